@@ -1,0 +1,140 @@
+"""The Cython classes that stand in for `list[T]`: one growing C array for each T."""
+
+_SHARED = """
+    cdef {stored}* data
+    cdef int count, room
+
+    def __dealloc__(self):
+        PyMem_Free(self.data)
+
+    def __len__(self):
+        return self.count
+
+    cdef inline int reserve(self, Int64 count) except -1:
+        if count > self.room:
+            self.data = <{stored}*>_regrown(self.data, &self.room, count, sizeof({slot}))
+        return 0
+
+    cdef inline int resize(self, Int64 count, {item} filler) except -1:
+        self.reserve(count)
+        while self.count < count:
+            self.append(filler)
+        self.truncate(<int>count)
+        return 0
+
+    cdef inline void clear(self) noexcept:
+        self.truncate(0)
+"""
+
+_VALUES = """
+@cython.final
+@cython.no_gc
+cdef class {name}:{shared}
+    cdef inline {item} get(self, int index) {may_raise}:
+        return self.data[{index}]
+
+    cdef inline {item}* slot(self, int index) {may_raise}:
+        return &self.data[{index}]
+
+    cdef inline void set(self, int index, {item} item) {may_raise}:
+        self.data[{index}] = item
+
+    cdef inline int append(self, {item} item) except -1:
+        if self.count == self.room:
+            self.reserve(<Int64>self.count + 1)
+        self.data[self.count] = item
+        self.count += 1
+        return 0
+
+    cdef inline {item} pop(self) {may_raise}:
+        cdef int index = self.count - 1
+        index = {index}
+        self.count = index
+        return self.data[index]
+
+    cdef inline void truncate(self, int count) noexcept:
+        self.count = max(0, min(count, self.count))
+
+    cdef inline int insert(self, int index, {item} item) except -1:
+        self.append(item)
+        index = {index}
+        memmove(&self.data[index + 1], &self.data[index], (self.count - 1 - index) * sizeof({item}))
+        self.data[index] = item
+        return 0
+
+    cdef inline void delete(self, int index) {may_raise}:
+        index = {index}
+        self.count -= 1
+        memmove(&self.data[index], &self.data[index + 1], (self.count - index) * sizeof({item}))
+
+    cdef inline int extend(self, {name} other) except -1:
+        self.reserve(<Int64>self.count + other.count)
+        if other.count:
+            memcpy(&self.data[self.count], other.data, other.count * sizeof({item}))
+        self.count += other.count
+        return 0
+"""
+
+_PACKING = """
+    cdef int load(self, object data) except -1:
+        cdef Py_buffer view
+        PyObject_GetBuffer(data, &view, PyBUF_SIMPLE)
+        try:
+            self.reserve(view.len // sizeof({item}))
+            self.count = view.len // sizeof({item})
+            if self.count:
+                memcpy(self.data, view.buf, self.count * sizeof({item}))
+        finally:
+            PyBuffer_Release(&view)
+        return 0
+
+    cdef bytes dump(self):
+        return PyBytes_FromStringAndSize(<char*>self.data, self.count * sizeof({item}))
+"""
+
+# A Python list owns the objects, so that the garbage collector sees them. Reading goes by the C array.
+_OBJECTS = """
+@cython.final
+cdef class {name}:
+    cdef list owner{shared}
+    def __cinit__(self):
+        self.owner = []
+
+    cdef inline {item} get(self, int index):
+        return <{item}>self.data[{index}]
+
+    cdef inline int set(self, int index, {item} item) except -1:
+        self.data[{index}] = <PyObject*>item
+        self.owner[index] = item
+        return 0
+
+    cdef inline int append(self, {item} item) except -1:
+        if self.count == self.room:
+            self.reserve(<Int64>self.count + 1)
+        self.owner.append(item)
+        self.data[self.count] = <PyObject*>item
+        self.count += 1
+        return 0
+
+    cdef void truncate(self, int count) noexcept:
+        if count < self.count:
+            self.count = max(0, count)
+            del self.owner[self.count :]
+"""
+
+
+def list_name(item: str) -> str:
+    return f"List_{item}"
+
+
+def list_class(item: str, c_type: str, *, holds_objects: bool, packs: bool, checked: bool) -> str:
+    """`packs` adds `load` and `dump`. `checked` makes a bad index raise."""
+    template = _OBJECTS if holds_objects else _VALUES + _PACKING * packs
+    return template.replace("{shared}", _SHARED).format(
+        name=list_name(item),
+        item=c_type,
+        stored="PyObject*" if holds_objects else c_type,
+        slot="void*" if holds_objects else c_type,
+        index="_checked(index, self.count)" if checked else "index",
+        may_raise="except *" if checked else "noexcept",
+    )

@@ -1,0 +1,37 @@
+# What the names of pycollide/_kernel/dialect.py mean in C, and what every list is built on.
+cimport cython
+from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.bytes cimport PyBytes_FromStringAndSize
+from cpython.mem cimport PyMem_Free, PyMem_Realloc
+from cpython.ref cimport PyObject
+from libc.math cimport floor, fmod, sqrt
+from libc.string cimport memcpy, memmove
+
+cdef extern from "math.h":
+    const double inf "((double)INFINITY)"
+
+ctypedef long long Int64
+
+
+cdef void* _regrown(void* data, int* room, Int64 wanted, size_t size) except NULL:
+    """`data` with room for at least `wanted` items. On failure it is as it was."""
+    cdef Int64 most = min(<Int64>0x7FFFFFF0, <Int64>((<size_t>-1) // 2 // size))
+    cdef Int64 count = min(max(wanted, <Int64>room[0] + room[0] // 2, 1), most)
+    cdef void* grown = PyMem_Realloc(data, <size_t>count * size) if wanted <= most else NULL
+    if grown == NULL:
+        raise MemoryError("there is not enough memory for this call")
+    room[0] = <int>count
+    return grown
+
+
+cdef inline int _checked(Int64 index, Int64 count) except -1:
+    if not 0 <= index < count:
+        raise SystemError(f"the kernel used index {index} of a list of {count}")
+    return <int>index
+
+
+cdef object _clock
+from time import perf_counter as _clock
+
+cdef double seconds() except? -1:
+    return _clock()

@@ -1,0 +1,1 @@
+"""Questions about convex pieces, and about shapes made of them."""

@@ -1,0 +1,122 @@
+"""Finding the pieces of a placed shape that are near somewhere."""
+
+from typing import NamedTuple
+
+from pycollide._kernel.geometry.geometry import Geometry
+from pycollide._kernel.geometry.grids import build_pieces
+from pycollide._kernel.geometry.pieces import (
+    CORNERS,
+    Part,
+    Piece,
+    bounds_of,
+    normal_of,
+    place_piece,
+    shadow_of,
+)
+from pycollide._kernel.geometry.plane.affine import Placement, mapped_box, pulled_back, unmapped_box
+from pycollide._kernel.geometry.plane.boxes import (
+    Box,
+    Interval,
+    around,
+    box_at,
+    boxes_touch,
+    grown,
+    is_nowhere,
+    shadow_of_box,
+    tolerance_in,
+)
+from pycollide._kernel.geometry.plane.vectors import ZERO, Vec, dot
+
+
+class Region(NamedTuple):
+    """The part of a box that lies within a band, so that a long diagonal need not search all of its bounds."""
+
+    box: Box
+    axis: Vec  # across the band
+    band: Interval
+
+
+def region_in(box: Box) -> Region:
+    return Region(box, ZERO, Interval(0.0, 0.0))
+
+
+def region_along(box: Box, axis: Vec, band: Interval, margin: float) -> Region:
+    return Region(grown(box, margin), axis, Interval(band.low - margin, band.high + margin))
+
+
+def region_near(piece: Piece, margin: float) -> Region:
+    """Holds all that is within `margin` of a piece. The band lies along one of its first edges."""
+    axis = normal_of(piece, 0)
+    band = shadow_of(piece, axis)
+    if piece.corners > 2:
+        other = shadow_of(piece, normal_of(piece, 1))
+        if other.high - other.low < band.high - band.low:
+            axis, band = normal_of(piece, 1), other
+    return region_along(bounds_of(piece), axis, band, margin)
+
+
+def region_meets(region: Region, box: Box) -> bool:
+    if not boxes_touch(region.box, box):
+        return False
+    shadow = shadow_of_box(box, region.axis)
+    return shadow.low <= region.band.high and shadow.high >= region.band.low
+
+
+def unmapped_region(region: Region, geometry: Geometry, by: Placement) -> Region:
+    """The region in the geometry's own frame, grown by more than the rounding of the way there and back."""
+    slack = tolerance_in(around(mapped_box(geometry.bounds, by), box_at(by.shift)))
+    offset = dot(region.axis, by.shift)
+    band = Interval(region.band.low - offset - slack, region.band.high - offset + slack)
+    return Region(unmapped_box(grown(region.box, slack), by), pulled_back(region.axis, by), band)
+
+
+def find_parts(geometry: Geometry, by: Placement, region: Region, owner: int, parts: list[Part]) -> None:
+    """Place every piece that touches the region, and none whose bounds miss its box, and append them."""
+    if is_nowhere(geometry.bounds):
+        return
+    _SEARCH.by, _SEARCH.box, _SEARCH.owner = by, region.box, owner
+    if geometry.is_convex:
+        _SEARCH.offer(geometry, 0, parts)
+    else:
+        _SEARCH.region = unmapped_region(region, geometry, by)
+        _SEARCH.in_block(geometry, parts)
+
+
+class _PartSearch:
+    """Holds what one `find_parts` is looking for."""
+
+    by: Placement
+    box: Box  # in the world
+    region: Region  # in the geometry's frame
+    owner: int
+
+    def in_block(self, block: Geometry, parts: list[Part]) -> None:
+        if not region_meets(self.region, block.bounds):
+            return
+        if block.is_split:
+            self.in_block(block.low, parts)
+            self.in_block(block.high, parts)
+            return
+        build_pieces(block)
+        if block.tree.leaves > 0:
+            self.under_node(block, block.tree.root(), parts)
+
+    def under_node(self, block: Geometry, node: int, parts: list[Part]) -> None:
+        first = block.tree.nodes[node].first
+        for child in range(first, first + block.tree.nodes[node].children):
+            if region_meets(self.region, block.tree.nodes[child].box):
+                if child < block.tree.leaves:
+                    self.offer(block, block.tree.nodes[child].first, parts)
+                else:
+                    self.under_node(block, child, parts)
+
+    def offer(self, block: Geometry, index: int, parts: list[Part]) -> None:
+        piece = place_piece(block.corners, block.pieces[index], self.by)
+        bounds = bounds_of(piece)
+        if boxes_touch(bounds, self.box):
+            parts.append(Part(piece, bounds, block.key_of(index), self.owner))
+        else:
+            del CORNERS[piece.first :]
+
+
+_SEARCH = _PartSearch()

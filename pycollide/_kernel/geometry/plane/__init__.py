@@ -1,0 +1,1 @@
+"""Numbers, vectors, boxes and maps, and ways to order them."""

@@ -1,0 +1,162 @@
+"""Ordering numbered things: a stable sort, a heap, and groups that merge."""
+
+from typing import NamedTuple
+
+from pycollide._kernel.dialect import inf, resize
+
+
+class Ranked(NamedTuple):
+    rank: float
+    item: int
+
+
+class Pair(NamedTuple):
+    a: int
+    b: int
+
+
+_SHORT_RUN = 12
+_MERGED = list[Ranked]()
+
+
+def sort_ranked(entries: list[Ranked]) -> None:
+    """By rank. Equal ranks keep their order, and sorted input costs one pass."""
+    sort_stretch(entries, 0, len(entries))
+
+
+def sort_stretch(entries: list[Ranked], first: int, end: int) -> None:
+    if end - first <= _SHORT_RUN:
+        for index in range(first + 1, end):
+            entry, place = entries[index], index
+            while place > first and entries[place - 1].rank > entry.rank:
+                entries[place] = entries[place - 1]
+                place -= 1
+            entries[place] = entry
+        return
+    middle = first + (end - first) // 2
+    sort_stretch(entries, first, middle)
+    sort_stretch(entries, middle, end)
+    if entries[middle - 1].rank <= entries[middle].rank:
+        return
+    _MERGED.clear()
+    for index in range(first, middle):
+        _MERGED.append(entries[index])
+    place, right = first, middle
+    for entry in _MERGED:
+        while right < end and entries[right].rank < entry.rank:
+            entries[place] = entries[right]
+            place, right = place + 1, right + 1
+        entries[place] = entry
+        place += 1
+
+
+def sort_spread(entries: list[Ranked]) -> None:
+    """`sort_ranked` for many in no order: dealing them into buckets first leaves it little to do."""
+    count, low, high = len(entries), inf, -inf
+    for entry in entries:
+        low, high = min(low, entry.rank), max(high, entry.rank)
+    if count > 4 * _SHORT_RUN and high - low > 1e-200:
+        scale, dealt, starts = float(count - 1) / (high - low), list[Ranked](), list[int]()
+        dealt.extend(entries)
+        resize(starts, count + 1, 0)
+        for entry in dealt:
+            starts[int((entry.rank - low) * scale) + 1] += 1
+        for bucket in range(count):
+            starts[bucket + 1] += starts[bucket]
+        for entry in dealt:
+            bucket = int((entry.rank - low) * scale)
+            entries[starts[bucket]] = entry
+            starts[bucket] += 1
+    sort_ranked(entries)
+
+
+def first_ranked(entries: list[Ranked], rank: float) -> int:
+    """The first place in a sorted list whose rank is at least this."""
+    low, high = 0, len(entries)
+    while low < high:
+        middle = low + (high - low) // 2
+        if entries[middle].rank < rank:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+def ranked_item(entries: list[Ranked], rank: float) -> int:
+    """The first item of this rank in a sorted list, or -1."""
+    place = first_ranked(entries, rank)
+    return entries[place].item if place < len(entries) and entries[place].rank == rank else -1
+
+
+def select_ranked(entries: list[Ranked], first: int, end: int, split: int) -> None:
+    """Reorder a stretch so that no rank before `split` is above any from there on (Hoare's selection)."""
+    while end - first > 1:
+        # A golden step through the stretch cannot fall in with a pattern in it.
+        pivot = entries[first + int(0.381966 * float(end - first))].rank
+        low, high = first, end - 1
+        while low <= high:
+            while entries[low].rank < pivot:
+                low += 1
+            while entries[high].rank > pivot:
+                high -= 1
+            if low <= high:
+                entry = entries[low]
+                entries[low] = entries[high]
+                entries[high] = entry
+                low, high = low + 1, high - 1
+        if split <= high:
+            end = high + 1
+        elif split >= low:
+            first = low
+        else:
+            return
+
+
+def _precedes(a: Ranked, b: Ranked) -> bool:
+    return a.rank < b.rank or (a.rank == b.rank and a.item < b.item)
+
+
+def heap_push(heap: list[Ranked], entry: Ranked) -> None:
+    place = len(heap)
+    heap.append(entry)
+    while place > 0 and _precedes(entry, heap[(place - 1) >> 1]):
+        heap[place] = heap[(place - 1) >> 1]
+        place = (place - 1) >> 1
+    heap[place] = entry
+
+
+def heap_pop(heap: list[Ranked]) -> Ranked:
+    """The least rank; of equal ones, the least item."""
+    least = heap[0]
+    entry, place = heap.pop(), 0
+    while 2 * place + 1 < len(heap):
+        child = 2 * place + 1
+        if child + 1 < len(heap) and _precedes(heap[child + 1], heap[child]):
+            child += 1
+        if not _precedes(heap[child], entry):
+            break
+        heap[place] = heap[child]
+        place = child
+    if place < len(heap):
+        heap[place] = entry
+    return least
+
+
+def start_groups(leaders: list[int], count: int) -> None:
+    """Make each of `count` items a group of its own."""
+    resize(leaders, count, 0)
+    for item in range(count):
+        leaders[item] = item
+
+
+def leader_of(leaders: list[int], item: int) -> int:
+    """The lowest item of its group."""
+    while leaders[item] != item:
+        leaders[item] = leaders[leaders[item]]
+        item = leaders[item]
+    return item
+
+
+def join_groups(leaders: list[int], a: int, b: int) -> None:
+    first, second = leader_of(leaders, a), leader_of(leaders, b)
+    leaders[max(first, second)] = min(first, second)

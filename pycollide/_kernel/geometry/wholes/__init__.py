@@ -1,0 +1,1 @@
+"""Questions about shapes as wholes, in which no seam between their pieces shows."""

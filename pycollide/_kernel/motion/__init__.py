@@ -1,0 +1,1 @@
+"""Bodies: their contacts, their motion and the questions asked of them."""

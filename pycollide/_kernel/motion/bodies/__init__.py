@@ -1,0 +1,1 @@
+"""The columns of bodies, and what a world remembers from one frame to the next."""

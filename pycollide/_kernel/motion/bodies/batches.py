@@ -1,0 +1,205 @@
+"""Many bodies at once: adding and removing them, and reading and writing their columns."""
+
+from typing import Any
+
+from pycollide._kernel.dialect import Buffer, Int64, dump, exported, load, reserve
+from pycollide._kernel.geometry.plane.affine import Pose
+from pycollide._kernel.geometry.plane.boxes import Box
+from pycollide._kernel.geometry.plane.tolerances import LARGEST
+from pycollide._kernel.geometry.plane.trigonometry import rotation_of
+from pycollide._kernel.geometry.plane.vectors import Vec
+from pycollide._kernel.motion.bodies.table import BodyTable, bounds_at
+from pycollide._kernel.motion.bodies.traits import State, Ticket, Traits
+
+_VECTORS = list[Vec]()
+_NUMBERS = list[float]()
+_FLAGS = list[int]()
+
+
+class Batch:
+    """Owns a fixed list of tickets. Its writes return False, and change nothing, if a number is out of range."""
+
+    table: BodyTable
+    tickets: list[Ticket]
+
+    def __init__(self, table: BodyTable) -> None:
+        self.table, self.tickets = table, list[Ticket]()
+
+    def __len__(self) -> int:
+        return len(self.tickets)
+
+    @exported
+    def take(self, ticket: Ticket) -> None:
+        self.tickets.append(ticket)
+
+    @exported
+    def take_all(self, other: "Batch") -> None:
+        for index in range(len(other.tickets)):
+            self.tickets.append(other.tickets[index])
+
+    @exported
+    def ticket(self, index: int) -> Ticket:
+        if not 0 <= index < len(self.tickets):
+            raise IndexError(f"there is no body {index} in a batch of {len(self.tickets)}")
+        return self.tickets[index]
+
+    @exported
+    def picked(self, packed: Buffer) -> "Batch":
+        batch, indices = Batch(self.table), list[int]()
+        load(indices, int, "i", packed)
+        for index in indices:
+            if not 0 <= index < len(self.tickets):
+                raise IndexError(f"there is no body {index} in a batch of {len(self.tickets)}")
+            batch.tickets.append(self.tickets[index])
+        return batch
+
+    @exported
+    def all_tickets(self) -> Any:
+        tickets: Any = []
+        for ticket in self.tickets:
+            tickets.append(ticket)
+        return tickets
+
+    @exported
+    def distinct_settings(self) -> Any:
+        """The settings of each run of members that share theirs, and packed, each member's run."""
+        settings: Any = []
+        runs = list[int]()
+        for index in range(len(self.tickets)):
+            is_new = index == 0 or self.tickets[index].traits is not self.tickets[index - 1].traits
+            if is_new:
+                settings.append(self.tickets[index].traits.settings)
+            runs.append(0 if index == 0 else runs[-1] + (1 if is_new else 0))
+        return settings, dump(runs, int, "i")
+
+    @exported
+    def ids(self) -> bytes:
+        ids = list[Int64]()
+        for ticket in self.tickets:
+            ids.append(ticket.id)
+        return dump(ids, Int64, "q")
+
+    @exported
+    def shape_keys(self) -> bytes:
+        _NUMBERS.clear()
+        for ticket in self.tickets:
+            _NUMBERS.append(ticket.traits.figure.serial)
+        return dump(_NUMBERS, float, "d")
+
+    @exported
+    def vectors(self, velocities: bool) -> bytes:
+        """The velocities, or else the positions."""
+        _VECTORS.clear()
+        for ticket in self.tickets:
+            state = self.table.state_of(ticket)
+            _VECTORS.append(state.velocity if velocities else state.position)
+        return dump(_VECTORS, Vec, "2d")
+
+    @exported
+    def numbers(self, spins: bool) -> bytes:
+        """The spins, or else the angles."""
+        _NUMBERS.clear()
+        for ticket in self.tickets:
+            state = self.table.state_of(ticket)
+            _NUMBERS.append(state.spin if spins else state.angle)
+        return dump(_NUMBERS, float, "d")
+
+    @exported
+    def flags(self, enabled: bool) -> bytes:
+        """Whether each is enabled, or else whether it is alive."""
+        _FLAGS.clear()
+        for ticket in self.tickets:
+            _FLAGS.append(1 if (self.table.is_enabled(ticket) if enabled else ticket.row >= 0) else 0)
+        return dump(_FLAGS, int, "i")
+
+    @exported
+    def bounds(self) -> bytes:
+        boxes = list[Box]()
+        for ticket in self.tickets:
+            state = self.table.state_of(ticket)
+            boxes.append(bounds_at(ticket.traits, Pose(state.position, rotation_of(state.angle))))
+        return dump(boxes, Box, "4d")
+
+    @exported
+    def write_vectors(self, packed: Buffer, velocities: bool) -> bool:
+        """One value for all, or one each."""
+        load(_VECTORS, Vec, "2d", packed)
+        stride, table, is_fine = self._stride(len(_VECTORS)), self.table, True
+        for vector in _VECTORS:
+            is_fine = is_fine & (abs(vector.x) <= LARGEST) & (abs(vector.y) <= LARGEST)
+        for index in range(len(self.tickets) if is_fine else 0):
+            row = self.tickets[index].row
+            if row >= 0 and velocities:
+                table.set_motion(row, _VECTORS[index * stride], table.states[row].spin)
+            elif row >= 0:
+                table.move(row, _VECTORS[index * stride], table.states[row].angle)
+        return is_fine
+
+    @exported
+    def write_numbers(self, packed: Buffer, spins: bool) -> bool:
+        load(_NUMBERS, float, "d", packed)
+        stride, table, is_fine = self._stride(len(_NUMBERS)), self.table, True
+        for number in _NUMBERS:
+            is_fine = is_fine & (abs(number) <= LARGEST)
+        for index in range(len(self.tickets) if is_fine else 0):
+            row = self.tickets[index].row
+            if row >= 0 and spins:
+                table.set_motion(row, table.states[row].velocity, _NUMBERS[index * stride])
+            elif row >= 0:
+                table.move(row, table.states[row].position, _NUMBERS[index * stride])
+        return is_fine
+
+    @exported
+    def write_enabled(self, packed: Buffer) -> None:
+        load(_FLAGS, int, "i", packed)
+        stride = self._stride(len(_FLAGS))
+        reserve(self.table.interrupted, len(self.table.interrupted) + len(self.tickets))
+        for index in range(len(self.tickets)):
+            if self.tickets[index].row >= 0:
+                self.table.enable(self.tickets[index].row, _FLAGS[index * stride] != 0)
+
+    def _stride(self, values: int) -> int:
+        if values != 1 and values != len(self.tickets):
+            raise ValueError("there must be one value, or one for each body")
+        return 0 if values == 1 else 1
+
+
+def new_ticket(body_id: Int64, traits: Traits) -> Ticket:
+    ticket = Ticket()
+    ticket.id, ticket.row, ticket.traits, ticket.handle = body_id, -1, traits, None
+    return ticket
+
+
+@exported
+def add_bodies(
+    table: BodyTable, all_traits: Any, packed_states: Buffer, packed_choices: Buffer, packed_enabled: Buffer
+) -> Batch:
+    """For each body there are six numbers of state, the index of its traits, and whether it is enabled."""
+    batch, kinds, numbers, choices, enabled = (
+        Batch(table),
+        list[Traits](),
+        list[float](),
+        list[int](),
+        list[int](),
+    )
+    load(numbers, float, "d", packed_states)
+    load(choices, int, "i", packed_choices)
+    load(enabled, int, "i", packed_enabled)
+    if len(numbers) // 6 != len(choices) or len(enabled) != len(choices):
+        raise ValueError("the columns differ in length")
+    for traits in iter(all_traits):
+        kinds.append(traits)
+    for choice in choices:
+        if not 0 <= choice < len(kinds):
+            raise ValueError("a body has no traits")
+        batch.tickets.append(new_ticket(table.next_id + len(batch.tickets), kinds[choice]))
+    table.make_room(len(choices))
+    for index in range(len(choices)):
+        position, velocity = (
+            Vec(numbers[6 * index], numbers[6 * index + 1]),
+            Vec(numbers[6 * index + 3], numbers[6 * index + 4]),
+        )
+        state = State(position, numbers[6 * index + 2], velocity, numbers[6 * index + 5])
+        table.admit(table.free_row(), batch.tickets[index], state, enabled[index] != 0)
+    table.next_id += len(choices)
+    return batch

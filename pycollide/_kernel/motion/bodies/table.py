@@ -1,0 +1,300 @@
+"""Bodies as rows of growing columns. A freed row is used again."""
+
+from typing import NamedTuple
+
+from pycollide._kernel.dialect import Int64, Public, reserve, resize
+from pycollide._kernel.geometry.plane.affine import Placement, Pose, posed
+from pycollide._kernel.geometry.plane.boxes import Box, box_about, grown, tolerance_in
+from pycollide._kernel.geometry.plane.sorting import Ranked, first_ranked, sort_ranked
+from pycollide._kernel.geometry.plane.tolerances import LEEWAY
+from pycollide._kernel.geometry.plane.trigonometry import rotation_of
+from pycollide._kernel.geometry.plane.vectors import ZERO, Vec, is_zero, minus, plus, turned
+from pycollide._kernel.motion.bodies.traits import STATIC, State, Ticket, Traits
+from pycollide._kernel.search.members import Members
+from pycollide._kernel.search.upkeep import Upkeep
+
+
+class Place(NamedTuple):
+    """What follows from a row's pose."""
+
+    centre: Vec  # of its bounds
+    reach: float
+    tolerance: float
+    rotation: Vec
+    changed_at: Int64  # the clock when it last moved or changed
+
+
+class Trail(NamedTuple):
+    """A body's latest move, from one walk of a character to the next."""
+
+    shift: Vec
+    turn: float
+    walk: Int64  # how many walks came before it
+    is_swept: bool  # whether steps made all of it
+
+
+NO_TRAIL = Trail(ZERO, 0.0, -1, False)
+AT_ORIGIN = State(ZERO, 0.0, ZERO, 0.0)
+
+# Rows a page. A snapshot copies only the pages that have been written.
+PAGE_ROWS = 64
+_FEWEST_GAPS = 256
+
+
+def extent_of(traits: Traits, rotation: Vec) -> Vec:
+    """The half-sides of an upright box round a turned body."""
+    cosine, sine, half = abs(rotation.x), abs(rotation.y), traits.half
+    return Vec(
+        min(half.x * cosine + half.y * sine, traits.reach), min(half.x * sine + half.y * cosine, traits.reach)
+    )
+
+
+def bounds_at(traits: Traits, pose: Pose) -> Box:
+    return box_about(
+        plus(pose.position, turned(traits.anchor, pose.rotation)), extent_of(traits, pose.rotation)
+    )
+
+
+class BodyTable:
+    """Owns every column, and the searches over them."""
+
+    living: Public[int]
+    next_id: Public[Int64]
+    walks: Public[Int64]  # how many times a character has moved
+    upkeep: Public[Upkeep]
+    members: Members
+    sensor_count: int
+    clock: Int64
+    tickets: list[Ticket]
+    traits: list[Traits]
+    states: list[State]
+    enabled: list[bool]
+    places: list[Place]
+    trails: list[Trail]
+    by_id: list[Ranked]  # of rows; a removed body leaves a gap, -1, until the gaps outnumber the rest
+    interrupted: list[Ranked]  # the ids that were disabled since events were last counted
+    written_pages: list[bool]
+    recast_pages: list[bool]  # written in more than the rows' states
+    vacant: Ticket
+    _free: list[int]
+    _is_free_listed: list[bool]
+    _stale: list[int]
+    _is_stale: list[bool]
+
+    def __init__(self, vacant: Traits) -> None:
+        self.members = Members()
+        self.upkeep, self.vacant = Upkeep(self.members), Ticket()
+        self.vacant.row, self.vacant.id, self.vacant.traits = -1, -1, vacant
+        self.living, self.sensor_count, self.next_id, self.walks, self.clock = 0, 0, 0, 0, 0
+        self.tickets, self.traits, self.states, self.enabled = (
+            list[Ticket](),
+            list[Traits](),
+            list[State](),
+            list[bool](),
+        )
+        self.places, self.trails, self.written_pages = list[Place](), list[Trail](), list[bool]()
+        self.by_id, self.interrupted, self.recast_pages = list[Ranked](), list[Ranked](), list[bool]()
+        self._free, self._is_free_listed, self._stale, self._is_stale = (
+            list[int](),
+            list[bool](),
+            list[int](),
+            list[bool](),
+        )
+
+    def make_room(self, count: int) -> None:
+        """After this, admitting so many more bodies cannot run out of memory."""
+        reserve(self.by_id, len(self.by_id) + count)
+        before = len(self._is_free_listed)
+        if self.living + count <= before:
+            return
+        rows = (
+            (max(self.living + count, len(self.states), before + before // 4) + PAGE_ROWS - 1)
+            // PAGE_ROWS
+            * PAGE_ROWS
+        )
+        resize(self.states, rows, AT_ORIGIN)
+        resize(self.tickets, rows, self.vacant)
+        resize(self.traits, rows, self.vacant.traits)
+        resize(self.enabled, rows, False)
+        resize(self.places, rows, Place(ZERO, 0.0, 0.0, ZERO, 0))
+        resize(self.trails, rows, NO_TRAIL)
+        resize(self.written_pages, rows // PAGE_ROWS, True)
+        resize(self.recast_pages, rows // PAGE_ROWS, True)
+        resize(self._is_stale, rows, False)
+        reserve(self._stale, rows)
+        reserve(self._free, rows)
+        self.members.make_room(rows, self.vacant.traits.role)
+        self.upkeep.make_room(rows)
+        resize(self._is_free_listed, rows, True)
+        # The lowest row is taken first, so that bodies added together lie together.
+        for row in range(rows - 1, before - 1, -1):
+            self._free.append(row)
+
+    def rows(self) -> int:
+        return len(self._is_free_listed)
+
+    def free_row(self) -> int:
+        while True:
+            row = self._free.pop()
+            self._is_free_listed[row] = False
+            if self.tickets[row] is self.vacant:  # a restored snapshot may have taken it back
+                return row
+
+    def admit(self, row: int, ticket: Ticket, state: State, enabled: bool) -> None:
+        place = first_ranked(self.by_id, float(ticket.id))
+        if place < len(self.by_id) and self.by_id[place].rank == float(ticket.id):
+            self.by_id[place] = Ranked(float(ticket.id), row)
+        else:
+            self.by_id.insert(place, Ranked(float(ticket.id), row))
+        ticket.row, self.living = row, self.living + 1
+        self.tickets[row] = ticket
+        self._give_traits(row, ticket.traits)
+        self.states[row] = state
+        self.enabled[row] = enabled
+        self.trails[row] = NO_TRAIL
+        self.members.ids[row] = ticket.id
+        self.members.unsettle()
+        self.recast(row)
+
+    def evict(self, row: int) -> None:
+        """The caller holds the ticket, so that no object of a user's is freed in here."""
+        ticket = self.tickets[row]
+        ticket.row, ticket.last, ticket.was_enabled = -1, self.states[row], self.enabled[row]
+        self.by_id[first_ranked(self.by_id, float(ticket.id))] = Ranked(float(ticket.id), -1)
+        self.living -= 1
+        self.tickets[row] = self.vacant
+        self._give_traits(row, self.vacant.traits)
+        self.enabled[row] = False
+        self.recast(row)
+        if not self._is_free_listed[row]:
+            self._is_free_listed[row] = True
+            self._free.append(row)
+        if len(self.by_id) > 2 * self.living + _FEWEST_GAPS:
+            kept = 0
+            for entry in self.by_id:
+                if entry.item >= 0:
+                    self.by_id[kept] = entry
+                    kept += 1
+            del self.by_id[kept:]
+
+    def row_of(self, body_id: Int64) -> int:
+        """-1 if there is no such body."""
+        place = first_ranked(self.by_id, float(body_id))
+        return (
+            self.by_id[place].item
+            if place < len(self.by_id) and self.by_id[place].rank == float(body_id)
+            else -1
+        )
+
+    def recast(self, row: int) -> None:
+        """Note a change in more than the row's pose."""
+        traits, enabled = self.traits[row], self.enabled[row]
+        self.members.cast(
+            row, traits.role, enabled and traits.kind == STATIC, enabled and traits.kind != STATIC
+        )
+        self.members.reaches[row] = traits.reach
+        self.upkeep.recast(row)
+        self.recast_pages[row // PAGE_ROWS] = True
+        self.moved(row)
+
+    def moved(self, row: int) -> None:
+        self.written_pages[row // PAGE_ROWS] = True
+        if not self._is_stale[row]:
+            self._is_stale[row] = True
+            self._stale.append(row)
+
+    def move(self, row: int, position: Vec, angle: float) -> None:
+        """A write of the pose, which characters will feel."""
+        state = self.states[row]
+        if self.walks > 0 or not is_zero(self.traits[row].one_way):
+            self.leave_trail(row, minus(position, state.position), angle - state.angle, False)
+        self.states[row] = self.states[row]._replace(position=position, angle=angle)
+        self.moved(row)
+
+    def set_motion(self, row: int, velocity: Vec, spin: float) -> None:
+        self.states[row] = self.states[row]._replace(velocity=velocity, spin=spin)
+        self.written_pages[row // PAGE_ROWS] = True
+
+    def _give_traits(self, row: int, traits: Traits) -> None:
+        self.sensor_count += (1 if traits.sensor else 0) - (1 if self.traits[row].sensor else 0)
+        self.traits[row] = traits
+
+    def set_traits(self, row: int, traits: Traits) -> None:
+        ticket = self.tickets[row]
+        is_alike = traits.figure is ticket.traits.figure and traits.role is ticket.traits.role
+        is_alike = is_alike and traits.kind == ticket.traits.kind
+        ticket.traits = traits
+        self._give_traits(row, traits)
+        self.recast_pages[row // PAGE_ROWS] = True
+        if is_alike:
+            self.moved(row)
+        else:
+            self.recast(row)
+
+    def leave_trail(self, row: int, shift: Vec, turn: float, is_swept: bool) -> None:
+        trail = self.trails[row]
+        if trail.walk == self.walks and not (is_swept and self.walks == 0):
+            self.trails[row] = Trail(
+                plus(trail.shift, shift), trail.turn + turn, trail.walk, trail.is_swept and is_swept
+            )
+        else:
+            self.trails[row] = Trail(shift, turn, self.walks, is_swept)
+
+    def enable(self, row: int, enabled: bool) -> None:
+        if enabled == self.enabled[row]:
+            return
+        if not enabled:
+            if len(self.interrupted) > 2 * self.rows():
+                self.sort_interrupted()
+            self.interrupted.append(Ranked(float(self.members.ids[row]), 0))
+        self.enabled[row] = enabled
+        self.recast(row)
+
+    def sort_interrupted(self) -> None:
+        """Also drops repeats, and the bodies that are gone."""
+        sort_ranked(self.interrupted)
+        kept = 0
+        for entry in self.interrupted:
+            if (kept == 0 or entry.rank != self.interrupted[kept - 1].rank) and self.row_of(
+                Int64(entry.rank)
+            ) >= 0:
+                self.interrupted[kept] = entry
+                kept += 1
+        del self.interrupted[kept:]
+
+    def refresh(self) -> None:
+        """Bring the places and boxes up to date with the writes."""
+        if len(self._stale) == 0:
+            return
+        self.clock += 1
+        for row in self._stale:
+            state, traits = self.states[row], self.traits[row]
+            rotation = Vec(1.0, 0.0)
+            if state.angle != 0.0 and not (traits.is_steady and is_zero(traits.one_way)):
+                rotation = rotation_of(state.angle)
+            centre = plus(state.position, turned(traits.anchor, rotation))
+            box = box_about(centre, extent_of(traits, rotation))
+            tolerance = tolerance_in(box)
+            self.places[row] = Place(centre, traits.reach, tolerance, rotation, self.clock)
+            self.members.set_box(row, grown(box, LEEWAY * tolerance))
+            if traits.kind == STATIC:
+                self.upkeep.recast(row)
+            self._is_stale[row] = False
+        self._stale.clear()
+
+    def pose_of(self, row: int) -> Pose:
+        return Pose(self.states[row].position, self.places[row].rotation)
+
+    def placement_at(self, row: int) -> Placement:
+        return posed(self.traits[row].placement, self.pose_of(row))
+
+    def living_row(self, ticket: Ticket) -> int:
+        if ticket.row < 0 or ticket.row >= len(self.tickets) or self.tickets[ticket.row] is not ticket:
+            raise ValueError("the body has been removed from its world, so it can only be read")
+        return ticket.row
+
+    def state_of(self, ticket: Ticket) -> State:
+        return ticket.last if ticket.row < 0 else self.states[ticket.row]
+
+    def is_enabled(self, ticket: Ticket) -> bool:
+        return ticket.was_enabled if ticket.row < 0 else self.enabled[ticket.row]

@@ -1,0 +1,1 @@
+"""Moving a character through a world."""

@@ -1,0 +1,213 @@
+"""Moves one body through the others, sliding along them.
+
+It keeps no gap: it rests exactly on a surface, and a piece counts only if the motion would sink into it.
+"""
+
+from typing import NamedTuple
+
+from pycollide._kernel.dialect import Int64, inf
+from pycollide._kernel.geometry.plane.affine import Pose
+from pycollide._kernel.geometry.plane.boxes import Box, centre_of, grown, half_of
+from pycollide._kernel.geometry.plane.tolerances import TOLERANCE
+from pycollide._kernel.geometry.plane.vectors import (
+    ZERO,
+    Vec,
+    ahead,
+    divided,
+    dot,
+    is_zero,
+    length_of,
+    midway,
+    opposite,
+)
+from pycollide._kernel.geometry.turning import AT_REST, Path
+from pycollide._kernel.motion.bodies.choices import Choice
+from pycollide._kernel.motion.bodies.table import BodyTable, bounds_at
+from pycollide._kernel.motion.bodies.traits import STATIC, Traits
+from pycollide._kernel.motion.contacts.approach import APPROACH, NO_ENTRY, Entry, Leeway
+from pycollide._kernel.motion.contacts.one_way import lets_through
+from pycollide._kernel.motion.contacts.piece_contacts import MEETING, PieceContact
+from pycollide._kernel.motion.queries.places import WALK, is_asked_for, rows_near
+from pycollide._kernel.motion.simulation import Simulation
+
+
+class Blow(NamedTuple):
+    """What stops a motion."""
+
+    time: float  # infinite if nothing does
+    row: int
+    normal: Vec  # out of what it met
+    point: Vec
+
+
+class _Passed(NamedTuple):
+    row: int
+    key: Int64
+
+
+NO_BLOW = Blow(inf, -1, ZERO, ZERO)
+
+# In tolerances: how far into a piece counts as entering it, and the thickness given to a piece that has none.
+_ENTERING = 64.0
+_MOVER_SKIN = 4096.0
+_MOST_PASSED = 512
+
+
+class Mover:
+    """Owns where a body has got to. The table has it where it started until `commit`."""
+
+    world: Simulation
+    table: BodyTable
+    row: int
+    traits: Traits
+    choice: Choice
+    position: Vec
+    rotation: Vec
+    tolerance: float
+    graze: float
+    skin: float
+    passes: list[int]  # rows that do not block it for now
+    only_statics: bool
+    near: list[int]
+    _passed: list[_Passed]
+
+    def __init__(self, world: Simulation) -> None:
+        self.world, self.table = world, world.table
+        self.passes, self.near, self._passed = list[int](), list[int](), list[_Passed]()
+
+    def take(self, row: int, choice: Choice, reach: float) -> None:
+        """`reach` is about how far it will go."""
+        self.row, self.traits, self.choice, self.only_statics = row, self.table.traits[row], choice, False
+        self.position, self.rotation = self.table.states[row].position, self.table.places[row].rotation
+        self.tolerance = max(self.table.places[row].tolerance + TOLERANCE * reach, 1e-100)
+        self.graze, self.skin = _ENTERING * self.tolerance, _MOVER_SKIN * self.tolerance
+        self.passes.clear()
+
+    def pose(self) -> Pose:
+        return Pose(self.position, self.rotation)
+
+    def bounds(self) -> Box:
+        return bounds_at(self.traits, self.pose())
+
+    def may_meet_row(self, row: int) -> bool:
+        members = self.table.members
+        return (
+            row != self.row
+            and members.may_touch(self.row, row)
+            and not self.world.memory.ignores(members.ids[self.row], members.ids[row])
+        )
+
+    def is_blocked_by(self, row: int) -> bool:
+        traits = self.table.traits[row]
+        if traits.sensor or (self.only_statics and traits.kind != STATIC):
+            return False
+        for passed in self.passes:
+            if passed == row:
+                return False
+        return is_asked_for(self.table, self.choice, row) and self.may_meet_row(row)
+
+    def leeway(self, is_one_way: bool) -> Leeway:
+        """What it is deep in still stops it from going deeper, unless that is one-way."""
+        return Leeway(0.0, 0.0, 0.0, 0.0 if is_one_way else inf, self.graze, 0.0)
+
+    def meet(self, margin: float, reach: float, only_solid: bool) -> None:
+        """Set MEETING to the body and all that blocks it within `reach`, and find the contacts within `margin`."""
+        table = self.table
+        MEETING.begin(self.traits, self.pose(), self.skin)
+        rows_near(table, grown(MEETING.own.bounds, reach + self.skin + self.graze), self.near)
+        for row in self.near:
+            if self.is_blocked_by(row) and not (only_solid and not is_zero(table.traits[row].one_way)):
+                MEETING.add(row, table.traits[row], table.pose_of(row))
+        if len(MEETING.surfaces) == 0 or margin == -inf:
+            MEETING.clear_contacts()
+        else:
+            MEETING.find(margin, self.graze, self.tolerance)
+
+    def blow_of(self, contact: PieceContact, time: float) -> Blow:
+        manifold = contact.manifold
+        return Blow(
+            time,
+            MEETING.others.owners[contact.other],
+            opposite(manifold.normal),
+            midway(manifold.first.point, manifold.second.point),
+        )
+
+    def blocks(self, contact: PieceContact) -> bool:
+        """For one of MEETING's."""
+        return not lets_through(
+            ZERO, MEETING.surfaces[contact.other].one_way, contact.manifold, self.skin + 4.0 * self.graze
+        )
+
+    def cast(self, motion: Vec) -> Blow:
+        """The first surface in the way of a motion."""
+        start, blow = self.position, NO_BLOW
+        self._passed.clear()
+        while blow.row < 0:
+            first = self._first_entered(motion)
+            if first.time == inf:
+                break
+            self.position = ahead(start, motion, first.time)
+            blow = self._blow_from(first.row, self._passed[-1].key, motion, first.time)
+            if blow.row < 0 and len(self._passed) >= _MOST_PASSED:
+                blow = Blow(first.time, first.row, divided(motion, -length_of(motion)), self.position)
+            self.position = start
+        return blow
+
+    def _first_entered(self, motion: Vec) -> Blow:
+        """Also notes the piece as passed, in case it turns out to be behind a seam or open on this side."""
+        table, length, box, first, best_row = self.table, length_of(motion), self.bounds(), NO_ENTRY, -1
+        if length <= self.tolerance:
+            return NO_BLOW
+        APPROACH.a.become(self.traits, self.pose(), Path(ZERO, motion, 0.0), self.skin)
+        half, direction, ids = (
+            half_of(grown(box, self.skin + self.graze)),
+            divided(motion, length),
+            table.members.ids,
+        )
+        for is_moving in range(2):
+            WALK.start(
+                table.members.movers if is_moving else table.members.statics,
+                centre_of(box),
+                half,
+                direction,
+                length,
+            )
+            row = WALK.next_row(length * min(first.time, 1.0))
+            while row >= 0:
+                if self.is_blocked_by(row):
+                    entry = self._entry_into(row)
+                    if entry.time < first.time or (
+                        entry.time == first.time and entry.time < inf and ids[row] < ids[best_row]
+                    ):
+                        first, best_row = entry, row
+                row = WALK.next_row(length * min(first.time, 1.0))
+        if best_row >= 0:
+            self._passed.append(_Passed(best_row, first.key))
+        return Blow(first.time, best_row, ZERO, ZERO)
+
+    def _entry_into(self, row: int) -> Entry:
+        traits = self.table.traits[row]
+        APPROACH.b.become(traits, self.table.pose_of(row), AT_REST, 0.0)
+        APPROACH.passed.clear()
+        for passed in self._passed:
+            if passed.row == row:
+                APPROACH.passed.append(passed.key)
+        return APPROACH.first_entry(self.leeway(not is_zero(traits.one_way)), 1.0, self.tolerance)
+
+    def _blow_from(self, row: int, key: Int64, motion: Vec, time: float) -> Blow:
+        self.meet(2.0 * self.graze, 0.0, False)
+        blow, hardest = NO_BLOW, self.graze / 16.0
+        for contact in MEETING.contacts:
+            closing = dot(contact.manifold.normal, motion)
+            if (
+                MEETING.others.owners[contact.other] == row
+                and contact.other_key == key
+                and closing > hardest
+                and self.blocks(contact)
+            ):
+                blow, hardest = self.blow_of(contact, time), closing
+        return blow
+
+    def commit(self) -> None:
+        self.table.move(self.row, self.position, self.table.states[self.row].angle)
+        self.table.refresh()

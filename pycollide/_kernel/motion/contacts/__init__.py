@@ -1,0 +1,1 @@
+"""Which bodies touch, and which began or ceased to."""

@@ -1,0 +1,133 @@
+"""The contacts of one moment, with what is needed to say more about them after the world has moved on."""
+
+from typing import NamedTuple
+
+from pycollide._kernel.dialect import inf
+from pycollide._kernel.geometry.gap import Stretch, facing_stretch, gap_between
+from pycollide._kernel.geometry.manifold import narrowest
+from pycollide._kernel.geometry.pieces import CORNERS
+from pycollide._kernel.geometry.plane.affine import Pose
+from pycollide._kernel.geometry.plane.boxes import around, tolerance_in
+from pycollide._kernel.geometry.plane.tolerances import SAME_PLACE
+from pycollide._kernel.geometry.plane.trigonometry import rotation_of
+from pycollide._kernel.geometry.plane.vectors import Vec, dot
+from pycollide._kernel.geometry.wholes.nearest import nearest_pieces
+from pycollide._kernel.geometry.wholes.push_out import way_out
+from pycollide._kernel.geometry.wholes.touches import contact_points
+from pycollide._kernel.motion.bodies.memory import Couple
+from pycollide._kernel.motion.bodies.traits import Ticket, Traits
+from pycollide._kernel.motion.contacts.piece_contacts import MEETING
+
+# Where a row's answer comes from.
+OF_PIECES = 0  # the deepest open contact of two pieces
+BURIED = 1  # the way out of the whole shapes, which is worked out when it is first read
+_WHOLE = 2
+INEXACT = 3
+
+
+class Stance(NamedTuple):
+    position: Vec
+    angle: float
+
+
+class Row(NamedTuple):
+    a: int  # among the frame's bodies
+    b: int
+    depth: float
+    normal: Vec
+    time: float
+    impulse: float
+    source: int
+
+
+class Frame:
+    """Owns rows sorted by their ids, and each of their bodies as it was."""
+
+    couples: list[Couple]
+    rows: list[Row]
+    tickets: list[Ticket]
+    traits: list[Traits]
+    stances: list[Stance]
+    began: list[bool]  # empty if events were not counted
+    ended: list[int]  # rows of the frame before
+
+    def __init__(self) -> None:
+        self.couples, self.rows, self.began, self.ended = (
+            list[Couple](),
+            list[Row](),
+            list[bool](),
+            list[int](),
+        )
+        self.tickets, self.traits, self.stances = list[Ticket](), list[Traits](), list[Stance]()
+
+    def add_body(self, ticket: Ticket, traits: Traits, stance: Stance) -> int:
+        self.tickets.append(ticket)
+        self.traits.append(traits)
+        self.stances.append(stance)
+        return len(self.stances) - 1
+
+    def copy_row(self, source: "Frame", index: int) -> None:
+        row = source.rows[index]
+        a = self.add_body(source.tickets[row.a], source.traits[row.a], source.stances[row.a])
+        b = self.add_body(source.tickets[row.b], source.traits[row.b], source.stances[row.b])
+        row = row._replace(a=a, b=b)
+        self.couples.append(source.couples[index])
+        self.rows.append(row)
+
+    def _pose(self, body: int) -> Pose:
+        return Pose(self.stances[body].position, rotation_of(self.stances[body].angle))
+
+    def _stage(self, row: Row) -> float:
+        """Set up MEETING with the row's bodies, and return their tolerance."""
+        CORNERS.clear()
+        MEETING.begin(self.traits[row.a], self._pose(row.a), 0.0)
+        MEETING.add(0, self.traits[row.b], self._pose(row.b))
+        return tolerance_in(around(MEETING.own.bounds, MEETING.others.bounds))
+
+    def measured(self, index: int) -> Row:
+        if self.rows[index].source == BURIED:
+            self._measure(index)
+        return self.rows[index]
+
+    def _measure(self, index: int) -> None:
+        tolerance = self._stage(self.rows[index])
+        found = way_out(MEETING.own, MEETING.others, tolerance, list[Vec]())
+        if found.depth >= 0.0:
+            self.rows[index] = self.rows[index]._replace(depth=found.depth, normal=found.normal)
+        self.rows[index] = self.rows[index]._replace(source=_WHOLE if found.is_exact else INEXACT)
+
+    def points_of(self, index: int) -> list[Vec]:
+        """Those of the same answer as the row's depth and normal."""
+        row, points, places = self.measured(index), list[Vec](), list[Stretch]()
+        tolerance = self._stage(row)
+        if row.source != OF_PIECES or (MEETING.own.is_convex() and MEETING.others.is_convex()):
+            way_out(MEETING.own, MEETING.others, tolerance, points)
+        if len(points) == 0:
+            # A step reports pairs that pressed on each other, which may since have parted by a hair.
+            nearest = nearest_pieces(MEETING.own, MEETING.others, inf, tolerance)
+            if nearest.gap < inf:
+                MEETING.find(max(nearest.gap, 0.0) + SAME_PLACE * tolerance, 0.0, tolerance)
+                _add_deepest_places(row.normal, SAME_PLACE * tolerance, places)
+            if nearest.gap < inf and len(places) == 0:
+                normal = gap_between(nearest.a, nearest.b, tolerance, inf).normal
+                places.append(facing_stretch(nearest.a, nearest.b, normal, tolerance))
+            points = contact_points(places, tolerance)
+        return points
+
+
+def _add_deepest_places(normal: Vec, level: float, places: list[Stretch]) -> None:
+    """The deepest spots among MEETING's contacts that have this normal, or the nearest to it."""
+    alike, deepest = -inf, inf
+    for contact in MEETING.contacts:
+        alike = max(alike, dot(contact.manifold.normal, normal) - 1e-12)
+    for contact in MEETING.contacts:
+        if dot(contact.manifold.normal, normal) >= alike:
+            deepest = min(deepest, narrowest(contact.manifold) + level)
+    for contact in MEETING.contacts:
+        first, second = contact.manifold.first, contact.manifold.second
+        if dot(contact.manifold.normal, normal) >= alike and narrowest(contact.manifold) <= deepest:
+            start, end = (
+                first.point if first.gap <= deepest else second.point,
+                second.point if second.gap <= deepest else first.point,
+            )
+            places.append(Stretch(start, end))

@@ -1,0 +1,1 @@
+"""The loops that turn outlines and pixels into convex pieces."""

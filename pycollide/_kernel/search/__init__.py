@@ -1,0 +1,1 @@
+"""Finding the boxes that touch."""
