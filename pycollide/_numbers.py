@@ -7,6 +7,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from pycollide._kernel import all_within_limits
+
 Vec: TypeAlias = tuple[float, float]
 Box: TypeAlias = tuple[float, float, float, float]
 PointLike: TypeAlias = Iterable[float]
@@ -25,7 +27,7 @@ def number(value: Any, name: str) -> float:
     """`value` as a finite float."""
     if type(value) is not float:
         try:
-            if isinstance(value, str | bytes | complex):
+            if type(value) is not int and isinstance(value, str | bytes | complex):
                 raise TypeError
             value = float(value)
         except TypeError:
@@ -47,7 +49,7 @@ def non_negative(value: Any, name: str) -> float:
 def point(value: Any, name: str) -> Vec:
     """Any two-number sequence as a tuple of finite floats."""
     try:
-        if isinstance(value, str | bytes | dict | set):
+        if type(value) is not tuple and isinstance(value, str | bytes | dict | set):
             raise TypeError
         x, y = value
     except (TypeError, ValueError) as error:
@@ -56,6 +58,22 @@ def point(value: Any, name: str) -> Vec:
     if type(x) is float and type(y) is float and abs(x) + abs(y) <= LARGEST:
         return x, y
     return number(x, f"{name} x"), number(y, f"{name} y")
+
+
+def direction(value: Any, name: str) -> Vec:
+    """Any length but zero, unchanged."""
+    x, y = point(value, name)
+    if not (x or y):
+        raise ValueError(f"{name} must be a direction, but has no length")
+    return x, y
+
+
+def flag(value: Any, name: str) -> bool:
+    if type(value) is bool:
+        return value
+    if isinstance(value, int | np.integer | np.bool_) and value in (0, 1):
+        return bool(value)
+    raise TypeError(f"{name} must be True or False, not {value!r:.60}")
 
 
 def box(value: Any, name: str) -> Box:
@@ -82,8 +100,7 @@ def floats(values: Any, name: str) -> Floats:
         raise TypeError(f"{name} must hold numbers, not {values!r:.60}") from None
     except (ValueError, OverflowError):
         raise ValueError(f"{name} must be a regular array of numbers, not {values!r:.60}") from None
-    fine = np.abs(array) <= LARGEST
-    if not fine.all():
-        place = tuple(np.argwhere(~fine)[0].tolist())
+    if not all_within_limits(np.ascontiguousarray(array)):
+        place = tuple(np.argwhere(~(np.abs(array) <= LARGEST))[0].tolist())
         number(array[place], f"{name}{list(place) or ''}")
     return array

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pycollide import _kernel
 from pycollide._numbers import Floats, Indices, floats
-from pycollide.broad import pairs as _pairs
+from pycollide.broad.methods import METHODS
 
 __all__ = ["find_pairs", "partition"]
 
@@ -19,18 +20,25 @@ def find_pairs(boxes: ArrayLike, method: str = "auto") -> Indices:
     >>> find_pairs([(0, 0, 2, 2), (5, 5, 6, 6), (2, 1, 3, 3)]).tolist()
     [[0, 2]]
     """
-    return np.stack(_pairs.all_pairs(*_checked(boxes, method)), axis=1)
+    array = _checked(boxes, method)
+    packed = (
+        _kernel.octree_of(array, True)
+        if method == "octree"
+        else _kernel.box_pairs(array, METHODS.index(method))
+    )
+    return np.frombuffer(packed, np.int32).reshape(-1, 2).astype(np.intp)
 
 
 def partition(boxes: ArrayLike, method: str = "auto") -> Floats:
     """The cells or nodes that `method` sorts these boxes into, to draw: (k, 4), or (k, 6) for "octree"."""
-    array, method = _checked(boxes, method)
-    return _pairs.PHASES[method].cells(array) if len(array) else array.copy()
+    array = _checked(boxes, method)
+    if method == "octree":
+        return np.frombuffer(_kernel.octree_of(array, False)).reshape(-1, 6).copy()
+    return np.frombuffer(_kernel.box_partition(array, METHODS.index(method))).reshape(-1, 4).copy()
 
 
-def _checked(boxes: ArrayLike, method: str) -> tuple[Floats, str]:
-    """The boxes as an array, and the phase that serves `method`."""
-    names = (*_pairs.METHODS, "octree")
+def _checked(boxes: ArrayLike, method: str) -> Floats:
+    names = (*METHODS, "octree")
     if not isinstance(method, str) or method not in names:
         kind = ValueError if isinstance(method, str) else TypeError
         raise kind(f"method must be one of {', '.join(map(repr, names))}, not {method!r:.60}")
@@ -43,12 +51,10 @@ def _checked(boxes: ArrayLike, method: str) -> tuple[Floats, str]:
         raise ValueError(
             f"boxes for {method!r} must have shape (n, {2 * axes}), mins then maxes, not {array.shape}{hint}"
         )
-    for axis in range(axes):
-        inverted = array[:, axis] > array[:, axes + axis]
-        if inverted.any():
-            row = inverted.argmax()
-            raise ValueError(
-                f"boxes[{row}] must be mins then maxes, but its {'xyz'[axis]} minimum is larger: "
-                f"{array[row].tolist()}"
-            )
-    return array, "quadtree" if method == "octree" else method
+    array = np.ascontiguousarray(array)
+    if (place := _kernel.first_inverted(array, axes)) >= 0:
+        row, axis = divmod(place, 2 * axes)
+        raise ValueError(
+            f"boxes[{row}] must be mins then maxes, but its {'xyz'[axis]} minimum is larger: {array[row].tolist()}"
+        )
+    return array

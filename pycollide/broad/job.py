@@ -1,48 +1,37 @@
-"""`layered_pairs` as bytes, so that a worker can run it.
+"""The search for a world's next pair list as bytes, so that a worker can run it. It needs no NumPy.
 
-A job is a header, the boxes as float64, then a byte for each box's layer and each entry of `meets`. A reply
-is int32: the number of pairs (-1 for too many), every i, then every j. All of it is little-endian.
+A job is a header, the boxes as float64, then as int32 each box's layer and which layers meet. A reply is
+int32: the number of pairs (-1 for too many), then i and j of each. All of it is little-endian.
 """
 
 import struct
-from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
+from pycollide import _kernel
 
-from pycollide._numbers import Flags, Floats
-from pycollide.broad.found import Pairs
-from pycollide.broad.pairs import METHODS, TooManyPairs, layered_pairs
-
-_HEADER = struct.Struct("<IHH")  # boxes, layers, method; eight bytes, which keeps the floats aligned
+_HEADER = struct.Struct("<III")  # the bytes of boxes, the bytes of layers, the method
 _COUNT = struct.Struct("<i")
+_PAIR_BYTES = 8
 _TOO_MANY = -1
 
 
-def encode_job(boxes: Floats, layers: NDArray[Any], meets: Flags, method: str) -> bytes:
-    header = _HEADER.pack(len(boxes), len(meets), METHODS.index(method))
-    parts = np.asarray(boxes, "<f8"), np.asarray(layers, np.uint8), np.asarray(meets, bool)
-    return b"".join([header, *(part.tobytes() for part in parts)])
+def encode_job(boxes: bytes, layers: bytes, meets: bytes, method: int) -> bytes:
+    return b"".join([_HEADER.pack(len(boxes), len(layers), method), boxes, layers, meets])
 
 
 def answer_job(job: bytes) -> bytes:
-    count, layer_count, method = _HEADER.unpack_from(job)
-    boxes = np.frombuffer(job, "<f8", 4 * count, _HEADER.size).reshape(count, 4)
-    rest = np.frombuffer(job, np.uint8)[_HEADER.size + boxes.nbytes :]
-    meets = rest[count:].reshape(layer_count, layer_count).astype(bool)
-    try:
-        i, j = layered_pairs(boxes, rest[:count], meets, METHODS[method])
-    except TooManyPairs:
-        return _COUNT.pack(_TOO_MANY)
-    return _COUNT.pack(len(i)) + np.array([i, j], "<i4").tobytes()
+    box_bytes, layer_bytes, method = _HEADER.unpack_from(job)
+    boxes_end, view = _HEADER.size + box_bytes, memoryview(job)
+    layers_end = boxes_end + layer_bytes
+    pairs = _kernel.layered_box_pairs(
+        view[_HEADER.size : boxes_end], view[boxes_end:layers_end], view[layers_end:], method
+    )
+    return _COUNT.pack(_TOO_MANY) if pairs is None else _COUNT.pack(len(pairs) // _PAIR_BYTES) + pairs
 
 
-def decode_answer(reply: bytes) -> Pairs | None:
-    """The pairs, or None if there were too many. A reply of the wrong length raises ValueError."""
-    numbers = np.frombuffer(reply, "<i4")
-    if len(numbers) == 1 and numbers[0] == _TOO_MANY:
+def decode_answer(reply: bytes) -> memoryview | None:
+    """The packed pairs, or None if there were too many. A reply of the wrong length raises ValueError."""
+    if reply == _COUNT.pack(_TOO_MANY):
         return None
-    if not len(numbers) or len(numbers) != 1 + 2 * int(numbers[0]):
+    if len(reply) < _COUNT.size or len(reply) != _COUNT.size + _PAIR_BYTES * _COUNT.unpack_from(reply)[0]:
         raise ValueError(f"a reply of {len(reply)} bytes is not a whole list of pairs")
-    i, j = numbers[1:].reshape(2, -1).astype(np.intp)
-    return i, j
+    return memoryview(reply)[_COUNT.size :]

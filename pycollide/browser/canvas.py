@@ -15,8 +15,8 @@ from pycollide.browser.events import call
 from pycollide.browser.loading import Sprite
 from pycollide.browser.outlines import outline
 from pycollide.browser.style import Style, StyleLike, to_paint
+from pycollide.outlines.convex import Convex
 from pycollide.shapes import Shape, TileMap
-from pycollide.shapes.piece import Piece
 from pycollide.world import Bodies, Body, World
 
 _EDGE = 8  # screen pixels beyond the view from which a stroke may still reach in
@@ -42,7 +42,7 @@ class Canvas:
         self._center: Vec | None = None
         self._zoom = 1.0
         self._size = 1.0, 1.0
-        self._keys: dict[int, tuple[int, Shape | Piece]] = {}  # holds each shape, so its id is not reused
+        self._keys: dict[int, tuple[int, Shape | Convex]] = {}  # holds each shape, so its id is not reused
         self._new_keys = itertools.count(-1, -1)  # a world's shape keys are not negative
         self._on_resize = None
         self._painter.watch(create_proxy(self._resized))
@@ -234,7 +234,7 @@ class Canvas:
         rectangle = self._element.getBoundingClientRect()
         return rectangle.left + self._element.clientLeft, rectangle.top + self._element.clientTop
 
-    def _key(self, shape: Shape | Piece) -> int:
+    def _key(self, shape: Shape | Convex) -> int:
         if id(shape) not in self._keys:
             if len(self._keys) >= _LOOSE_SHAPES:
                 self._keys.clear()
@@ -245,7 +245,7 @@ class Canvas:
         self,
         rows: Floats,
         paints: list[Any],
-        shapes_of: Callable[[Any], Sequence[Shape | Piece]],
+        shapes_of: Callable[[Any], Sequence[Shape | Convex]],
         joined: bool = False,
     ) -> None:
         """`rows`: (n, 5) of key, x, y, angle and style. Python handles only shapes new to the painter."""
@@ -268,7 +268,7 @@ class Canvas:
         xmin, ymin, xmax, ymax = self._view(_EDGE)
         turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])  # for row vectors
         corners = (np.array([(xmin, ymin), (xmax, ymin), (xmax, ymax), (xmin, ymax)]) - position) @ turn.T
-        _, kinds, offsets = tiles._pieces_in_boxes(np.concatenate([corners.min(0), corners.max(0)])[None])
+        kinds, offsets = tiles._entries_near((*corners.min(0), *corners.max(0)))
         palette, rows = tiles._palette, np.zeros((len(kinds), 5))
         used = np.flatnonzero(np.bincount(kinds))
         keys = np.zeros(len(palette))

@@ -8,15 +8,15 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from pycollide._numbers import Floats, Vec
+from pycollide.outlines.convex import Convex
 from pycollide.shapes import Chain, Compound, Polygon, Shape
-from pycollide.shapes.piece import Piece
 
 # Roles. A LINE has no area, so it is stroked even by a style that only fills.
 LOOP, FILL_ONLY, STROKE_ONLY, LINE = range(4)
 
 
-def outline(shape: Shape | Piece) -> list[float]:
-    piece = shape if isinstance(shape, Piece) else shape._convex
+def outline(shape: Shape | Convex) -> list[float]:
+    piece = shape if isinstance(shape, Convex) else shape._convex
     if piece is not None:
         return _part(LINE if len(piece.points) < 3 and not piece.radius else LOOP, piece.points, piece.radius)
     if isinstance(shape, Polygon):
@@ -27,7 +27,7 @@ def outline(shape: Shape | Piece) -> list[float]:
     if isinstance(shape, Compound):
         return _joined(map(outline, shape.shapes))
     assert isinstance(shape, Shape)
-    return _merged(shape._pieces_in(shape.bounds))
+    return _merged(shape._pieces)
 
 
 def _part(role: int, points: Sequence[Sequence[float]], radius: float = 0.0) -> list[float]:
@@ -47,8 +47,8 @@ def _wound(points: Sequence[Vec], sign: int) -> list[Vec]:
     return loop if sign * (x[:-1] @ y[1:] - x[1:] @ y[:-1]) >= 0 else loop[::-1]
 
 
-def _merged(pieces: list[Piece]) -> list[float]:
-    """Pieces that fit together, such as a mask's rectangles, with no stroke along their seams."""
+def _merged(pieces: Sequence[Convex]) -> list[float]:
+    """Convexs that fit together, such as a mask's rectangles, with no stroke along their seams."""
     flat = [piece.points for piece in pieces if len(piece.points) > 2 and not piece.radius]
     parts = _joined(outline(piece) for piece in pieces if len(piece.points) < 3 or piece.radius)
     if flat:

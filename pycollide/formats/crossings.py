@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from pycollide._errors import broken
 from pycollide._numbers import Indices
 from pycollide.broad import find_pairs
-from pycollide.broad.pairs import TooManyPairs
 from pycollide.formats import limits
 from pycollide.formats.reading import Reading
 
@@ -45,7 +44,7 @@ def untangle(edges: Edges, place: str, reading: Reading) -> Edges:
         edges = _merged(edges)
         try:
             owners, points = _find_cuts(edges, place, reading)
-        except TooManyPairs:
+        except OverflowError:
             break
         if not len(owners):
             return edges

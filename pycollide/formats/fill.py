@@ -12,10 +12,10 @@ import numpy as np
 
 from pycollide._errors import broken
 from pycollide._numbers import Floats, Indices, Vec
-from pycollide.broad.runs import ranges_in_chunks
 from pycollide.formats import limits
 from pycollide.formats.crossings import GRID_SIZE, Edges, Whole, cross, point_keys, untangle
 from pycollide.formats.reading import Reading, blame
+from pycollide.outlines.runs import ranges_in_chunks
 from pycollide.shapes import Chain, Compound, Point, Polygon, Shape
 
 

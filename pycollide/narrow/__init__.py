@@ -1,10 +1,9 @@
 """Questions about pairs of shapes: contact, distance, ray, sweep."""
 
-from pycollide.narrow.axes import explain
-from pycollide.narrow.contact import collide, overlaps
-from pycollide.narrow.motion import raycast, sweep
-from pycollide.narrow.nearest import distance
+from pycollide.narrow.casts import raycast, sweep
+from pycollide.narrow.overlap import collide, distance, overlaps
 from pycollide.narrow.results import Axis, Collision, Distance, Explanation, RayHit, SweepHit
+from pycollide.narrow.separating_axes import explain
 
 __all__ = [
     "Axis",

@@ -1,10 +1,10 @@
-"""What a shape is, and how input is cleaned."""
+"""The shape classes, their measures and their dicts."""
 
 from pycollide.shapes.base import Shape
-from pycollide.shapes.compound import Compound, union_of
+from pycollide.shapes.compound import Compound
 from pycollide.shapes.mask import Mask
 from pycollide.shapes.polygon import Chain, Polygon
-from pycollide.shapes.simple import Capsule, Circle, Ellipse, Point, Rect, Segment
+from pycollide.shapes.primitives import Capsule, Circle, Ellipse, Point, Rect, Segment
 from pycollide.shapes.tilemap import TileMap
 
 __all__ = [
@@ -20,5 +20,4 @@ __all__ = [
     "Segment",
     "Shape",
     "TileMap",
-    "union_of",
 ]

@@ -1,24 +1,28 @@
 """What every shape has in common."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import count
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from pycollide import _numbers
+import numpy as np
+
+from pycollide import _kernel, _numbers
 from pycollide._numbers import Box, Floats, PointLike, Vec
-from pycollide.shapes import affine
-from pycollide.shapes.affine import Matrix
-from pycollide.shapes.measure import measure_union
-from pycollide.shapes.parts import Found, Listed, Parts, placed
-from pycollide.shapes.piece import Piece
+from pycollide.outlines import affine
+from pycollide.outlines.affine import IDENTITY, Matrix
+from pycollide.outlines.convex import Convex, map_piece, packed_pieces
+from pycollide.outlines.enclosing_circle import enclosing_circle
 
 if TYPE_CHECKING:
-    from pycollide.shapes.simple import Circle
+    import pycollide
 
 # How deep compounds and tile maps may hold one another.
 MAX_NESTING = 32
 
-_TYPES: dict[str, type["Shape"]] = {}
+# The kinds of shape register here, so that this file need not import them.
+_TYPES: dict[str, Any] = {}
+_figure_serials = count(1)
 
 
 class Shape:
@@ -27,7 +31,12 @@ class Shape:
     _required: ClassVar[tuple[str, ...]] = ()
     _defaults: ClassVar[Mapping[str, Any]] = {}
     _type: ClassVar[str]
-    _convex: Piece | None = None
+    _convex: Convex | None = None
+    _is_disjoint = False  # whether its pieces are known not to overlap
+    _matrix = IDENTITY  # from its geometry to where it is
+    _pose_of: tuple[int | None, Vec, float] | None = (
+        None  # the id, position and angle of the body that it shows
+    )
     _nesting = 0
 
     bounds: Box
@@ -52,24 +61,21 @@ class Shape:
         return self._mass[1]
 
     @cached_property
-    def bounding_circle(self) -> "Circle":
+    def bounding_circle(self) -> "pycollide.Circle":
         """The smallest circle that holds the shape."""
-        from pycollide.shapes.enclose import enclosing_circle
-
-        return enclosing_circle(self._parts.extremes)
+        circle: pycollide.Circle = _TYPES["circle"](*enclosing_circle(self._discs()))
+        return circle
 
     def convex_parts(self) -> list["Shape"]:
         """Convex shapes whose union is this one: each a Point, Circle, Segment, Capsule or Polygon."""
-        from pycollide.shapes.polygon import shape_of
-
-        return [shape_of(piece) for piece in self._parts.everything()]
+        return [shape_of(piece) for piece in self._pieces]
 
     def transformed(
         self, position: PointLike = (0.0, 0.0), *, angle: float = 0.0, scale: float | PointLike = 1.0
     ) -> "Shape":
         """This shape scaled (a negative scale mirrors), turned about (0, 0), then moved."""
         matrix = affine.placement(position, angle, scale)
-        return self if matrix == affine.IDENTITY else self._mapped(matrix)
+        return self if matrix == IDENTITY else self._mapped(matrix)
 
     def to_dict(self) -> dict[str, Any]:
         """The type and the constructor's arguments, ready for JSON."""
@@ -84,19 +90,31 @@ class Shape:
 
     def _mapped(self, matrix: Matrix) -> "Shape":
         """Any shape can be mapped piece by piece. Kinds override this to keep their kind if they can."""
-        from pycollide.shapes.compound import Compound
-        from pycollide.shapes.polygon import shape_of
-
-        shapes = [shape_of(affine.map_piece(piece, matrix)) for piece in self._parts.everything()]
-        return shapes[0] if len(shapes) == 1 else Compound(shapes)
+        shapes = [shape_of(map_piece(piece, matrix)) for piece in self._pieces]
+        mapped: Shape = shapes[0] if len(shapes) == 1 else _TYPES["compound"](shapes)
+        return mapped
 
     @cached_property
-    def _parts(self) -> Parts:
-        return Listed([self._convex] if self._convex else [])
+    def _pieces(self) -> Sequence[Convex]:
+        """Where they are, as `convex_parts` gives them."""
+        if self._convex:
+            return (self._convex,)
+        original, matrix = self.__dict__["_view_of"]
+        return [map_piece(piece, matrix) for piece in original._pieces]
+
+    @cached_property
+    def _geometry(self) -> _kernel.Geometry:
+        return _kernel.geometry_of(packed_pieces(self._pieces), self._is_disjoint)
 
     @cached_property
     def _mass(self) -> tuple[float, Vec]:
-        return measure_union(self._parts.everything(), self.bounds)
+        measures: tuple[float, Vec] = _kernel.area_and_centroid(self._figure)
+        return measures
+
+    def _discs(self) -> Floats:
+        """(n, 3) as x, y, radius, n >= 1, that have the same convex hull as the shape."""
+        discs = [(x, y, radius) for points, radius in self._pieces for x, y in points]
+        return np.array(discs or [(*self._matrix[4:], 0.0)])
 
     def _arguments(self) -> dict[str, Any]:
         """The constructor's arguments, without those left at their defaults."""
@@ -116,32 +134,44 @@ class Shape:
 
     # For the rest of the library
 
+    @cached_property
+    def _figure(self) -> _kernel.Figure:
+        figure = _kernel.figure_of(self._geometry, *self._matrix)
+        figure.serial = next(_figure_serials)
+        return figure
+
     @property
-    def _palette(self) -> tuple[Piece, ...]:
-        return self._parts.palette
+    def _canonical(self) -> Self:
+        """An equal shape whose figure is, bit for bit, the one that saving and loading it would give."""
+        canonical: Self = self._afresh if self._pose_of or "_view_of" in self.__dict__ else self
+        return canonical
 
-    def _pieces_in(self, box: Box) -> list[Piece]:
-        return self._parts.pieces_in(box)
+    @cached_property
+    def _afresh(self) -> Any:
+        return type(self)(**self._arguments())
 
-    def _pieces_in_boxes(self, boxes: Floats) -> Found:
-        return self._parts.pieces_in_boxes(boxes)
-
-    def _canonical(self) -> "Shape":
-        """An equal shape whose pieces are, bit for bit, those that saving and loading it would give."""
-        return _rebuild(type(self), self._arguments()) if "_view_of" in self.__dict__ else self
+    def _posed(self, position: Vec, angle: float, body_id: int | None = None) -> "Shape":
+        """As `transformed`, but it collides to the bit as a body with this shape does there."""
+        canonical = self._canonical
+        posed = canonical.transformed(position, angle=angle)
+        if posed is not canonical:
+            figure = canonical._figure.at(*position, angle)
+            posed.__dict__.update(_figure=figure, _pose_of=(body_id, position, angle))
+        return posed
 
     def _view(self, matrix: Matrix, **attributes: Any) -> Self:
-        """A mapped copy that shares these pieces. Its arguments are worked out from `_view_of` on demand."""
-        parts = placed(self._parts, matrix)
-        original, earlier = self.__dict__.get("_view_of", (self, affine.IDENTITY))
+        """A mapped copy that shares this geometry. Its arguments are worked out from `_view_of` on demand."""
+        original, earlier = self.__dict__.get("_view_of", (self, IDENTITY))
+        matrix = affine.combined(earlier, matrix)
         view = object.__new__(type(self))
         view.__dict__.update(
             attributes,
-            _view_of=(original, affine.combined(earlier, matrix)),
-            _parts=parts,
-            _convex=parts.palette[0] if self._convex else None,
-            bounds=_numbers.box(parts.bounds, "the transformed bounds"),
+            _view_of=(original, matrix),
+            _geometry=original._geometry,
+            _matrix=matrix,
+            _convex=original._convex and map_piece(original._convex, matrix),
         )
+        view.__dict__["bounds"] = _numbers.box(view._figure.bounds(), "the transformed bounds")
         return view
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -173,6 +203,19 @@ class Shape:
         return f"{type(self).__name__}({', '.join(words)})"
 
 
+def shape_of(piece: Convex) -> Shape:
+    """The simplest shape that is this piece."""
+    points, radius = piece
+    shape: Shape
+    if len(points) == 1:
+        shape = _TYPES["circle"](*points[0], radius) if radius else _TYPES["point"](*points[0])
+    elif len(points) == 2:
+        shape = _TYPES["capsule"](*points, radius) if radius else _TYPES["segment"](*points)
+    else:
+        shape = _TYPES["polygon"](points, radius=radius)
+    return shape
+
+
 def checked_shape(value: Any, name: str) -> Shape:
     if not isinstance(value, Shape):
         raise TypeError(f"{name} must be a shape, such as a Circle or a Rect, not {value!r:.60}")
@@ -192,7 +235,7 @@ def read_shape(data: Any, nesting: int) -> Shape:
     name = arguments.pop("type", None)
     if not isinstance(name, str) or name not in _TYPES:
         raise ValueError(f"a shape's 'type' must be one of {', '.join(sorted(_TYPES))}, not {name!r:.60}")
-    kind = _TYPES[name]
+    kind: type[Shape] = _TYPES[name]
     known = (*kind._required, *kind._defaults)
     for key in arguments:
         if key not in known:

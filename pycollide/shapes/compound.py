@@ -4,12 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
-from pycollide.shapes import affine, boxes
-from pycollide.shapes.affine import Matrix
+from pycollide.outlines import affine
+from pycollide.outlines.affine import Matrix
+from pycollide.outlines.convex import Convex, map_piece
 from pycollide.shapes.base import Shape, checked_nesting, checked_shape, read_shape
-from pycollide.shapes.parts import Listed, Parts
-from pycollide.shapes.piece import Piece
-from pycollide.shapes.polygon import keep_pieces, listed
+from pycollide.shapes.polygon import listed
 
 
 class Compound(Shape, name="compound"):
@@ -25,22 +24,20 @@ class Compound(Shape, name="compound"):
         self.__dict__.update(
             shapes=members,
             _nesting=checked_nesting(1 + max([shape._nesting for shape in members], default=0)),
-            _convex=members[0]._canonical()._convex if len(members) == 1 and members[0]._convex else None,
-            bounds=boxes.around(shape.bounds for shape in members),
+            _convex=members[0]._canonical._convex if len(members) == 1 and members[0]._convex else None,
+            bounds=affine.box_around(shape.bounds for shape in members),
         )
 
     @cached_property
     def shapes(self) -> tuple[Shape, ...]:
-        if "_view_of" not in self.__dict__:
-            return tuple(self.convex_parts())
         original, matrix = self._view_of
         return tuple(shape._mapped(matrix) for shape in original.shapes)
 
     @cached_property
-    def _parts(self) -> Parts:
-        if self._convex:
-            return Listed([self._convex])
-        return Listed([piece for shape in self.shapes for piece in shape._canonical()._parts.everything()])
+    def _pieces(self) -> Sequence[Convex]:
+        if "_view_of" in self.__dict__:
+            return [map_piece(piece, self._matrix) for piece in self._view_of[0]._pieces]
+        return [piece for shape in self.shapes for piece in shape._canonical._pieces]
 
     def _mapped(self, matrix: Matrix) -> Shape:
         if self._convex or not affine.uniform_scale(matrix) or affine.flattens(matrix):
@@ -50,10 +47,3 @@ class Compound(Shape, name="compound"):
     @classmethod
     def _decode(cls, arguments: dict[str, Any], nesting: int) -> dict[str, Any]:
         return {"shapes": [read_shape(item, nesting + 1) for item in listed(arguments["shapes"], "shapes")]}
-
-
-def union_of(pieces: Sequence[Piece]) -> Shape:
-    """A compound of these pieces, unchecked."""
-    union = object.__new__(Compound)
-    keep_pieces(union, pieces)
-    return union

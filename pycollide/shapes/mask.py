@@ -1,55 +1,39 @@
 """Pixel-perfect shapes."""
 
 import binascii
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pycollide import _numbers
-from pycollide._numbers import Box, Flags, Floats, PointLike, Vec
-from pycollide.shapes import affine, cells
-from pycollide.shapes.affine import IDENTITY, Matrix
+from pycollide import _kernel, _numbers
+from pycollide._numbers import Flags, Floats, PointLike, Vec
+from pycollide.outlines import affine
+from pycollide.outlines.affine import IDENTITY, Matrix
+from pycollide.outlines.convex import Convex, map_piece
+from pycollide.outlines.rectangles import rectangle_pieces
 from pycollide.shapes.base import Shape
-from pycollide.shapes.parts import Listed, placed, within
-from pycollide.shapes.piece import Piece
+from pycollide.shapes.compound import Compound
+from pycollide.shapes.grids import BAND, grid_array, grid_geometry, in_bands
+from pycollide.shapes.polygon import Polygon
 
 
-class Pixels(Listed):
-    """Set pixels as unit squares, from (0, 0)."""
+class Pixels:
+    """Set pixels as unit squares from (0, 0). The array is made only when someone reads it."""
 
-    def __init__(self, solid: Flags) -> None:
-        self.solid = solid
-
-    @cached_property
-    def palette(self) -> tuple[Piece, ...]:
-        return tuple(cells.rectangle_pieces(cells.tiling_rectangles(self.solid)))
+    def __init__(self, layout: tuple[int, ...], geometry: _kernel.Geometry) -> None:
+        self.layout, self.geometry = layout, geometry
 
     @cached_property
-    def bounds(self) -> Box:
-        rows, columns = np.flatnonzero(self.solid.any(1)), np.flatnonzero(self.solid.any(0))
-        if not len(rows):
-            return 0.0, 0.0, 0.0, 0.0
-        return float(columns[0]), float(rows[0]), float(columns[-1] + 1), float(rows[-1] + 1)
-
-    @cached_property
-    def extremes(self) -> Floats:
-        rows = np.flatnonzero(self.solid.any(1))
-        if not len(rows):
-            return np.zeros((1, 3))
-        firsts, ends = self.solid.argmax(1)[rows], self.solid.shape[1] - self.solid[:, ::-1].argmax(1)[rows]
-        xs, ys = np.concatenate((firsts, firsts, ends, ends)), np.concatenate((rows, rows + 1) * 2)
-        return np.column_stack((xs, ys, np.zeros(len(xs))))
-
-    def cover(self, box: Box) -> list[Piece]:
-        rows, columns = window = cells.window_of(box, *self.solid.shape)
-        rectangles = cells.covering_rectangles(self.solid[window])
-        return within(cells.rectangle_pieces(rectangles, columns.start, rows.start), box)
-
-    def count_in(self, box: Box) -> int:
-        return cells.count_runs(self.solid[cells.window_of(box, *self.solid.shape)])
+    def solid(self) -> Flags:
+        solid = np.zeros(self.layout, np.bool_)
+        for number, band in enumerate(in_bands(solid) if solid.size else ()):
+            codes = _kernel.packed_cells(self.geometry, number * BAND, len(band))
+            band[:] = np.frombuffer(codes, np.int32).reshape(band.shape)
+        solid.flags.writeable = False
+        return solid
 
 
 class Mask(Shape, name="mask"):
@@ -58,30 +42,32 @@ class Mask(Shape, name="mask"):
     _required = ("pixels",)
     _defaults: ClassVar[Mapping[str, Any]] = {"origin": (0.0, 0.0), "transform": IDENTITY}
     _pixels: Pixels
-    _from_pixels: Matrix
-    pixels: Flags
     origin: Vec
     transform: Matrix
 
     def __init__(
         self, pixels: ArrayLike, *, origin: PointLike = (0.0, 0.0), transform: ArrayLike = IDENTITY
     ) -> None:
-        solid = np.ascontiguousarray(cells.grid_array(pixels, "pixels") != 0)
-        solid.flags.writeable = False
-        self._place(Pixels(solid), _numbers.point(origin, "origin"), affine.checked_matrix(transform))
+        solid = grid_array(pixels, "pixels") != 0
+        placement = _numbers.point(origin, "origin"), affine.checked_matrix(transform)
+        self._place(Pixels(solid.shape, grid_geometry(solid.shape, (1.0, 1.0), in_bands(solid))), *placement)
 
     def _place(self, pixels: Pixels, origin: Vec, transform: Matrix) -> None:
         matrix = affine.combined((1.0, 0.0, 0.0, 1.0, -origin[0], -origin[1]), transform)
-        parts = placed(pixels, matrix)
         self.__dict__.update(
-            pixels=pixels.solid.view(),
-            origin=origin,
-            transform=transform,
-            bounds=_numbers.box(parts.bounds, "the mask's bounds"),
-            _pixels=pixels,
-            _from_pixels=matrix,
-            _parts=parts,
+            origin=origin, transform=transform, _pixels=pixels, _geometry=pixels.geometry, _matrix=matrix
         )
+        self.__dict__["bounds"] = _numbers.box(self._figure.bounds(), "the mask's bounds")
+
+    def _like(self, pixels: Pixels, transform: Matrix) -> "Mask":
+        other = object.__new__(Mask)
+        other._place(pixels, self.origin, transform)
+        return other
+
+    @property
+    def pixels(self) -> Flags:
+        """[row, column], read-only."""
+        return self._pixels.solid.view()
 
     @classmethod
     def from_image(cls, source: Any, *, threshold: float = 128, origin: PointLike = (0.0, 0.0)) -> "Mask":
@@ -98,9 +84,11 @@ class Mask(Shape, name="mask"):
 
     def outline(self, *, tolerance: float = 1.0) -> Shape:
         """A Polygon, or a Compound of them, that strays at most `tolerance` pixels from the mask's edge."""
-        from pycollide.shapes.trace import trace_outline
-
-        return trace_outline(self.pixels, _numbers.non_negative(tolerance, "tolerance"), self._from_pixels)
+        polygons = []
+        for rings in _kernel.traced_islands(self._geometry, _numbers.non_negative(tolerance, "tolerance")):
+            outline, *holes = [affine.map_points(ring, self._matrix) for ring in rings]
+            polygons.append(Polygon(outline, holes))
+        return polygons[0] if len(polygons) == 1 else Compound(polygons)
 
     def to_dict(self) -> dict[str, Any]:
         """As for any shape, with the pixels packed eight to a byte, row by row, in base64."""
@@ -114,29 +102,44 @@ class Mask(Shape, name="mask"):
         return arguments | {"pixels": _unpacked(packed)} if isinstance(packed, Mapping) else arguments
 
     @cached_property
-    def _mass(self) -> tuple[float, Vec]:
-        count = int(np.count_nonzero(self.pixels))
-        if not count:
-            return 0.0, self.bounds[:2]
-        x, y = [
-            float((np.arange(len(line)) + 0.5) @ line) / count
-            for line in (self.pixels.sum(0), self.pixels.sum(1))
-        ]
-        return count * affine.area_scale(self.transform), affine.map_points([(x, y)], self._from_pixels)[0]
+    def _pieces(self) -> Sequence[Convex]:
+        pieces = rectangle_pieces(self.pixels)
+        return pieces if self._matrix == IDENTITY else [map_piece(piece, self._matrix) for piece in pieces]
+
+    @cached_property
+    def _afresh(self) -> "Mask":
+        return self._like(self._pixels, self.transform)
+
+    def _discs(self) -> Floats:
+        """Only the ends of rows can be on the hull."""
+        solid = self.pixels
+        rows = np.flatnonzero(solid.any(1))
+        if not len(rows):
+            return super()._discs()
+        firsts, ends = solid.argmax(1)[rows], solid.shape[1] - solid[:, ::-1].argmax(1)[rows]
+        corners = np.stack(
+            (np.concatenate((firsts, firsts, ends, ends)), np.concatenate((rows, rows + 1) * 2)), 1
+        )
+        return np.column_stack(
+            (affine.map_array(corners.astype(np.float64), self._matrix), np.zeros(len(corners)))
+        )
 
     def _mapped(self, matrix: Matrix) -> Shape:
         transform = affine.combined(self.transform, matrix)
-        if affine.flattens(transform):
-            return super()._mapped(matrix)
-        mask = object.__new__(Mask)
-        mask._place(self._pixels, self.origin, transform)
-        return mask
+        return super()._mapped(matrix) if affine.flattens(transform) else self._like(self._pixels, transform)
+
+    def _painted(self, position: Vec, angle: float, shape: Shape, solid: bool) -> tuple["Mask", int]:
+        """The mask of a body there, with the pixels in a shape set or cleared, and how many changed."""
+        geometry, changed = _kernel.painted(
+            self._canonical._figure.at(*position, angle), shape._figure, solid
+        )
+        return self._like(Pixels(self._pixels.layout, geometry), self.transform), changed
 
     def _key(self) -> tuple[Any, ...]:
         return self.pixels.shape, self.pixels.tobytes(), self.origin, self.transform
 
     def __repr__(self) -> str:
-        return f"<Mask of {self.pixels.shape[1]} x {self.pixels.shape[0]} pixels, bounds {self.bounds}>"
+        return f"<Mask of {self._pixels.layout[1]} x {self._pixels.layout[0]} pixels, bounds {self.bounds}>"
 
 
 def _unpacked(packed: Mapping[str, Any]) -> Flags:
@@ -156,26 +159,3 @@ def _unpacked(packed: Mapping[str, Any]) -> Flags:
     return (
         np.unpackbits(np.frombuffer(data, np.uint8))[: rows * columns].reshape(rows, columns).astype(np.bool_)
     )
-
-
-def pixels_meet(a: Shape, b: Shape, touching: bool, tolerance: float) -> bool | None:
-    """Whether two unturned masks, a whole number of pixels apart, meet. None for any other pair."""
-    if not (isinstance(a, Mask) and isinstance(b, Mask)):
-        return None
-    if not (affine.only_moves(a.transform) and affine.only_moves(b.transform)) or tolerance > 0.25:
-        return None
-    x, y = b._from_pixels[4] - a._from_pixels[4], b._from_pixels[5] - a._from_pixels[5]
-    column, row = round(x), round(y)
-    if abs(x - column) > tolerance / 2 or abs(y - row) > tolerance / 2:
-        return None
-    steps = (0, -1, 1) if touching else (0,)
-    return any(
-        _share_a_pixel(a.pixels, b.pixels, row + down, column + right) for down in steps for right in steps
-    )
-
-
-def _share_a_pixel(a: Flags, b: Flags, row: int, column: int) -> bool:
-    """Whether any pixel is set in both, with b's first pixel on this row and column of a."""
-    a, b = a[max(row, 0) :, max(column, 0) :], b[max(-row, 0) :, max(-column, 0) :]
-    rows, columns = min(a.shape[0], b.shape[0]), min(a.shape[1], b.shape[1])
-    return bool((a[:rows, :columns] & b[:rows, :columns]).any())

@@ -2,17 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, ClassVar
 
 from pycollide._numbers import PointLike, Vec, non_negative, point
-from pycollide.shapes import affine
-from pycollide.shapes.affine import Matrix
+from pycollide.outlines import affine
+from pycollide.outlines.affine import Matrix
+from pycollide.outlines.convex import Convex, path_pieces, polygon_pieces
 from pycollide.shapes.base import Shape
-from pycollide.shapes.measure import measure_apart, measure_union
-from pycollide.shapes.parts import Listed
-from pycollide.shapes.piece import Piece, convex_loop
-from pycollide.shapes.simple import Capsule, Circle, Point, Segment
 
 
 class Polygon(Shape, name="polygon"):
@@ -29,16 +25,8 @@ class Polygon(Shape, name="polygon"):
         outline = _some_points(points)
         inner = tuple([point_list(hole, f"holes[{i}]") for i, hole in enumerate(listed(holes, "holes"))])
         radius = non_negative(radius, "radius")
-        self.__dict__.update(points=outline, holes=inner, radius=radius)
-        if not inner and (loop := convex_loop(outline) or convex_loop(_without_repeats(outline))):
-            keep_pieces(self, [Piece(loop, radius)])
-            return
-        from pycollide.shapes.decompose import decompose
-
-        loops = decompose(outline, inner)
-        # An outline that encloses nothing is still there as a line.
-        pieces = [Piece(loop, radius) for loop in loops] or _links((*outline, outline[0]), radius)
-        keep_pieces(self, pieces)
+        self.__dict__.update(points=outline, holes=inner, radius=radius, _is_disjoint=not radius)
+        _keep_pieces(self, polygon_pieces(outline, inner, radius))
 
     @cached_property
     def points(self) -> tuple[Vec, ...]:
@@ -49,10 +37,6 @@ class Polygon(Shape, name="polygon"):
     def holes(self) -> tuple[tuple[Vec, ...], ...]:
         original, matrix = self._view_of
         return tuple(affine.map_points(hole, matrix) for hole in original.holes)
-
-    @cached_property
-    def _mass(self) -> tuple[float, Vec]:
-        return (measure_union if self.radius else measure_apart)(self._parts.everything(), self.bounds)
 
     def _mapped(self, matrix: Matrix) -> Shape:
         scale = affine.uniform_scale(matrix)
@@ -79,7 +63,7 @@ class Chain(Shape, name="chain"):
         if closed not in (True, False):
             raise TypeError(f"closed must be True or False, not {closed!r:.60}")
         self.__dict__.update(points=path, closed=bool(closed))
-        keep_pieces(self, _links((*path, path[0]) if closed else path, 0.0))
+        _keep_pieces(self, path_pieces((*path, path[0]) if closed else path))
 
     @cached_property
     def points(self) -> tuple[Vec, ...]:
@@ -92,23 +76,13 @@ class Chain(Shape, name="chain"):
         return self._view(matrix, closed=self.closed)
 
 
-def shape_of(piece: Piece) -> Shape:
-    """The simplest shape that is this piece."""
-    points, radius = piece.points, piece.radius
-    if len(points) == 1:
-        return Circle(*points[0], radius) if radius else Point(*points[0])
-    if len(points) == 2:
-        return Capsule(*points, radius) if radius else Segment(*points)
-    return Polygon(points, radius=radius)
-
-
-def keep_pieces(shape: Shape, pieces: Sequence[Piece]) -> None:
+def _keep_pieces(shape: Shape, pieces: Sequence[Convex]) -> None:
     """Finish building a shape by giving it its pieces."""
     if len(pieces) == 1:
-        shape.__dict__.update(_convex=pieces[0], bounds=pieces[0].bounds)
+        shape.__dict__.update(_convex=pieces[0], bounds=pieces[0].bounds())
     else:
-        parts = Listed(pieces)
-        shape.__dict__.update(_parts=parts, bounds=parts.bounds)
+        shape.__dict__["_pieces"] = pieces
+        shape.__dict__["bounds"] = shape._figure.bounds()
 
 
 def listed(values: Any, name: str) -> Sequence[Any]:
@@ -134,13 +108,3 @@ def _some_points(values: Any) -> tuple[Vec, ...]:
     if not points:
         raise ValueError("points must hold at least one point")
     return points
-
-
-def _without_repeats(ring: tuple[Vec, ...]) -> tuple[Vec, ...]:
-    return tuple([corner for index, corner in enumerate(ring) if corner != ring[index - 1]])
-
-
-def _links(path: Sequence[Vec], radius: float) -> list[Piece]:
-    """One piece for each line of the path, however often it is retraced."""
-    lines = dict.fromkeys((a, b) if a < b else (b, a) for a, b in pairwise(path) if a != b)
-    return [Piece(line, radius) for line in lines] or [Piece((path[0],), radius)]

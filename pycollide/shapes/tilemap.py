@@ -1,6 +1,6 @@
 """A level as a grid of tiles."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from operator import index
 from types import MappingProxyType
@@ -9,17 +9,14 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pycollide import _numbers
-from pycollide._numbers import Indices, PointLike, Vec
-from pycollide.shapes import affine, boxes
-from pycollide.shapes.affine import IDENTITY, Matrix
+from pycollide import _kernel, _numbers
+from pycollide._numbers import Box, Floats, Indices, PointLike, Vec
+from pycollide.outlines import affine
+from pycollide.outlines.affine import IDENTITY, Matrix
+from pycollide.outlines.convex import Convex, map_piece
 from pycollide.shapes.base import Shape, checked_nesting, checked_shape, read_shape
-from pycollide.shapes.cells import grid_array
-from pycollide.shapes.measure import measure_union
-from pycollide.shapes.nearby import boxes_along, pieces_touch
-from pycollide.shapes.parts import Placed, placed
-from pycollide.shapes.simple import Point, Rect
-from pycollide.shapes.tiles import BAND, Tiles, Values
+from pycollide.shapes.grids import BAND, grid_array, in_bands
+from pycollide.shapes.tile_grid import TileGrid, Values
 
 _LIMIT = 2**62
 
@@ -33,7 +30,7 @@ class TileMap(Shape, name="tilemap"):
 
     _required = ("grid", "tile_size")
     _defaults: ClassVar[Mapping[str, Any]] = {"shapes": {}, "transform": IDENTITY}
-    _tiles: Tiles
+    _tiles: TileGrid
     tile_size: Vec
     """(width, height)."""
     shapes: Mapping[int, Shape | None]
@@ -55,19 +52,15 @@ class TileMap(Shape, name="tilemap"):
         nesting = checked_nesting(
             1 + max([shape._nesting for shape in by_value.values() if shape], default=0)
         )
-        pieces = {
-            key: shape._canonical()._parts.everything() if shape else () for key, shape in by_value.items()
-        }
+        pieces = {key: shape._canonical._pieces if shape else () for key, shape in by_value.items()}
         self.__dict__.update(tile_size=size, shapes=MappingProxyType(by_value), _nesting=nesting)
-        self._place(Tiles(values, size, pieces), affine.checked_matrix(transform))
+        self._place(TileGrid(values, size, pieces), affine.checked_matrix(transform))
 
-    def _place(self, tiles: Tiles, transform: Matrix) -> None:
+    def _place(self, tiles: TileGrid, transform: Matrix) -> None:
         bounds = _numbers.box(affine.map_box(tiles.bounds, transform), "the tile map's bounds")
-        parts = placed(tiles, transform)
-        parts.bounds = bounds
-        self.__dict__.update(_tiles=tiles, _parts=parts, transform=transform, bounds=bounds)
+        self.__dict__.update(_tiles=tiles, _matrix=transform, transform=transform, bounds=bounds)
 
-    def _like(self, tiles: Tiles, transform: Matrix) -> "TileMap":
+    def _like(self, tiles: TileGrid, transform: Matrix) -> "TileMap":
         other = object.__new__(TileMap)
         other.__dict__.update(tile_size=self.tile_size, shapes=self.shapes, _nesting=self._nesting)
         other._place(tiles, transform)
@@ -93,21 +86,19 @@ class TileMap(Shape, name="tilemap"):
         return arguments | {"shapes": shapes}
 
     @cached_property
-    def _mass(self) -> tuple[float, Vec]:
-        """Tiles that stay within their cells cannot overlap, so their areas just add up."""
-        rows, columns = self.grid.nonzero()
-        values, kinds = np.unique(self.grid[rows, columns], return_inverse=True)
-        full = Rect(0.0, 0.0, *self.tile_size)
-        tiles = [self.shapes.get(value, full) or Point(0.0, 0.0) for value in values.tolist()]
-        if self._tiles.overhang != (0, 0, 0, 0) or not any(tile.area for tile in tiles):
-            return measure_union(self._parts.everything(), self.bounds)
-        areas = np.array([tile.area for tile in tiles])[kinds]
-        centres = (
-            np.array([tile.centroid for tile in tiles])[kinds] + np.stack((columns, rows), 1) * self.tile_size
+    def _geometry(self) -> _kernel.Geometry:
+        return self._tiles.geometry(is_stretched=not affine.uniform_scale(self.transform))
+
+    @cached_property
+    def _pieces(self) -> Sequence[Convex]:
+        pieces = self._tiles.pieces()
+        return (
+            pieces if self.transform == IDENTITY else [map_piece(piece, self.transform) for piece in pieces]
         )
-        area = float(areas.sum())
-        centroid = affine.map_points([(areas @ centres / area).tolist()], self.transform)[0]
-        return area * affine.area_scale(self.transform), centroid
+
+    @cached_property
+    def _afresh(self) -> "TileMap":
+        return self._like(self._tiles, self.transform)
 
     def _arguments(self) -> dict[str, Any]:
         return super()._arguments() | ({"shapes": dict(self.shapes)} if self.shapes else {})
@@ -124,7 +115,27 @@ class TileMap(Shape, name="tilemap"):
     def __repr__(self) -> str:
         return f"<TileMap of {self._tiles.columns} x {self._tiles.rows} cells, bounds {self.bounds}>"
 
+    # For drawing
+
+    @cached_property
+    def _palette(self) -> tuple[Convex, ...]:
+        """The distinct pieces of its tiles, each as it lies in the first cell."""
+        pieces = self._tiles.palette
+        return (
+            pieces
+            if self.transform == IDENTITY
+            else tuple(map_piece(piece, self.transform) for piece in pieces)
+        )
+
+    def _entries_near(self, box: Box) -> tuple[Indices, Floats]:
+        """The palette entry and offset (n, 2) of each piece whose tile may touch the box."""
+        entries, offsets = self._tiles.entries_near(affine.map_box(box, affine.inverse(self.transform)))
+        return entries, affine.map_array(offsets, (*self.transform[:4], 0.0, 0.0))
+
     # For a body's `tiles` and `cells`
+
+    def _holds_tile(self, row: int, column: int) -> bool:
+        return row < self._tiles.rows and column < self._tiles.columns and bool(self._read((row, column)))
 
     def _read(self, key: Any) -> Any:
         """grid[key], as a plain int or a read-only array."""
@@ -139,16 +150,15 @@ class TileMap(Shape, name="tilemap"):
     def _with_cells(self, key: Any, values: ArrayLike) -> "TileMap":
         """The map after grid[key] = values."""
         checked = _whole_numbers(np.asarray(values), "tile values")
-        bands = list(self._tiles.bands)
         if cell := self._one_cell(key):
-            band = bands[cell[0] // BAND] = bands[cell[0] // BAND].copy()
-            band[cell[0] % BAND, cell[1]] = checked
+            bands = {cell[0] // BAND: self._tiles.bands[cell[0] // BAND].copy()}
+            bands[cell[0] // BAND][cell[0] % BAND, cell[1]] = checked
         else:
-            grid = np.concatenate(bands)
+            grid = np.concatenate(self._tiles.bands)
             grid[key] = checked
-            bands = [grid[number * BAND : (number + 1) * BAND] for number in range(len(bands))]
-        changed = self._like(self._tiles.with_bands(tuple(bands)), self.transform)
-        changed._parts.palette = self._palette
+            bands = dict(enumerate(in_bands(grid)))
+        changed = self._like(self._tiles.with_bands(bands), self.transform)
+        changed.__dict__["_palette"] = self._palette  # a canvas knows its pieces by identity
         return changed
 
     def _one_cell(self, key: Any) -> tuple[int, int] | None:
@@ -161,22 +171,14 @@ class TileMap(Shape, name="tilemap"):
             raise IndexError(f"cell [{row}, {column}] is outside a grid of {rows} rows and {columns} columns")
         return row % rows, column % columns
 
-    def _cells_touching(self, shape: Shape) -> Indices:
-        """(n, 2): the row and column of each cell whose tile touches the shape, row by row."""
-        tolerance = boxes.tolerance_of(self.bounds, checked_shape(shape, "shape").bounds)
-        bounds = boxes.grown(self.bounds, tolerance)
-        small = 8 * max(self.tile_size) * affine.greatest_stretch(self.transform)
-        found = set()
-        for piece in shape._parts.cover(bounds):
-            for box in boxes_along(piece, bounds, tolerance, lambda box: boxes.longer_side(box) <= small):
-                local = self._parts.unmapped(box) if isinstance(self._parts, Placed) else box
-                for value, row, column in self._tiles.cells_in(local):
-                    if (row, column) not in found and any(
-                        pieces_touch(piece, affine.map_piece(tile, self.transform), tolerance)
-                        for tile in self._tiles.cell_pieces(value, row, column)
-                    ):
-                        found.add((row, column))
-        return np.array(sorted(found), np.intp).reshape(-1, 2)
+    @staticmethod
+    def _cells_of(tiles: _kernel.Figure, other: _kernel.Figure, margin: float = 0.0) -> Indices:
+        """(n, 2): the row and column of each cell whose tile is within `margin` of a figure, row by row."""
+        return (
+            np.frombuffer(_kernel.cells_touching(tiles, other, margin), np.int32)
+            .reshape(-1, 2)
+            .astype(np.intp)
+        )
 
 
 def _whole_numbers(array: np.ndarray, name: str) -> Values:

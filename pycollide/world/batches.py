@@ -1,174 +1,178 @@
 """Many bodies, read and written as arrays."""
 
-from collections.abc import Iterator
-from typing import Any, overload
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pycollide._numbers import Flags, Floats, Indices
-from pycollide.narrow.batch.vectors import as_points
+from pycollide._kernel import Batch, Simulation
+from pycollide._numbers import Flags, Floats
 from pycollide.shapes import Shape
-from pycollide.world.body import Body
-from pycollide.world.readings import Reading, frozen
-from pycollide.world.roster import Keepsakes, Roster
-from pycollide.world.settings import many_values
-from pycollide.world.table import KINDS, Ids, run_of
+from pycollide.world.body import Body, body_of
+from pycollide.world.columns import Column, Ids, frozen, picked_places
+from pycollide.world.many import many_points, many_values
 
 
 class Bodies:
     """A fixed list of bodies. A removed member keeps its place and its last values, and ignores writes."""
 
-    __slots__ = ("_epoch", "_ids", "_keepsakes", "_roster", "_rows", "_run")
+    __slots__ = ("_batch", "_count", "_ids", "_simulation")
 
-    def __init__(self, roster: Roster, ids: Ids, keepsakes: Keepsakes | None = None) -> None:
-        self._roster, self._ids = roster, frozen(ids)
-        self._keepsakes = keepsakes or roster.keep(ids)
-        self._epoch = -1
+    def __init__(self, simulation: Simulation, batch: Batch) -> None:
+        self._simulation, self._batch, self._count = simulation, batch, len(batch)
+        self._ids: Ids | None = None
 
-    def _locate(self) -> slice | Indices | None:
-        """The members' rows, or None if some have left the table."""
-        table = self._roster.table
-        if self._epoch != table.epoch:
-            self._epoch = table.epoch
-            rows, found = table.find(self._ids)
-            self._rows: Indices = np.where(found, rows, -1)
-            ascending = bool((rows[1:] > rows[:-1]).all())
-            self._run = None if not found.all() else run_of(rows) if ascending else rows
-        return self._run
+    def _is_column(self, values: Any, *width: int) -> bool:
+        """Whether the kernel can read them as they are. It checks their range itself."""
+        return (
+            isinstance(values, np.ndarray)
+            and values.shape == (self._count, *width)
+            and values.dtype == np.float64
+            and values.flags.c_contiguous
+        )
 
-    def _column(self, name: str) -> NDArray[Any]:
-        rows = self._locate()
-        if rows is None:
-            return self._roster.column(name, self._ids, self._keepsakes)
-        values: NDArray[Any] = getattr(self._roster.table, name)[rows]
-        return values.copy() if isinstance(rows, slice) else values
+    def _write_vectors(self, values: ArrayLike, name: str) -> None:
+        velocities = name == "velocities"
+        if not (self._is_column(values, 2) and self._batch.write_vectors(values, velocities)):
+            self._batch.write_vectors(many_points(values, name, self._count), velocities)
 
-    def _reading(self, name: str) -> NDArray[Any]:
-        values = self._column(name)
-        return frozen(as_points(values) if values.dtype == np.complex128 else values).view(Reading)
+    def _write_numbers(self, values: ArrayLike, setting: str) -> None:
+        spins = setting == "spin"
+        if not (self._is_column(values) and self._batch.write_numbers(values, spins)):
+            checked = many_values(setting, values, f"{setting}s", self._count)
+            self._batch.write_numbers(np.ascontiguousarray(checked, np.float64), spins)
 
-    def _write(self, setting: str, values: Any, name: str) -> None:
-        table, column = self._roster.table, many_values(setting, values, name, len(self))
-        rows = self._locate()
-        if rows is None or (table.living < table.size and not table.alive[rows].all()):
-            alive = self._column("alive")
-            rows, column = self._rows[alive], column[alive] if isinstance(column, np.ndarray) else column
-        if setting == "enabled":  # a pool writes every flag to change a few
-            rows = np.arange(rows.start, rows.stop) if isinstance(rows, slice) else rows
-            changed = table.enabled[rows] != column
-            rows, column = rows[changed], ~table.enabled[rows[changed]]
-        if isinstance(rows, slice) or len(rows):
-            table.write(rows, {setting: column})
+    def _setting(self, name: str, dtype: type) -> NDArray[Any]:
+        distinct, runs = self._batch.distinct_settings()
+        values: NDArray[Any] = np.array([getattr(settings, name) for settings in distinct], dtype)
+        return frozen(values[np.frombuffer(runs, np.int32)])
 
-    def _living_rows(self) -> Indices:
-        alive = self._column("alive")
-        rows: Indices = self._rows[alive]
-        return rows
-
-    def _shape_keys(self) -> Ids:
-        return self._column("shape_key")
+    def _shape_keys(self) -> Floats:
+        return np.frombuffer(self._batch.shape_keys())
 
     @property
     def ids(self) -> Ids:
+        if self._ids is None:
+            self._ids = np.frombuffer(self._batch.ids(), np.int64)
         return self._ids
 
     @property
     def alive(self) -> Flags:
-        return frozen(self._column("alive"))
+        return frozen(np.frombuffer(self._batch.flags(False), np.int32) != 0)
 
     @property
     def positions(self) -> Floats:
-        return self._reading("position")
+        return Column((self._count, 2), np.float64, self._batch.vectors(False))
 
     @positions.setter
     def positions(self, values: ArrayLike) -> None:
-        self._write("position", values, "positions")
+        self._write_vectors(values, "positions")
 
     @property
     def angles(self) -> Floats:
-        return self._reading("angle")
+        return Column(self._count, np.float64, self._batch.numbers(False))
 
     @angles.setter
     def angles(self, values: ArrayLike) -> None:
-        self._write("angle", values, "angles")
+        self._write_numbers(values, "angle")
 
     @property
     def velocities(self) -> Floats:
-        return self._reading("velocity")
+        return Column((self._count, 2), np.float64, self._batch.vectors(True))
 
     @velocities.setter
     def velocities(self, values: ArrayLike) -> None:
-        self._write("velocity", values, "velocities")
+        self._write_vectors(values, "velocities")
 
     @property
     def spins(self) -> Floats:
-        return self._reading("spin")
+        return Column(self._count, np.float64, self._batch.numbers(True))
 
     @spins.setter
     def spins(self, values: ArrayLike) -> None:
-        self._write("spin", values, "spins")
+        self._write_numbers(values, "spin")
 
     @property
     def enabled(self) -> Flags:
-        return self._reading("enabled")
+        return frozen(np.frombuffer(self._batch.flags(True), np.int32) != 0).view(Column)
 
     @enabled.setter
     def enabled(self, values: ArrayLike) -> None:
-        self._write("enabled", values, "enabled")
+        checked = many_values("enabled", values, "enabled", self._count)
+        self._batch.write_enabled(np.ascontiguousarray(checked, np.int32))
 
     @property
     def bounds(self) -> Floats:
         """(n, 4): a box around each body, which may be loose for one that is turned."""
-        self._roster.table.refresh()
-        centre, extent = self._column("centre"), self._column("extent")
-        return frozen(np.hstack([as_points(centre - extent), as_points(centre + extent)]))
+        return np.ndarray((self._count, 4), np.float64, self._batch.bounds())
 
     @property
     def shapes(self) -> list[Shape]:
-        return list(self._column("shape"))
+        return list(self._setting("shape", np.object_))
 
     @property
     def sensors(self) -> Flags:
-        return frozen(self._column("sensor"))
+        return self._setting("sensor", np.bool_)
 
     @property
     def kinds(self) -> NDArray[np.str_]:
-        return frozen(np.array(KINDS)[self._column("kind")])
+        return self._setting("kind", np.str_)
 
     @property
     def groups(self) -> NDArray[np.str_]:
-        return frozen(np.array(self._roster.table.groups.names, np.str_)[self._column("group")])
+        return self._setting("group", np.str_)
 
     def index(self, ids: ArrayLike) -> Any:
         """The place of each id among the members, or -1 for a stranger."""
-        wanted = np.asarray(ids)
+        wanted, own = np.asarray(ids), self.ids
         if wanted.size and wanted.dtype.kind not in "iu":
             raise TypeError(f"ids must be whole numbers, not {ids!r:.60}")
         places = np.full(wanted.shape, -1, np.intp)
         if len(self):
-            order = self._ids.argsort(kind="stable")
-            nearest = order[np.minimum(self._ids[order].searchsorted(wanted), len(self) - 1)]
-            places = np.where(self._ids[nearest] == wanted, nearest, -1)
+            order = own.argsort(kind="stable")
+            nearest = order[np.minimum(own[order].searchsorted(wanted), len(self) - 1)]
+            places = np.where(own[nearest] == wanted, nearest, -1)
         return places if wanted.ndim else int(places)
 
     def __len__(self) -> int:
-        return len(self._ids)
+        return self._count
 
     def __iter__(self) -> Iterator[Body]:
-        return (self._roster.body(body_id, self._keepsakes) for body_id in self._ids.tolist())
+        return (body_of(self._simulation, ticket) for ticket in self._batch.all_tickets())
 
     @overload
     def __getitem__(self, key: int | np.integer[Any]) -> Body: ...
     @overload
     def __getitem__(self, key: slice | list[int] | NDArray[Any]) -> "Bodies": ...
     def __getitem__(self, key: Any) -> "Body | Bodies":
-        ids = self._ids[key]
-        if ids.ndim > 1:
-            raise IndexError(f"bodies are chosen by an index, a slice, indices or a mask, not {key!r:.60}")
-        if ids.ndim:
-            return Bodies(self._roster, ids, self._keepsakes)
-        return self._roster.body(int(ids), self._keepsakes)
+        if type(key) is int and -self._count <= key < self._count:
+            return body_of(self._simulation, self._batch.ticket(key % self._count))
+        places = picked_places(self._count, key, "bodies")
+        return Bodies(self._simulation, self._batch.picked(places)) if places.ndim else self[int(places)]
 
     def __repr__(self) -> str:
         return f"<Bodies: {len(self)}>"
+
+
+SomeBodies: TypeAlias = Body | Bodies | Iterable[Body | Bodies]
+
+
+def require_own(simulation: Simulation, item: Body | Bodies, name: str) -> None:
+    if item._simulation is not simulation:
+        raise ValueError(f"{name}: {item!r} belongs to another world")
+
+
+def batch_of(simulation: Simulation, bodies: Any, name: str) -> Batch:
+    """A body, a batch or a list of those, as one batch."""
+    single = isinstance(bodies, Body | Bodies | str) or not isinstance(bodies, Iterable)
+    batch = Batch(simulation.table)
+    for item in [bodies] if single else bodies:
+        if not isinstance(item, Body | Bodies):
+            raise TypeError(f"{name} must be a body, a batch of bodies or a list of them, not {item!r:.60}")
+        require_own(simulation, item, name)
+        if isinstance(item, Bodies):
+            batch.take_all(item._batch)
+        else:
+            batch.take(item._ticket)
+    return batch

@@ -1,81 +1,132 @@
 """The handle to one body."""
 
+from collections.abc import Callable
 from typing import Any, Generic, Self, TypeVar, overload
+from weakref import ref
 
 import numpy as np
 
-from pycollide._numbers import Box, Indices, PointLike, Vec
-from pycollide.narrow.batch.contact import placed_shape
-from pycollide.shapes import Shape, TileMap
+from pycollide import _kernel, _numbers
+from pycollide._kernel import Simulation, Ticket
+from pycollide._numbers import Box, Indices, PointLike, Vec, number
+from pycollide.shapes import Mask, Shape, TileMap
 from pycollide.shapes.base import checked_shape
-from pycollide.world import settings
-from pycollide.world.shelf import new_shape_key
-from pycollide.world.table import Table
+from pycollide.world.settings import CHECKS, Settings, traits_of
+from pycollide.world.touched_cells import cells_of_bounce
 
 Read = TypeVar("Read")
 Written = TypeVar("Written")
 
 
 class _Setting(Generic[Read, Written]):
+    """A field of `Settings`, or else a column of the kernel's, given the functions that reach it."""
+
+    def __init__(
+        self, read: Callable[..., Any] | None = None, write: Callable[..., Any] | None = None
+    ) -> None:
+        self._read, self._write = read, write
+
     def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
+        self._name, self._check = name, CHECKS[name]
 
     @overload
     def __get__(self, body: None, owner: type) -> Self: ...
     @overload
     def __get__(self, body: "Body", owner: type) -> Read: ...
     def __get__(self, body: "Body | None", owner: type) -> Any:
-        return self if body is None else settings.read(body._table, body._row, self._name)
+        if body is None:
+            return self
+        if self._read:
+            return self._read(body._table, body._ticket)
+        return getattr(body._ticket.traits.settings, self._name)
 
     def __set__(self, body: "Body", value: Written) -> None:
-        body._require_alive()
-        body._table.write(body._row, settings.columns_of_one(body._table, {self._name: value}))
+        if body._ticket.row < 0:
+            body._require_alive()
+        checked = self._check(value, self._name)
+        if not self._write:
+            body._change(**{self._name: checked})
+        elif type(checked) is tuple:
+            self._write(body._table, body._ticket, *checked)
+        else:
+            self._write(body._table, body._ticket, checked)
 
 
 class Body:
     """A shape in a world. Every argument of `World.add` is an attribute that can be written."""
 
-    __slots__ = ("__weakref__", "_id", "_row", "_table")
+    __slots__ = ("__weakref__", "_simulation", "_table", "_ticket")
 
     shape = _Setting[Shape, Shape]()
-    position = _Setting[Vec, PointLike]()
-    angle = _Setting[float, float]()
-    velocity = _Setting[Vec, PointLike]()
-    spin = _Setting[float, float]()
+    position = _Setting[Vec, PointLike](_kernel.read_position, _kernel.write_position)
+    angle = _Setting[float, float](_kernel.read_angle, _kernel.write_angle)
+    velocity = _Setting[Vec, PointLike](_kernel.read_velocity, _kernel.write_velocity)
+    spin = _Setting[float, float](_kernel.read_spin, _kernel.write_spin)
     kind = _Setting[str, str]()
     group = _Setting[str, str]()
     collides_with = _Setting[frozenset[str] | None, Any]()
     sensor = _Setting[bool, bool]()
-    enabled = _Setting[bool, bool]()
+    enabled = _Setting[bool, bool](_kernel.read_enabled, _kernel.write_enabled)
     one_way = _Setting[Vec | None, PointLike | None]()
     mass = _Setting[float, float]()
     restitution = _Setting[float, float]()
     friction = _Setting[float, float]()
     gravity_scale = _Setting[float, float]()
+    rotates = _Setting[bool, bool]()
+    inertia = _Setting[float | None, float | None]()
+    damping = _Setting[float, float]()
+    spin_damping = _Setting[float, float]()
+    surface_speed = _Setting[float, float]()
+    smoothing = _Setting[float, float]()
     name = _Setting[str | None, str | None]()
     data = _Setting[Any, Any]()
 
-    def __init__(self, table: Table, row: int) -> None:
-        self._table, self._row = table, row
-        self._id: int = table.id.item(row)
+    def __init__(self, simulation: Simulation, ticket: Ticket) -> None:
+        self._simulation, self._table, self._ticket = simulation, simulation.table, ticket
+        ticket.handle = ref(self)
 
     @property
     def id(self) -> int:
-        return self._id
+        return self._ticket.id
 
     @property
     def alive(self) -> bool:
         """False once removed. It can then be read, but not written."""
-        return bool(self._table.alive[self._row])
+        return self._ticket.row >= 0
 
     @property
     def placed(self) -> Shape:
         """The shape in world coordinates."""
-        return placed_shape(self._table, self._row)
+        return self.shape._posed(self.position, self.angle, self.id)
 
     @property
     def bounds(self) -> Box:
         return self.placed.bounds
+
+    def apply_impulse(self, impulse: PointLike, point: PointLike | None = None) -> None:
+        """Change a dynamic body's momentum at once. `point` is in world coordinates; None is the centroid."""
+        self._require_kind("dynamic", "apply_impulse")
+        x, y = _numbers.point(impulse, "impulse")
+        at = (0.0, 0.0) if point is None else _numbers.point(point, "point")
+        self._simulation.apply_impulse(self._ticket, x, y, point is not None, *at)
+
+    def move_to(self, position: PointLike, angle: float | None = None) -> None:
+        """Have a kinematic body get there during the next step, pushing and carrying, and then stay."""
+        self._require_kind("kinematic", "move_to")
+        self._simulation.move_to(self._ticket, *self._checked_pose(position, angle))
+
+    def teleport(self, position: PointLike, angle: float | None = None) -> None:
+        """As writing `position` and `angle`, but it carries no rider."""
+        self._require_alive()
+        self._simulation.teleport(self._ticket, *self._checked_pose(position, angle))
+
+    def carve(self, shape: Shape) -> int:
+        """Clear this Mask body's pixels whose centres are in a shape. Returns how many changed."""
+        return self._paint(shape, False)
+
+    def fill(self, shape: Shape) -> int:
+        """Set this Mask body's pixels whose centres are in a shape. Returns how many changed."""
+        return self._paint(shape, True)
 
     @property
     def tiles(self) -> "Tiles":
@@ -84,26 +135,56 @@ class Body:
         return Tiles(self)
 
     def cells(self, shape: "Shape | Body") -> Indices:
-        """(n, 2) row and column of this TileMap body's non-empty cells that a shape touches."""
-        self._tile_map()
+        """(n, 2) row and column of this TileMap body's non-empty cells that a shape touches.
+
+        For a body that the latest step bounced clear of the map, they are the cells that it hit.
+        """
+        figure = self._tile_map()._figure.at(*self.position, self.angle)
         other = shape.placed if isinstance(shape, Body) else checked_shape(shape, "shape")
-        placed = self.placed
-        assert isinstance(placed, TileMap)
-        return placed._cells_touching(other)
+        cells = TileMap._cells_of(figure, other._figure)
+        return cells if len(cells) else cells_of_bounce(self._simulation, self._ticket, other)
+
+    def _paint(self, shape: Shape, solid: bool) -> int:
+        self._require_alive()
+        mask = self.shape
+        if not isinstance(mask, Mask):
+            raise TypeError(f"{self!r} has no pixels: its shape is not a Mask")
+        painted, changed = mask._painted(self.position, self.angle, checked_shape(shape, "shape"), solid)
+        if changed:
+            self._change(shape=painted)
+        return changed
+
+    def _checked_pose(self, position: PointLike, angle: float | None) -> tuple[float, float, float]:
+        return *_numbers.point(position, "position"), self.angle if angle is None else number(angle, "angle")
+
+    def _change(self, **changes: Any) -> None:
+        settings: Settings = self._ticket.traits.settings
+        _kernel.write_traits(self._table, self._ticket, traits_of(settings._replace(**changes)))
 
     def _tile_map(self) -> TileMap:
         shape = self.shape
         if not isinstance(shape, TileMap):
             raise TypeError(f"{self!r} has no tiles: its shape is not a TileMap")
-        return shape
+        return shape._canonical
 
     def _require_alive(self) -> None:
-        if not self._table.alive[self._row]:
+        if self._ticket.row < 0:
             raise ValueError(f"{self!r} has been removed from its world, so it can only be read")
+
+    def _require_kind(self, kind: str, method: str) -> None:
+        self._require_alive()
+        if self.kind != kind:
+            raise ValueError(f"{method} is for a {kind} body, and {self!r} is {self.kind}")
 
     def __repr__(self) -> str:
         name = "" if self.name is None else f" {self.name!r}"
-        return f"<Body {self._id}{name}: {type(self.shape).__name__} at {self.position}>"
+        return f"<Body {self.id}{name}: {type(self.shape).__name__} at {self.position}>"
+
+
+def body_of(simulation: Simulation, ticket: Ticket) -> Body:
+    """The same handle for as long as anything refers to it."""
+    handle = ticket.handle
+    return (handle and handle()) or Body(simulation, ticket)
 
 
 class Tiles:
@@ -116,7 +197,8 @@ class Tiles:
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return tuple(self._body._tile_map().grid.shape)
+        tiles = self._body._tile_map()._tiles
+        return tiles.rows, tiles.columns
 
     def __len__(self) -> int:
         return self.shape[0]
@@ -132,8 +214,7 @@ class Tiles:
     def __setitem__(self, key: Any, values: Any) -> None:
         body = self._body
         body._require_alive()
-        changed = body._tile_map()._with_cells(key, values)
-        body._table.write(body._row, {"shape": changed, "shape_key": new_shape_key()})
+        body._change(shape=body._tile_map()._with_cells(key, values))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         return np.array(self._body._tile_map().grid, dtype)

@@ -1,76 +1,183 @@
-"""Questions about what is at or near a place."""
+"""The part of a world that answers questions about places, rays and sweeps."""
 
 import math
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from pycollide._numbers import TOLERANCE, Indices, Vec
-from pycollide.broad.pairs import layered_pairs
-from pycollide.narrow import distance, overlaps
-from pycollide.narrow.batch.contact import distances, placed_shape
-from pycollide.narrow.batch.convex import paired_separations
-from pycollide.narrow.batch.placed import pieces_near
-from pycollide.narrow.batch.store import Posed
-from pycollide.narrow.batch.vectors import boxes_of, sizes
-from pycollide.shapes import Point, Shape
-from pycollide.shapes.piece import Piece
-from pycollide.world.hits import Nearest, Neighbours
-from pycollide.world.search import Search
-from pycollide.world.table import Table
-
-_FEW_BODIES = 24  # up to here plain Python beats a batch
+from pycollide import _kernel, _numbers
+from pycollide._numbers import Floats, PointLike, flag, floats, non_negative, number
+from pycollide.narrow.casts import checked_path
+from pycollide.shapes import Polygon, Shape
+from pycollide.shapes.base import checked_shape
+from pycollide.world.batches import Bodies, SomeBodies
+from pycollide.world.body import Body, body_of
+from pycollide.world.many import many_points
+from pycollide.world.population import Population
+from pycollide.world.results import Nearest, Neighbours, RayHits, WorldRayHit, WorldSweepHit, hit_of
+from pycollide.world.settings import GroupNames
 
 
-def rows_touching(search: Search, shape: Shape) -> list[int]:
-    table, rows = search.table, search.within(shape.bounds)
-    if len(rows) <= _FEW_BODIES or shape._convex is None:
-        return [row for row in rows.tolist() if overlaps(shape, placed_shape(table, row))]
-    return list(_rows_touching_piece(table, rows, shape._convex).tolist())
+class Queries(Population):
+    def query(
+        self, shape: Shape, *, groups: GroupNames = None, exclude: SomeBodies | None = None
+    ) -> list[Body]:
+        """The bodies that a shape touches, by id."""
+        choice, figure = self._choice(groups, exclude), checked_shape(shape, "shape")._figure
+        return list(Bodies(self._simulation, _kernel.bodies_touching(self._table, choice, figure)))
+
+    def nearest(
+        self, point: PointLike, *, groups: GroupNames = None, exclude: SomeBodies | None = None
+    ) -> Nearest | None:
+        """The body whose surface is closest to a point."""
+        found = _kernel.nearest_body(
+            self._table, self._choice(groups, exclude), *_numbers.point(point, "point")
+        )
+        return None if found is None else Nearest(body_of(self._simulation, found[0]), *found[1:])
+
+    def pairs_within(
+        self, distance: float, *, groups: GroupNames = None, exclude: SomeBodies | None = None
+    ) -> Neighbours:
+        """The pairs whose surfaces are at most `distance` apart, whatever their kinds and `collides_with`."""
+        choice = self._choice(groups, exclude)
+        ids, gaps = _kernel.pairs_within(self._table, choice, non_negative(distance, "distance"))
+        return Neighbours(_array_of(ids, np.int64).reshape(-1, 2), _array_of(gaps))
+
+    def raycast(
+        self,
+        origin: PointLike,
+        direction: PointLike,
+        max_distance: float = math.inf,
+        *,
+        groups: GroupNames = None,
+        exclude: SomeBodies | None = None,
+        skip_start: bool = False,
+    ) -> WorldRayHit | None:
+        """The first body along a ray. With `skip_start`, the ray first leaves what it starts in or on."""
+        ray = _checked_ray(origin, direction, max_distance, skip_start)
+        found = _kernel.cast_ray(self._table, self._choice(groups, exclude), *ray, False)
+        return None if found is None else hit_of(WorldRayHit, self._simulation, found)
+
+    def raycast_all(
+        self,
+        origin: PointLike,
+        direction: PointLike,
+        max_distance: float = math.inf,
+        *,
+        groups: GroupNames = None,
+        exclude: SomeBodies | None = None,
+        skip_start: bool = False,
+    ) -> list[WorldRayHit]:
+        """Each body's first hit along a ray, nearest first."""
+        ray = _checked_ray(origin, direction, max_distance, skip_start)
+        hits = _kernel.cast_ray(self._table, self._choice(groups, exclude), *ray, True)
+        return [hit_of(WorldRayHit, self._simulation, found) for found in hits]
+
+    def raycast_many(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        max_distance: ArrayLike = math.inf,
+        *,
+        groups: GroupNames = None,
+        exclude: SomeBodies | None = None,
+        skip_start: bool = False,
+    ) -> RayHits:
+        """The first body along each ray. Each argument is one value for all rays or one each.
+
+        A ray whose direction is (0, 0) goes nowhere, so it hits only what it starts in or on.
+        """
+        origins = floats(origins, "origins")
+        count = None if origins.shape == (2,) else len(many_points(origins, "origins"))
+        headings = many_points(directions, "directions", count)
+        starts, limits = (
+            many_points(origins, "origins", len(headings)),
+            _ray_limits(max_distance, len(headings)),
+        )
+        distances, ids, points, normals = _kernel.cast_rays(
+            self._table,
+            self._choice(groups, exclude),
+            starts,
+            headings,
+            limits,
+            flag(skip_start, "skip_start"),
+        )
+        points, normals = _array_of(points).reshape(-1, 2), _array_of(normals).reshape(-1, 2)
+        return RayHits(_array_of(distances), _array_of(ids, np.int64), points, normals)
+
+    def sweep(
+        self,
+        shape: Shape,
+        motion: PointLike,
+        *,
+        turn: float = 0,
+        pivot: PointLike = (0, 0),
+        groups: GroupNames = None,
+        exclude: SomeBodies | None = None,
+    ) -> WorldSweepHit | None:
+        """The first body that a shape meets as it moves, while it turns by `turn` about `pivot`."""
+        choice, figure = self._choice(groups, exclude), checked_shape(shape, "shape")._figure
+        found = _kernel.cast_figure(self._table, choice, figure, *checked_path(motion, turn, pivot), False)
+        return None if found is None else hit_of(WorldSweepHit, self._simulation, found)
+
+    def sweep_all(
+        self,
+        shape: Shape,
+        motion: PointLike,
+        *,
+        turn: float = 0,
+        pivot: PointLike = (0, 0),
+        groups: GroupNames = None,
+        exclude: SomeBodies | None = None,
+    ) -> list[WorldSweepHit]:
+        """Each body's first hit in a sweep, soonest first."""
+        choice, figure = self._choice(groups, exclude), checked_shape(shape, "shape")._figure
+        hits = _kernel.cast_figure(self._table, choice, figure, *checked_path(motion, turn, pivot), True)
+        return [hit_of(WorldSweepHit, self._simulation, found) for found in hits]
+
+    def visible(
+        self,
+        origin: PointLike,
+        radius: float,
+        direction: float = 0,
+        angle: float = math.tau,
+        *,
+        groups: GroupNames = None,
+        exclude: SomeBodies | None = None,
+    ) -> Polygon:
+        """What can be seen from a point, within a cone that is `angle` wide about `direction`."""
+        x, y = _numbers.point(origin, "origin")
+        cone = non_negative(radius, "radius"), number(direction, "direction")
+        width = min(non_negative(angle, "angle"), math.tau)
+        return Polygon(
+            _kernel.visible_outline(self._table, self._choice(groups, exclude), x, y, *cone, width)
+        )
+
+    def partition(self) -> Floats:
+        """(n, 4): the cells or nodes that the broad phase makes of the moving bodies, for drawing."""
+        return _array_of(_kernel.moving_partition(self._table)).reshape(-1, 4)
 
 
-def _rows_touching_piece(table: Table, rows: Indices, piece: Piece) -> Indices:
-    table.tidy()
-    store = table.store
-    index = store.add([piece])
-    store.pack()
-    tolerance = np.maximum(table.tolerance[rows], TOLERANCE * max(map(abs, piece.bounds)))
-    centre = np.full(len(rows), store.centre[index])
-    found, pieces = pieces_near(table, rows, centre, store.half[index] + tolerance * (2 + 2j))
-    probe = Posed(np.full(len(found), index, np.intp), centre[found], np.ones(len(found), np.complex128))
-    gaps, _ = paired_separations(store, probe, pieces, tolerance[found])
-    return rows[np.unique(found[gaps <= tolerance[found]])]
+def _array_of(packed: bytes, dtype: type = np.float64) -> NDArray[Any]:
+    return np.frombuffer(packed, dtype).copy()
 
 
-def nearest(search: Search, point: Vec) -> Nearest | None:
-    """Looks in ever larger squares, and in each tries bodies in the order of their bounds' distance."""
-    table, bounds = search.table, search.bounds()
-    if bounds is None:
-        return None
-    (x, y), probe = point, Point(*point)
-    furthest = max(x - bounds[0], y - bounds[1], bounds[2] - x, bounds[3] - y)
-    radius = furthest / math.sqrt(table.living)
-    while True:
-        rows = search.within((x - radius, y - radius, x + radius, y + radius))
-        outside = sizes(table.centre[rows] - complex(x, y)) - table.extent[rows]
-        least = np.hypot(np.maximum(outside.real, 0), np.maximum(outside.imag, 0)) - 2 * table.tolerance[rows]
-        best: tuple[float, int, Vec] = (math.inf, -1, point)
-        for place in least.argsort(kind="stable").tolist():
-            if least[place] > best[0]:
-                break
-            placed = placed_shape(table, rows[place])
-            if placed._convex is None and not placed.area and not placed._pieces_in(placed.bounds):
-                continue
-            gap = distance(probe, placed)
-            best = min(best, (gap.distance, int(rows[place]), gap.point_b))
-        if best[0] <= radius or radius >= furthest:
-            return None if best[1] < 0 else Nearest(search.roster.at(best[1]), best[0], best[2])
-        radius = min(best[0], furthest) if best[1] >= 0 else 4 * radius
+def _checked_ray(
+    origin: Any, direction: Any, max_distance: Any, skip_start: Any
+) -> tuple[float, float, float, float, float, bool]:
+    start, heading = _numbers.point(origin, "origin"), _numbers.direction(direction, "direction")
+    is_plain = type(max_distance) in (float, int) and (0 <= max_distance <= 1e18 or max_distance == math.inf)
+    limit = float(max_distance if is_plain else _ray_limits(max_distance, 1)[0])
+    return *start, *heading, limit, flag(skip_start, "skip_start")
 
 
-def pairs_within(search: Search, limit: float, method: str) -> Neighbours:
-    table, rows = search.table, search.everywhere()
-    boxes = boxes_of(table.centre[rows], table.extent[rows] + limit * (0.5 + 0.5j))
-    i, j = layered_pairs(boxes, np.zeros(len(rows), np.intp), np.ones((1, 1), np.bool_), method)
-    a, b = rows[i], rows[j]
-    near, gaps = distances(table, a, b, limit)
-    return Neighbours(np.stack([table.id[a[near]], table.id[b[near]]], 1), gaps)
+def _ray_limits(max_distance: Any, count: int) -> Floats:
+    limits = np.asarray(max_distance)
+    if limits.dtype.kind not in "fiu":
+        raise TypeError(f"max_distance must be a number, not {max_distance!r:.60}")
+    if limits.shape not in ((), (count,)):
+        raise ValueError(f"max_distance must be one number or {count}, but has shape {limits.shape}")
+    if not (limits >= 0).all():
+        raise ValueError(f"max_distance must be zero or more, not {max_distance!r:.60}")
+    return np.full(count, limits, np.float64)

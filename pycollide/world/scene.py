@@ -3,46 +3,49 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from typing import Any
 
 from pycollide._errors import FormatError
 from pycollide._json import MAX_NESTING, nesting_of, parse_json
-from pycollide._numbers import floats, non_negative, number
-from pycollide.narrow.batch.vectors import as_points, as_vectors
 from pycollide.shapes import Shape
-from pycollide.world import settings
-from pycollide.world.body import Body
-from pycollide.world.frame import Frame, Poses, pair_keys
-from pycollide.world.resolving import Impulses
-from pycollide.world.walking import Footing
+from pycollide.world import scene_replay, settings
+from pycollide.world.body import Body, body_of
+from pycollide.world.population import Population
+from pycollide.world.scene_replay import checked_list, rows_of, ticket_in, whole
 
-if TYPE_CHECKING:
-    from pycollide.world.world import World
-
-VERSION = 1
+VERSIONS = (1, 2)
 EXTRAS = ("view", "pictures")
-_KEYS = ("format", "version", "broad_phase", "gravity", "bodies", "next_id", "replay", *EXTRAS)
-_REPLAY_KEYS = ("removed", "touching", "interrupted", "impulses", "walks", "footings", "shifts")
+_KEYS = ("format", "version", "broad_phase", "gravity", "restitution_rule", "bodies", "ignored", "next_id")
+_KEYS_OF_VERSION_2 = {
+    *("restitution_rule", "ignored", *scene_replay.SECOND_KEYS),
+    *("rotates", "inertia", "damping", "spin_damping", "surface_speed", "smoothing"),
+}
 _DATA_LEVEL = 4  # how deep in a scene a body's data can start
-_LARGEST_ID = 2**53
 
 
-def to_dict(world: "World") -> dict[str, Any]:
+def to_dict(world: Population) -> dict[str, Any]:
     unknown = [key for key in world.extras if key not in EXTRAS]
     if unknown:
         raise ValueError(f"extras can hold only {' and '.join(map(repr, EXTRAS))}, not {unknown[0]!r}")
-    scene: dict[str, Any] = {"format": "pycollide", "version": VERSION}
+    scene: dict[str, Any] = {"format": "pycollide", "version": 1}
     if world.broad_phase != "auto":
         scene["broad_phase"] = world.broad_phase
     if world.gravity != (0, 0):
         scene["gravity"] = list(world.gravity)
+    if world.restitution_rule != "max":
+        scene["restitution_rule"] = world.restitution_rule
+    memory, removed, ignored = scene_replay.written_replay(world._simulation)
     numbered = world._table.next_id != len(world)
     scene["bodies"] = [_body_dict(body, numbered) for body in world]
+    if ignored:
+        scene["ignored"] = ignored
     if numbered:
         scene["next_id"] = world._table.next_id
-    replay = {key: value for key, value in _replay(world).items() if value}
+    gone = [_body_dict(body_of(world._simulation, ticket), True) for ticket in removed]
+    replay = {key: value for key, value in {"removed": gone, **memory}.items() if value}
+    # The lowest version that holds it, so that as many releases as possible can open it.
+    if not all(map(_KEYS_OF_VERSION_2.isdisjoint, [scene, replay, *scene["bodies"], *gone])):
+        scene["version"] = 2
     return {**scene, **({"replay": replay} if replay else {}), **world.extras}
 
 
@@ -56,32 +59,7 @@ def _body_dict(body: Body, numbered: bool) -> dict[str, Any]:
     return entry
 
 
-def _replay(world: "World") -> dict[str, Any]:
-    table, frame, impulses = world._table, world._history.touching, world._impulses
-    touches, used = frame.measured(), slice(0, table.size)
-    partners = np.unique(frame.ids)
-    removed = partners[~world._roster.column("alive", partners, frame.keepsakes)]
-    shifted = (table.alive[used] & (table.one_way[used] != 0) & (table.shift[used] != 0)).nonzero()[0]
-    return {
-        "removed": [_body_dict(world._roster.body(each, frame.keepsakes), True) for each in removed.tolist()],
-        "touching": [
-            [*ids, depth, *settings.pair(normal), time]
-            for ids, depth, normal, time in zip(
-                frame.ids.tolist(), touches.depth.tolist(), touches.normal, frame.times.tolist(), strict=True
-            )
-        ],
-        "interrupted": np.intersect1d(table.id[used][table.interrupted[used]], partners).tolist(),
-        "impulses": np.column_stack([as_points(impulses.keys), as_points(impulses.values)]).tolist(),
-        "walks": table.walks,
-        "footings": [[walker, *footing] for walker, footing in sorted(world._footings.items())],
-        "shifts": [
-            [table.id.item(row), *settings.pair(table.shift[row]), table.shifted_at.item(row)]
-            for row in shifted
-        ],
-    }
-
-
-def to_json(world: "World") -> str:
+def to_json(world: Population) -> str:
     """One body to a line, so that scenes compare well in version control."""
     scene = to_dict(world)
     lines = []
@@ -147,46 +125,39 @@ def _object(value: Any, keys: tuple[str, ...]) -> dict[str, Any]:
     return value
 
 
-def _list(value: Any) -> list[Any]:
-    if not isinstance(value, list):
-        raise TypeError(f"expected a list, not {value!r:.60}")
-    return value
-
-
-def _whole(value: Any, name: str) -> int:
-    if type(value) is not int or not 0 <= value < _LARGEST_ID:
-        raise ValueError(f"{name} must be a whole number from 0, not {value!r:.60}")
-    return value
-
-
-def restore(world: "World", scene: Any) -> None:
+def restore(world: Population, scene: Any) -> None:
     """Fill a new world."""
     with _at("scene"):
         if not isinstance(scene, dict) or scene.get("format") != "pycollide":
             raise ValueError('this is not a pycollide scene: it lacks "format": "pycollide"')
-        version = _whole(scene.get("version"), "version")
-        if version != VERSION:
-            raise ValueError(f"the file is of version {version}, but this pycollide reads version {VERSION}")
-        _object(scene, _KEYS)
+        version = whole(scene.get("version"), "version")
+        if version not in VERSIONS:
+            raise ValueError(f"the file is of version {version}, but this pycollide reads versions 1 and 2")
+        _object(scene, (*_KEYS, "replay", *EXTRAS))
+        world.restitution_rule = scene.get("restitution_rule", "max")
         world.broad_phase, world.gravity = scene.get("broad_phase", "auto"), scene.get("gravity", (0, 0))
-        next_id = _whole(scene.get("next_id", 0), "next_id")
+        next_id = whole(scene.get("next_id", 0), "next_id")
     with _at("replay"):
-        replay = _object(scene.get("replay", {}), _REPLAY_KEYS)
+        replay = _object(scene.get("replay", {}), scene_replay.FIRST_KEYS + scene_replay.SECOND_KEYS)
     removed = _add_bodies(world, scene.get("bodies", []), replay.get("removed", []))
     world._table.next_id = max(world._table.next_id, next_id)
     world.extras.update({key: scene[key] for key in EXTRAS if key in scene})
+    with _at("ignored"):
+        for a, b in rows_of(scene, "ignored", 2):
+            if all([ticket_in(world._simulation, a), ticket_in(world._simulation, b)]):
+                world.ignore(world[a], world[b])
     with _at("replay"):
-        _restore_replay(world, replay)
+        scene_replay.recall_replay(world._simulation, replay)
     world.remove([world[each] for each in removed])
 
 
-def _add_bodies(world: "World", bodies: Any, removed: Any) -> list[int]:
+def _add_bodies(world: Population, bodies: Any, removed: Any) -> list[int]:
     """Returns the ids of the removed ones."""
     entries: list[tuple[str, dict[str, Any]]] = []
     by_id: dict[int, int] = {}
     for section, values in (("bodies", bodies), ("replay.removed", removed)):
         with _at(section):
-            _list(values)
+            checked_list(values)
         for index, entry in enumerate(values):
             name = entry.get("name") if isinstance(entry, dict) else None
             place = f"{section}[{index}]" + (f" ({name!r:.60})" if name else "")
@@ -194,9 +165,7 @@ def _add_bodies(world: "World", bodies: Any, removed: Any) -> list[int]:
                 entry = dict(_object(entry, ("id", "shape", *settings.DEFAULTS)))
                 if "shape" not in entry:
                     raise ValueError('it has no "shape"')
-                if "id" in entry and by_id.setdefault(_whole(entry["id"], "id"), len(entries)) != len(
-                    entries
-                ):
+                if "id" in entry and by_id.setdefault(whole(entry["id"], "id"), len(entries)) != len(entries):
                     raise ValueError(f"id {entry['id']} is used twice")
             entries.append((place, entry))
     unnumbered = [index for index, (_, entry) in enumerate(entries) if entry.pop("id", None) is None]
@@ -211,56 +180,3 @@ def _add_bodies(world: "World", bodies: Any, removed: Any) -> list[int]:
             world._table.next_id = body_id
             world.add(**{**entry, "shape": shapes[text]})
     return [body_id for body_id, index in by_id.items() if index >= len(bodies)]
-
-
-def _rows(replay: dict[str, Any], key: str, width: int) -> list[list[Any]]:
-    rows = _list(replay.get(key, []))
-    if not all(isinstance(row, list) and len(row) == width for row in rows):
-        raise ValueError(f"each entry of {key} must be a list of {width} values")
-    return rows
-
-
-def _restore_replay(world: "World", replay: dict[str, Any]) -> None:
-    table = world._table
-
-    def present(body_id: Any) -> int | None:  # a body deleted from the file by hand takes its history along
-        return table.row_of(_whole(body_id, "a body's id"))
-
-    touching = {}
-    for first, second, depth, nx, ny, time in _rows(replay, "touching", 6):
-        a, b = present(first), present(second)
-        if first >= second:
-            raise ValueError(f"a touching pair must have the lower id first, not {first} and {second}")
-        if a is not None and b is not None:
-            touching[a, b] = (
-                non_negative(depth, "depth"),
-                settings.vector((nx, ny), "normal"),
-                number(time, "time"),
-            )
-    pairs = sorted(touching)
-    depths, normals, times = (
-        np.array([touching[pair][field] for pair in pairs], dtype) for field, dtype in enumerate("dDd")
-    )
-    poses = Poses.of(table, np.array(pairs, np.intp).T.ravel())
-    world._history.touching = Frame.paired(world._roster, poses, depths, normals, times)
-    table.interrupted[:] = False
-    for row in map(present, _list(replay.get("interrupted", []))):
-        if row is not None:
-            table.interrupted[row] = table.has_interrupted = True
-    impulses = floats(_rows(replay, "impulses", 4), "impulses").reshape(-1, 4)
-    keys = pair_keys(*impulses[:, :2].T)
-    order = keys.argsort(kind="stable")
-    world._impulses = Impulses(keys[order], as_vectors(impulses[:, 2:])[order])
-    table.walks = _whole(replay.get("walks", 0), "walks")
-    for walker, walked_at, floor, *numbers in _rows(replay, "footings", 1 + len(Footing._fields)):
-        world._footings[_whole(walker, "a body's id")] = Footing(
-            _whole(walked_at, "a walk's number"),
-            None if floor is None else _whole(floor, "a floor's id"),
-            *(number(value, "a footing") for value in numbers),
-        )
-    for body_id, dx, dy, walks in _rows(replay, "shifts", 4):
-        if (row := present(body_id)) is not None:
-            table.shift[row], table.shifted_at[row] = (
-                settings.vector((dx, dy), "shift"),
-                _whole(walks, "walks"),
-            )

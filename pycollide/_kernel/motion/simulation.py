@@ -13,6 +13,7 @@ from pycollide._kernel.geometry.plane.vectors import (
     length_of,
     minus,
     plus,
+    same,
     turned,
 )
 from pycollide._kernel.motion.bodies.batches import Batch
@@ -30,7 +31,7 @@ from pycollide._kernel.motion.bodies.traits import Ticket, Traits, inverse_inert
 from pycollide._kernel.motion.contacts.detection import NOT_TOUCHING, Detector, Summary
 from pycollide._kernel.motion.contacts.events import count_events
 from pycollide._kernel.motion.contacts.frames import Frame
-from pycollide._kernel.motion.contacts.selections import Selection
+from pycollide._kernel.motion.contacts.selections import Pick, Selection
 
 
 class Simulation:
@@ -43,6 +44,7 @@ class Simulation:
     known: Frame  # every contact as of the clock below
     known_at: Int64
     seen_at: Int64  # the clock at the latest frame
+    stepped_at: Int64  # and at the end of the latest step
     longest_shift: float  # no trail that a step has left is longer
 
     candidates: Public[int]
@@ -56,7 +58,7 @@ class Simulation:
         self.table, self.memory = BodyTable(vacant), Memory()
         self.detector, self.touching = Detector(self.table), Frame()
         self.known, self.known_at, self.seen_at, self.longest_shift = self.touching, -1, -1, 0.0
-        self.candidates, self.tested, self.contacts = 0, 0, 0
+        self.candidates, self.tested, self.contacts, self.stepped_at = 0, 0, 0, -1
         self.broad_seconds = self.narrow_seconds = self.response_seconds = 0.0
 
     def list_near_pairs(self, is_new_frame: bool) -> None:
@@ -134,6 +136,19 @@ class Simulation:
     def latest(self) -> Selection:
         """The pairs that count as touching."""
         return Selection(self.touching, self.touching, True)
+
+    @exported
+    def bounce_off(self, wall: Ticket, body_id: Int64, x: float, y: float, angle: float) -> Selection:
+        """The contact in which the latest step turned a body away from a wall, if it left the body at this pose."""
+        table, frame = self.table, self.touching
+        chosen, row = Selection(frame, frame, False), table.row_of(body_id)
+        couple = Couple(min(wall.id, body_id), max(wall.id, body_id))
+        table.refresh()
+        if row >= 0 and table.places[row].changed_at <= self.stepped_at and has_couple(frame.couples, couple):
+            state, place = table.states[row], couple_place(frame.couples, couple)
+            if same(state.position, Vec(x, y)) and state.angle == angle and frame.rows[place].impulse > 0.0:
+                chosen.picks.append(Pick(place, wall.id > body_id))
+        return chosen
 
     @exported
     def gravity(self) -> Any:

@@ -78,6 +78,8 @@ class Stepper:
             world.memory.loaded, world.memory.loads = loaded, loads
         self._remember()
         table.interrupted.clear()
+        table.refresh()
+        world.stepped_at = table.clock
         world.touching, world.contacts = frame, len(frame.rows)
         world.response_seconds = seconds() - started - world.broad_seconds - world.narrow_seconds
         return chosen

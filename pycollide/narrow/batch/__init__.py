@@ -1,1 +1,0 @@
-"""The narrow phase for many pairs at once, in NumPy."""

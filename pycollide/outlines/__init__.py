@@ -1,0 +1,1 @@
+"""Points in, clean convex parts out."""

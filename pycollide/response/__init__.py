@@ -1,1 +1,0 @@
-"""Contacts in, corrected positions and velocities out."""

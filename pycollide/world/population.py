@@ -1,0 +1,208 @@
+"""The part of a world that holds bodies: adding, removing and finding them, and the settings that they share."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pycollide import _kernel
+from pycollide._numbers import PointLike, Vec, box, flag, number, point
+from pycollide.broad.methods import METHODS
+from pycollide.shapes import Point, Rect, Shape
+from pycollide.world.batches import Bodies, SomeBodies, batch_of, require_own
+from pycollide.world.body import Body, body_of
+from pycollide.world.contacts import ANY_BODY
+from pycollide.world.many import many_points, many_traits, many_values
+from pycollide.world.settings import (
+    GroupNames,
+    Settings,
+    check,
+    checked_settings,
+    group_names,
+    one_of,
+    traits_of,
+)
+
+# In the order of the kernel's numbers for them.
+RESTITUTION_RULES = ("max", "min", "mean", "multiply")
+
+_SIDES = ("left", "top", "right", "bottom")
+_VACANT = traits_of(Settings(Point(0, 0)))  # what a free row holds
+
+
+class Population:
+    def __init__(
+        self, *, broad_phase: str = "auto", gravity: PointLike = (0, 0), restitution_rule: str = "max"
+    ) -> None:
+        self._simulation = _kernel.Simulation(_VACANT)
+        self._table = self._simulation.table
+        self.extras: dict[str, Any] = {}
+        self.broad_phase, self.gravity, self.restitution_rule = broad_phase, gravity, restitution_rule
+
+    @property
+    def broad_phase(self) -> str:
+        return METHODS[self._table.upkeep.method]
+
+    @broad_phase.setter
+    def broad_phase(self, method: str) -> None:
+        self._table.upkeep.use(METHODS.index(one_of(method, "broad_phase", METHODS)))
+
+    @property
+    def gravity(self) -> Vec:
+        acceleration: Vec = self._simulation.gravity()
+        return acceleration
+
+    @gravity.setter
+    def gravity(self, acceleration: PointLike) -> None:
+        self._simulation.set_gravity(*point(acceleration, "gravity"))
+
+    @property
+    def restitution_rule(self) -> str:
+        """How two bodies' restitutions combine: "max", "min", "mean" or "multiply"."""
+        return RESTITUTION_RULES[self._simulation.restitution_rule()]
+
+    @restitution_rule.setter
+    def restitution_rule(self, rule: str) -> None:
+        checked = one_of(rule, "restitution_rule", RESTITUTION_RULES)
+        self._simulation.set_restitution_rule(RESTITUTION_RULES.index(checked))
+
+    def add(
+        self,
+        shape: Shape,
+        position: PointLike = (0, 0),
+        *,
+        angle: float = 0,
+        velocity: PointLike = (0, 0),
+        spin: float = 0,
+        kind: str = "dynamic",
+        group: str = "default",
+        collides_with: GroupNames = None,
+        sensor: bool = False,
+        enabled: bool = True,
+        one_way: PointLike | None = None,
+        mass: float = 1,
+        restitution: float = 0,
+        friction: float = 0,
+        gravity_scale: float = 1,
+        rotates: bool = False,
+        inertia: float | None = None,
+        damping: float = 0,
+        spin_damping: float = 0,
+        surface_speed: float = 0,
+        smoothing: float = 0,
+        name: str | None = None,
+        data: Any = None,
+    ) -> Body:
+        """Add a body: `shape` turned by `angle` about its (0, 0), then moved to `position`."""
+        traits = traits_of(checked_settings(locals()))
+        pose = *point(position, "position"), number(angle, "angle")
+        motion = *point(velocity, "velocity"), number(spin, "spin")
+        ticket = _kernel.add_body(self._table, traits, *pose, *motion, flag(enabled, "enabled"))
+        return Body(self._simulation, ticket)
+
+    def add_many(
+        self,
+        shapes: Shape | Iterable[Shape],
+        positions: ArrayLike,
+        *,
+        angles: ArrayLike = 0,
+        velocities: ArrayLike = (0, 0),
+        spins: ArrayLike = 0,
+        **options: Any,
+    ) -> Bodies:
+        """Add a body at each position, with one shape for all or one each, and any options of `add`."""
+        places = many_points(positions, "positions")
+        if singular := options.keys() & {"shape", "position", "angle", "velocity", "spin"}:
+            raise TypeError(
+                f"add_many takes shapes, positions, angles, velocities and spins, not {min(singular)}"
+            )
+        count = len(places)
+        states = np.empty((count, 6))
+        states[:, :2], states[:, 2] = places, many_values("angle", angles, "angles", count)
+        states[:, 3:5] = many_points(velocities, "velocities", count)
+        states[:, 5] = many_values("spin", spins, "spins", count)
+        enabled = np.full(
+            count, many_values("enabled", options.pop("enabled", True), "enabled", count), np.int32
+        )
+        traits, choices = many_traits(shapes, count, options)
+        return Bodies(self._simulation, _kernel.add_bodies(self._table, traits, states, choices, enabled))
+
+    def add_walls(self, bounds: Iterable[float], *, sides: Iterable[str] = _SIDES) -> Bodies:
+        """Thick static bodies around a box, in the group "wall" and each named after its side."""
+        xmin, ymin, xmax, ymax = box(bounds, "bounds")
+        wanted = group_names(sides, "sides")
+        if unknown := wanted.difference(_SIDES):
+            raise ValueError(f"sides must be among {', '.join(map(repr, _SIDES))}, not {min(unknown)!r}")
+        thick = max(xmax - xmin, ymax - ymin)
+        left, right = xmin - thick * ("left" in wanted), xmax + thick * ("right" in wanted)
+        top, bottom = ymin - thick * ("top" in wanted), ymax + thick * ("bottom" in wanted)
+        slabs = {  # they overlap at the corners, which leaves no crack
+            "left": Rect(xmin - thick, top, thick, bottom - top),
+            "top": Rect(left, ymin - thick, right - left, thick),
+            "right": Rect(xmax, top, thick, bottom - top),
+            "bottom": Rect(left, ymax, right - left, thick),
+        }
+        walls = [
+            self.add(slabs[side], kind="static", group="wall", name=side) for side in _SIDES if side in wanted
+        ]
+        return Bodies(self._simulation, batch_of(self._simulation, walls, "walls"))
+
+    def remove(self, bodies: SomeBodies) -> None:
+        """Remove a body, a batch or a list. Removing one again does nothing."""
+        self._simulation.remove(batch_of(self._simulation, bodies, "bodies"))
+
+    def ignore(self, a: Body, b: Body, ignored: bool = True) -> None:
+        """Make this one pair never touch, or with `ignored=False` touch again."""
+        first, second = self._living(a, "a"), self._living(b, "b")
+        if a is b:
+            raise ValueError(f"a and b must be two bodies, but both are {a!r}")
+        self._simulation.ignore(first, second, flag(ignored, "ignored"))
+
+    def __len__(self) -> int:
+        return self._table.living
+
+    def __iter__(self) -> Iterator[Body]:
+        return iter(self.select())
+
+    def __contains__(self, body: object) -> bool:
+        return isinstance(body, Body) and body._simulation is self._simulation and body.alive
+
+    def __getitem__(self, body_id: int) -> Body:
+        if not isinstance(body_id, int | np.integer):
+            raise TypeError(
+                f"a body's id is a whole number, not {body_id!r:.60}; for a name use find(name=...)"
+            )
+        ticket = _kernel.ticket_of(self._table, int(body_id)) if 0 <= body_id < self._table.next_id else None
+        if ticket is None:
+            raise KeyError(f"the world has no body with id {body_id}")
+        return body_of(self._simulation, ticket)
+
+    def find(self, *, name: str | None = None, group: GroupNames = None) -> list[Body]:
+        """The bodies with that name and in that group, by id."""
+        bodies = self.select(group=group)
+        if check("name", name) is not None:
+            bodies = bodies[bodies._setting("name", np.object_) == np.array(name, np.object_)]
+        return list(bodies)
+
+    def select(self, *, region: Iterable[float] | None = None, group: GroupNames = None) -> Bodies:
+        """The bodies in a group as a batch; with a region, only the enabled ones whose bounds touch it."""
+        choice = self._choice(group)
+        if region is None:
+            return Bodies(self._simulation, _kernel.all_bodies(self._table, choice))
+        return Bodies(self._simulation, _kernel.bodies_in_box(self._table, choice, *box(region, "region")))
+
+    def _choice(self, groups: GroupNames, exclude: SomeBodies | None = None) -> _kernel.Choice:
+        if groups is None and exclude is None:
+            return ANY_BODY
+        choice = _kernel.Choice(None if groups is None else group_names(groups, "groups"))
+        if exclude is not None:
+            choice.take(batch_of(self._simulation, exclude, "exclude"), True)
+        return choice
+
+    def _living(self, body: Body, name: str) -> _kernel.Ticket:
+        if not isinstance(body, Body):
+            raise TypeError(f"{name} must be a Body, not {body!r:.60}")
+        require_own(self._simulation, body, name)
+        body._require_alive()
+        return body._ticket

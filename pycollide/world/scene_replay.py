@@ -1,0 +1,128 @@
+"""A scene's "replay": what a world remembers of earlier frames, which the next ones depend on."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pycollide import _kernel
+from pycollide._kernel import Simulation, Ticket
+from pycollide._numbers import flag, floats, non_negative, number
+
+FIRST_KEYS = ("removed", "touching", "interrupted", "impulses", "walks", "footings", "shifts")
+SECOND_KEYS = ("pressures", "loads", "goals", "burdens", "swings")
+
+_LARGEST_ID = 2**53
+_FOOTING_WIDTH = 10  # the rest of the kernel's row is the burden
+
+
+def checked_list(value: Any) -> list[Any]:
+    if not isinstance(value, list):
+        raise TypeError(f"expected a list, not {value!r:.60}")
+    return value
+
+
+def whole(value: Any, name: str) -> int:
+    if type(value) is not int or not 0 <= value < _LARGEST_ID:
+        raise ValueError(f"{name} must be a whole number from 0, not {value!r:.60}")
+    return value
+
+
+def rows_of(section: dict[str, Any], key: str, width: int) -> list[list[Any]]:
+    rows = checked_list(section.get(key, []))
+    if not all(isinstance(row, list) and len(row) == width for row in rows):
+        raise ValueError(f"each entry of {key} must be a list of {width} values")
+    return rows
+
+
+def ticket_in(simulation: Simulation, body_id: Any) -> Ticket | None:
+    """None for a body that was deleted from the file by hand, and so takes its history along."""
+    ticket: Ticket | None = _kernel.ticket_of(simulation.table, whole(body_id, "a body's id"))
+    return ticket
+
+
+def written_replay(simulation: Simulation) -> tuple[dict[str, Any], list[Ticket], list[list[int]]]:
+    """The replay but for its removed bodies, the tickets of those, and the ignored pairs."""
+    interrupted, ignored, loads, goals, footings, trails = _kernel.listed_memory(simulation)
+    latest, partners, touching, pressures = simulation.latest(), {}, [], []
+    for index in range(len(latest)):
+        a, b = latest.ticket(index, False), latest.ticket(index, True)
+        partners.update({a.id: a, b.id: b})
+        touching.append([a.id, b.id, latest.depth(index), *latest.normal(index), latest.time(index)])
+        if impulse := latest.impulse(index):
+            pressures.append([a.id, b.id, impulse])
+    replay = {
+        "touching": touching,
+        "interrupted": sorted(partners.keys() & interrupted),
+        "walks": simulation.table.walks,
+        "footings": [[*row[:2], None if row[2] < 0 else row[2], *row[3:_FOOTING_WIDTH]] for row in footings],
+        "shifts": [row[:4] for row in trails],
+        "pressures": pressures,
+        "loads": loads,
+        "goals": goals,
+        "burdens": [[row[0], *row[_FOOTING_WIDTH:]] for row in footings if any(row[_FOOTING_WIDTH:])],
+        "swings": [[row[0], *row[4:]] for row in trails if any(row[4:])],
+    }
+    return replay, [ticket for _, ticket in sorted(partners.items()) if ticket.row < 0], ignored
+
+
+def recall_replay(simulation: Simulation, replay: dict[str, Any]) -> None:
+    """For a new world that has its bodies."""
+    _recall_touching(simulation, replay)
+    for body_id in checked_list(replay.get("interrupted", [])):
+        if ticket_in(simulation, body_id):
+            _kernel.recall_interruption(simulation, body_id)
+    floats(rows_of(replay, "impulses", 4), "impulses")  # of version 1's solver, and of no use to this one
+    for load in sorted(_checked_loads(replay), key=lambda load: load[:2]):
+        _kernel.recall_load(simulation, *load)
+    for body_id, *goal in rows_of(replay, "goals", 4):
+        if ticket := ticket_in(simulation, body_id):
+            simulation.move_to(ticket, *(number(value, "a goal") for value in goal))
+    simulation.table.walks = whole(replay.get("walks", 0), "walks")
+    _recall_footings(simulation, replay)
+    swings = {
+        whole(body_id, "a body's id"): (number(turn, "a swing"), flag(is_swept, "a swing's mark"))
+        for body_id, turn, is_swept in rows_of(replay, "swings", 3)
+    }
+    for body_id, dx, dy, walks in rows_of(replay, "shifts", 4):
+        if ticket := ticket_in(simulation, body_id):
+            shift = number(dx, "shift x"), number(dy, "shift y"), whole(walks, "walks")
+            _kernel.recall_trail(simulation, ticket, *shift, *swings.get(body_id, (0.0, False)))
+
+
+def _recall_touching(simulation: Simulation, replay: dict[str, Any]) -> None:
+    pressures = {
+        (whole(a, "a body's id"), whole(b, "a body's id")): number(impulse, "a pressure")
+        for a, b, impulse in rows_of(replay, "pressures", 3)
+    }
+    touching = {}
+    for first, second, depth, nx, ny, time in rows_of(replay, "touching", 6):
+        a, b = ticket_in(simulation, first), ticket_in(simulation, second)
+        if first >= second:
+            raise ValueError(f"a touching pair must have the lower id first, not {first} and {second}")
+        if a and b:
+            normal = number(nx, "normal x"), number(ny, "normal y")
+            touching[first, second] = a, b, non_negative(depth, "depth"), *normal, number(time, "time")
+    for pair in sorted(touching):
+        _kernel.recall_touch(simulation, *touching[pair], pressures.get(pair, 0.0))
+
+
+def _checked_loads(replay: dict[str, Any]) -> Iterator[list[Any]]:
+    for row in rows_of(replay, "loads", 9):
+        ids = [whole(value, "a body's id") for value in row[:2]]
+        for value, bits in zip(row[2:6], (63, 63, 31, 31), strict=True):
+            if type(value) is not int or abs(value) >= 2**bits:
+                raise ValueError(f"a load's pieces and features must be whole numbers, not {value!r:.60}")
+        pushes = [non_negative(value, "a load") for value in row[6:8]]
+        yield [*ids, *row[2:6], *pushes, number(row[8], "a load")]
+
+
+def _recall_footings(simulation: Simulation, replay: dict[str, Any]) -> None:
+    burdens = {whole(row[0], "a body's id"): row[1:] for row in rows_of(replay, "burdens", 6)}
+    for walker, walk, floor, *rest in rows_of(replay, "footings", _FOOTING_WIDTH):
+        ticket, walk = ticket_in(simulation, walker), whole(walk, "a walk's number")
+        floor = -1 if floor is None else whole(floor, "a floor's id")
+        x, y, angle, *points, waited = [
+            number(each, "a footing") for each in rest + burdens.get(walker, [0] * 5)
+        ]
+        if ticket:
+            vectors = [(x, y), *zip(points[::2], points[1::2], strict=True)]
+            _kernel.recall_footing(simulation, walker, walk, floor, vectors, angle, waited)

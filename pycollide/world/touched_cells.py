@@ -1,0 +1,33 @@
+"""Which cells of a tile map a contact was with."""
+
+import numpy as np
+
+from pycollide import _kernel
+from pycollide._kernel import Selection, Simulation, Ticket
+from pycollide._numbers import Indices
+from pycollide.shapes import Shape, TileMap
+
+# A step stops bodies a hair apart, so cells count that are up to this many times as far as the nearest.
+_NEARLY = 1.5
+
+
+def cells_of_contact(contacts: Selection, index: int) -> Indices:
+    """(n, 2) row and column: of `a` if both are tile maps, and none if neither is."""
+    stances = contacts.stance(index, False), contacts.stance(index, True)
+    a, b = [settings.shape._canonical._figure.at(*position, angle) for settings, position, angle in stances]
+    for (settings, _, _), tiles, other in zip(stances, (a, b), (b, a), strict=True):
+        if isinstance(settings.shape, TileMap) and (gap := _kernel.figures_distance(a, b)):
+            return TileMap._cells_of(tiles, other, _NEARLY * gap[0])
+    return np.zeros((0, 2), np.intp)
+
+
+def cells_of_bounce(simulation: Simulation, tiles: Ticket, placed: Shape) -> Indices:
+    """The cells that a body hit in the latest step, if `placed` is that body where the step left it."""
+    body_id, position, angle = placed._pose_of or (None, (0.0, 0.0), 0.0)
+    if body_id is not None:
+        hits = simulation.bounce_off(tiles, body_id, *position, angle)
+        if len(hits):
+            cells = cells_of_contact(hits, 0)
+            grid = tiles.traits.settings.shape
+            return cells[[grid._holds_tile(*cell) for cell in cells.tolist()]]
+    return np.zeros((0, 2), np.intp)
