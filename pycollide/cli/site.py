@@ -25,6 +25,9 @@ _STARTUP_MODULE = re.compile(
 )
 _NOT_CONTENT = {"__pycache__", "node_modules"}
 _MARKS_OTHER_FOLDERS = (BUILD_RECORD, "pyvenv.cfg", "conda-meta")
+_DESKTOP_ONLY = ("pycollide/cli/", "pycollide/_kernel/", "pycollide/_playground/", "pycollide/__main__.py")
+_BROWSER_MODULE = "pycollide/_kernel/compiled/wasm/_compiled.abi3.so"
+_BROWSER_KERNEL = ("pycollide/_kernel/__init__.py", "pycollide/_kernel/loader.py", _BROWSER_MODULE)
 
 
 @dataclass
@@ -113,9 +116,14 @@ def _holds_content(folder: Path) -> bool:
 
 
 def _library_sources() -> dict[str, Path]:
-    desktop_only = ("pycollide/cli/", "pycollide/_playground/", "pycollide/__main__.py")
     files = files_in(PACKAGE, "pycollide/")
-    return {name: path for name, path in files.items() if not name.startswith(desktop_only)}
+    if _BROWSER_MODULE not in files:
+        raise CommandError(
+            f"The compiled kernel for the browser is missing: {PACKAGE.parent / _BROWSER_MODULE}\n"
+            "In a checkout, run `python run.py compile`. Elsewhere, install pycollide again with pip."
+        )
+    shared = {name: path for name, path in files.items() if not name.startswith(_DESKTOP_ONLY)}
+    return shared | {name: files[name] for name in _BROWSER_KERNEL}
 
 
 def _modules(files: dict[str, Path]) -> dict[str, Path]:
