@@ -1,6 +1,7 @@
 """Small facts about bodies and points that the rest of the playground shares."""
 
 import inspect
+import json
 import math
 from collections.abc import Iterable
 from typing import Any, TypeAlias
@@ -21,6 +22,11 @@ DEFAULTS: dict[str, Any] = {
 def settings_of(body: pc.Body, **changes: object) -> dict[str, Any]:
     """The options that make `World.add` build this body again."""
     return {name: getattr(body, name) for name in DEFAULTS} | changes
+
+
+def ignored_pairs(scene_text: str) -> set[tuple[int, int]]:
+    """The ids given to `World.ignore`, lower first. Only a world's scene file lists them."""
+    return {(a, b) for a, b in json.loads(scene_text).get("ignored", [])}
 
 
 def kind_of(shape: pc.Shape) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 import pycollide as pc
-from web.model.bodies import Box
+from web.model.bodies import Box, ignored_pairs
 from web.model.pictures import Picture, read_pictures, write_pictures
 
 if TYPE_CHECKING:
@@ -49,6 +49,7 @@ class Document:
         self._start: Snapshot | None = None
         self._running = False
         self._written = -1, ""
+        self._ignored: tuple[pc.World | None, set[tuple[int, int]]] = None, set()
 
     @classmethod
     def from_text(cls, text: str, title: str) -> "Document":
@@ -111,6 +112,32 @@ class Document:
 
     def select(self, bodies: Iterable[pc.Body]) -> None:
         self.selection = list(dict.fromkeys(body.id for body in bodies))
+
+    @property
+    def ignored(self) -> set[tuple[int, int]]:
+        """The ids of the ignored pairs, lower first. Read once for each world, as a run asks every frame."""
+        if self._ignored[0] is not self.world:
+            self._ignored = self.world, set() if self.generated else ignored_pairs(self._world_text())
+        return self._ignored[1]
+
+    def ignores(self, a: pc.Body, b: pc.Body) -> bool:
+        return (min(a.id, b.id), max(a.id, b.id)) in self.ignored
+
+    def ignore(self, a: pc.Body, b: pc.Body, ignored: bool = True) -> None:
+        note = self.ignored.add if ignored else self.ignored.discard
+        self.world.ignore(a, b, ignored)
+        note((min(a.id, b.id), max(a.id, b.id)))
+
+    def why_untested(self, a: pc.Body, b: pc.Body) -> str:
+        """Why the world would skip this pair, or nothing if it would test it."""
+        if not (a.enabled and b.enabled):
+            return "one is disabled"
+        if a.kind == b.kind == "static":
+            return "both are static"
+        for one, other in ((a, b), (b, a)):
+            if one.collides_with is not None and other.group not in one.collides_with:
+                return f"one does not collide with the group {other.group!r}"
+        return "it is ignored" if self.ignores(a, b) else ""
 
     @property
     def tracked(self) -> bool:

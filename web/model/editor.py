@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 import pycollide as pc
 from web.model.bodies import Box, Vec, around, grown, middle, rect_of
 from web.model.document import Document
-from web.model.pair import Pair, is_empty, neighbour, why_untested
+from web.model.pair import Pair, is_empty, neighbour
 from web.scenes.scene import Scene
 
 T = TypeVar("T")
@@ -132,7 +132,7 @@ class Editor:
             for body in self.document.selected if len(self.document.selection) <= 8 else []:
                 if not isinstance(body.shape, pc.TileMap):
                     for other in self.world.query(body.placed)[:50]:
-                        if other.id != body.id and why_untested(body, other):
+                        if other.id != body.id and self.document.why_untested(body, other):
                             found.setdefault(frozenset((body.id, other.id)), (body, other))
             return list(found.values())
 

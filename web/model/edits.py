@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -121,13 +122,22 @@ def delete(document: Document) -> None:
     document.selection = []
 
 
+def _pass_on_ignoring(document: Document, heirs: dict[int, list[pc.Body]]) -> None:
+    """Repeat each ignored pair, with the bodies made from a body standing in for its id."""
+    for pair in sorted(document.ignored):
+        for a, b in product(*(heirs.get(id) or [document.body(id)] for id in pair)):
+            if a and b and a.id != b.id:
+                document.ignore(a, b)
+
+
 def duplicate(document: Document, offset: Vec) -> None:
-    world, copies = document.world, []
-    for body in document.selected:
+    world, originals, copies = document.world, document.selected, []
+    for body in originals:
         changes = {"position": plus(body.position, offset), "name": body.name and free_name(world, body.name)}
         copies.append(world.add(body.shape, **settings_of(body, **changes)))
         if body.id in document.pictures:
             document.pictures[copies[-1].id] = document.pictures[body.id]
+    _pass_on_ignoring(document, {body.id: [copy] for body, copy in zip(originals, copies, strict=True)})
     document.select(copies)
 
 
@@ -140,6 +150,7 @@ def combine(document: Document) -> None:
     parts = [body.shape.transformed(minus(body.position, centre), angle=body.angle) for body in bodies]
     changes = {"position": centre, "angle": 0, "name": free_name(document.world, "compound")}
     compound = document.world.add(pc.Compound(parts), **settings_of(bodies[0], **changes))
+    _pass_on_ignoring(document, {body.id: [compound] for body in bodies})
     delete(document)
     document.select([compound])
 
@@ -153,5 +164,6 @@ def split(document: Document) -> None:
                 name = free_name(world, body.name or "part")
                 parts.append(world.add(part, **settings_of(body, name=name)))
                 move_pivot(document, parts[-1], parts[-1].placed.centroid)
+            _pass_on_ignoring(document, {body.id: parts[-len(shape.shapes) :]})
             world.remove(body)
     document.select(parts)

@@ -10,7 +10,7 @@ from typing import Any
 
 import pycollide as pc
 from web.model import edits
-from web.model.bodies import Vec, brief, counted, to_world
+from web.model.bodies import DEFAULTS, Vec, brief, counted, to_world
 from web.model.document import Document
 from web.model.editor import OVERLAYS, Editor
 from web.model.fields import Field, attribute
@@ -26,6 +26,7 @@ SIDES: dict[str, Vec | None] = {
     "Solid from the left": (-1, 0),
     "Solid from the right": (1, 0),
 }
+RESTITUTION_RULES = {"max": "The higher", "min": "The lower", "mean": "The mean", "multiply": "The product"}
 BROAD_PHASES = {
     "auto": "Automatic",
     "grid": "Grid",
@@ -145,6 +146,19 @@ def setting_fields(bodies: pc.Bodies) -> list[Field]:
     side = next(label for label, normal in sides.items() if normal == first.one_way)
     groups = "" if first.collides_with is None else ", ".join(sorted(first.collides_with)) or "-"
     data = "" if first.data is None else json.dumps(first.data, ensure_ascii=False)
+    inertia = "" if first.inertia is None else repr(first.inertia).removesuffix(".0")
+    dynamic, moves = first.kind == "dynamic", first.kind != "static"
+    motion = {  # each with whether it has any effect on this body
+        "rotates": (dynamic, plain("Turns from contacts", "rotates", "check", wide=True)),
+        "inertia": (
+            dynamic and first.rotates,
+            Field("Inertia", "text", inertia, writer("inertia", _inertia), note="from the shape", wide=True),
+        ),
+        "damping": (moves, plain("Damping", "damping", "number")),
+        "spin_damping": (moves, plain("Spin damping", "spin_damping", "number")),
+        "surface_speed": (not first.sensor, plain("Surface speed", "surface_speed", "number", wide=True)),
+        "smoothing": (isinstance(first.shape, pc.Mask), plain("Smoothing", "smoothing", "number", wide=True)),
+    }
     return [
         plain("Kind", "kind", "choice", options=KINDS, wide=True),
         plain("Group", "group", "text", wide=True),
@@ -165,8 +179,28 @@ def setting_fields(bodies: pc.Bodies) -> list[Field]:
         plain("Restitution", "restitution", "number"),
         plain("Friction", "friction", "number"),
         plain("Gravity scale", "gravity_scale", "number", wide=True),
+        *(
+            field
+            for name, (applies, field) in motion.items()
+            if applies or getattr(first, name) != DEFAULTS[name]
+        ),
         Field("Data (JSON)", "lines", data, writer("data", _data), wide=True),
     ]
+
+
+def ignore_fields(document: Document, bodies: pc.Bodies) -> list[Field]:
+    if len(bodies) != 2:
+        return []
+    a, b = bodies
+    ignored = document.ignores(a, b)
+    return [Field("Ignore each other", "check", ignored, lambda on: document.ignore(a, b, on), wide=True)]
+
+
+def _inertia(text: str) -> float | None:
+    try:
+        return float(text) if text.strip() else None
+    except ValueError:
+        raise ValueError("enter a number, or nothing to take it from the shape.") from None
 
 
 def _groups(text: str) -> list[str] | None:
@@ -197,6 +231,9 @@ def world_fields(document: Document) -> list[Field]:
         Field("Title", "text", document.title, rename, wide=True),
         *_two_numbers(
             ("Gravity X", "Gravity Y"), world.gravity, lambda value: setattr(world, "gravity", value)
+        ),
+        attribute(
+            world, "restitution_rule", "Restitution rule", "choice", options=RESTITUTION_RULES, wide=True
         ),
     ]
 

@@ -58,18 +58,6 @@ class Pair:
         return f"{start} overlap by {brief(axis.overlap)}. {ending}"
 
 
-def why_untested(a: pc.Body, b: pc.Body) -> str:
-    """Why a world would skip this pair, or nothing if it would test it."""
-    if not (a.enabled and b.enabled):
-        return "one is disabled"
-    if a.kind == b.kind == "static":
-        return "both are static"
-    for one, other in ((a, b), (b, a)):
-        if one.collides_with is not None and other.group not in one.collides_with:
-            return f"one does not collide with the group {other.group!r}"
-    return ""
-
-
 def is_empty(shape: pc.Shape) -> bool:
     """A mask with no pixel or a map with no tile, which is no distance from anything."""
     if isinstance(shape, pc.Compound):

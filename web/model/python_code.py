@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import pycollide as pc
-from web.model.bodies import DEFAULTS, kind_of, settings_of
+from web.model.bodies import DEFAULTS, ignored_pairs, kind_of, settings_of
 
 WIDTH = 92
 
@@ -32,11 +32,15 @@ def shape_code(shape: pc.Shape) -> str:
 def world_code(world: pc.World) -> str:
     options = [f"broad_phase={world.broad_phase!a}"] if world.broad_phase != "auto" else []
     options += [f"gravity={_literal(world.gravity)}"] if any(world.gravity) else []
+    options += [f"restitution_rule={world.restitution_rule!a}"] if world.restitution_rule != "max" else []
+    ignored = sorted(ignored_pairs(world.to_json()))
+    variables = {id: f"body_{id} = " for pair in ignored for id in pair}
     lines = ["import pycollide as pc", "", f"world = {_enclosed('pc.World(', options, ')')}"]
     for body in world:
         changed = {name: value for name, value in settings_of(body).items() if value != DEFAULTS[name]}
         arguments = [_literal(body.shape), *(f"{name}={_literal(value)}" for name, value in changed.items())]
-        lines.append(_enclosed("world.add(", arguments, ")"))
+        lines.append(_enclosed(f"{variables.get(body.id, '')}world.add(", arguments, ")"))
+    lines += [f"world.ignore(body_{a}, body_{b})" for a, b in ignored]
     lines += [
         "",
         "contacts = world.detect()",

@@ -1,42 +1,61 @@
-"""Many small drifting bodies, for the scenes about scale."""
+"""Chasers that all press towards one point. They come to rest, and the walls hold."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 import pycollide as pc
-from web.model.palette import regular
+from web.model.fields import Field, attribute
+from web.scenes.scene import Scene
 
-VARIETIES = 64
+if TYPE_CHECKING:
+    from pycollide.browser import Canvas
+    from web.tools.tool import Drag, Pointer
+    from web.view.theme import Theme
+
+WIDTH, HEIGHT = 720, 540
+SLOWING_DISTANCE = 30  # so that a chaser stops at the goal and does not dart across it
 
 
-class Crowd:
-    """Circles, boxes and regular polygons, two to one to one, which turn back at the edge of a square."""
+class Crowd(Scene):
+    sentence = "They chase the pointer. Lead them through the door, or point outside to jam them in a corner."
+    bounds = (-50, -50, WIDTH + 50, HEIGHT + 50)
+    plays = True
+    shows_hits = False
+    speed = 160.0
+    goal = (WIDTH + 20.0, HEIGHT + 20.0)
 
-    def __init__(self, count: int, side: float, *, scale: float = 1.0) -> None:
-        random = np.random.default_rng(3)
-        shapes: list[pc.Shape] = []
-        for index, size in enumerate(random.uniform(5, 10, VARIETIES) * scale):
-            half_width, half_height = 0.9 * size, random.uniform(0.5, 0.9) * size
-            box = pc.Rect(-half_width, -half_height, 2 * half_width, 2 * half_height)
-            polygon = pc.Polygon(regular(3 + index // 4 % 6, size))
-            shapes.append((box, polygon, pc.Circle(0, 0, size), pc.Circle(0, 0, size))[index % 4])
-        self.side = side
-        self.world = pc.World()
-        self.bodies = self.world.add_many(
-            [shapes[index % VARIETIES] for index in range(count)],
-            random.uniform(0, side, (count, 2)),
-            angles=random.uniform(0, 2 * np.pi, count),
-            velocities=random.uniform(-60, 60, (count, 2)),
-            spins=random.uniform(-3, 3, count),
-            restitution=1,
-        )
+    def build(self) -> pc.World:
+        world = pc.World()
+        corners = [(0, 0), (WIDTH, 0), (WIDTH, HEIGHT), (0, HEIGHT)]
+        world.add(pc.Chain(corners, closed=True), kind="static", name="room")
+        funnel = [[(300, 0), (400, 0), (400, 300)], [(200, HEIGHT), (400, 390), (400, HEIGHT)]]
+        world.add(pc.Compound([pc.Polygon(side) for side in funnel]), kind="static", name="doorway")
+        places = [(30 + 26 * column, 25 + 22 * row) for row in range(20) for column in range(10)]
+        world.add_many(pc.Circle(0, 0, 9), places, group="chaser")
+        return world
 
-    def turn_back(self) -> None:
-        positions, velocities = self.bodies.positions, self.bodies.velocities
-        leaving = ((positions < 0) & (velocities < 0)) | ((positions > self.side) & (velocities > 0))
-        which = np.flatnonzero(leaving[:, 0] | leaving[:, 1])
-        self.bodies[which].velocities = np.where(leaving[which], -velocities[which], velocities[which])
+    def update(self, world: pc.World, dt: float) -> pc.Contacts:
+        self.goal = self.editor.pointer or self.goal
+        chasers = world.select(group="chaser")
+        ways = self.goal - chasers.positions
+        distances = np.linalg.norm(ways, axis=1, keepdims=True)
+        chasers.velocities = self.speed * ways / np.maximum(distances, SLOWING_DISTANCE)
+        return world.step(dt)
 
-    def drift(self, dt: float) -> None:
-        """Move every body, through any other."""
-        self.bodies.positions += self.bodies.velocities * dt
-        self.bodies.angles += self.bodies.spins * dt
+    def grab(self, pointer: Pointer) -> Drag | None:
+        """While it runs, a dragging finger only leads."""
+        return (lambda pointer: None) if self.editor.playing else None
+
+    def fields(self) -> list[Field]:
+        return [attribute(self, "speed", "Speed", "slider", limits=(0, 600, 20), wide=True)]
+
+    def readout(self, world: pc.World) -> list[tuple[str, str]]:
+        places = world.select(group="chaser").positions
+        inside = ((places > 0) & (places < (WIDTH, HEIGHT))).all(axis=1)
+        return [("In the room", f"{inside.sum()} of {len(places)}")]
+
+    def draw_over(self, canvas: Canvas, theme: Theme) -> None:
+        canvas.dots(self.goal, theme.fills["red"], radius=5)

@@ -8,7 +8,7 @@ import numpy as np
 
 import pycollide as pc
 from web.model.fields import Field
-from web.scenes.crowd import Crowd
+from web.scenes.drifters import Drifters
 from web.scenes.scene import Scene
 
 if TYPE_CHECKING:
@@ -27,12 +27,12 @@ class Culling(Scene):
     culls = True
 
     def build(self) -> pc.World:
-        self.crowd = Crowd(COUNT, SIDE, scale=2.4)
-        return self.crowd.world
+        self.drifters = Drifters(COUNT, SIDE, scale=2.4)
+        return self.drifters.world
 
     def update(self, world: pc.World, dt: float) -> pc.Contacts:
-        self.crowd.turn_back()
-        self.crowd.drift(dt / 2)
+        self.drifters.turn_back()
+        self.drifters.drift(dt / 2)
         return self.look(world)
 
     def look(self, world: pc.World) -> pc.Contacts:

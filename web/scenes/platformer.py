@@ -1,4 +1,4 @@
-"""A character on a tile map, with slopes, one-way ledges, a lift and coins."""
+"""A character on a tile map, with slopes, stairs, one-way ledges, a lift, a crate and a press."""
 
 import math
 
@@ -7,95 +7,106 @@ from web.scenes.scene import Scene, named
 
 TILE = 32
 LEVEL = r"""
-########################
-#......................#
-#..................o.o.#
-#.................######
-#...o.o................#
-#..=====...............#
-#......................#
-#.........o............#
-#........====..........#
-#......................#
-#..............o.......#
-#............./##\.....#
-#.@..o..o..../####\..o.#
-########################
-########################
+#############################
+#...........................#
+#..................o.o......#
+#.................######....#
+#...o.o.....................#
+#..=====....................#
+#...........................#
+#.........o.................#
+#........====...............#
+#...........................#
+#..............o............#
+#.....oo....../##\..........#
+#............/####\..o....o.#
+#############################
+#############################
 """
 CELLS = {"#": 1, "/": 2, "\\": 3}
+SLOPES = {
+    2: pc.Polygon([(0, TILE), (TILE, 0), (TILE, TILE)]),
+    3: pc.Polygon([(0, 0), (TILE, TILE), (0, TILE)]),
+}
+START, FLOOR = (80, 400), 13 * TILE
 RUN, JUMP, GRAVITY = 220, 760, 1700
-LIFT_TRAVEL = (330, 520)
+RISE = 8  # of one stair
+LIFT_TRAVEL, PRESS_TRAVEL = (330, 520), (FLOOR - 100, FLOOR)
 
 
 class Platformer(Scene):
     sentence = (
-        "Collect the coins. Run over the tile seams and slopes, jump up through the green ledges, "
-        "and ride the one that moves."
+        "Collect the coins. Run up the stairs and slopes, slip under the press and push the crate. "
+        "Jump up through the green ledges, and ride the one that moves."
     )
     hint = "Left and right arrows run. Up or Space jumps."
-    bounds = (-10, -10, 24 * TILE + 10, 15 * TILE + 10)
+    bounds = (-10, -10, 29 * TILE + 10, 15 * TILE + 10)
     plays = is_game = has_pad = True
     shows_hits = False
-    tints = (("ledge", "green"),)
+    tints = (("ledge", "green"), ("crate", "violet"), ("press", "red"))
 
     def build(self) -> pc.World:
-        world = pc.World()
-        slopes = {
-            2: pc.Polygon([(0, TILE), (TILE, 0), (TILE, TILE)]),
-            3: pc.Polygon([(0, 0), (TILE, TILE), (0, TILE)]),
-        }
-        rows = LEVEL.split()
+        world, rows = pc.World(gravity=(0, GRAVITY)), LEVEL.split()
         grid = [[CELLS.get(mark, 0) for mark in row] for row in rows]
-        world.add(pc.TileMap(grid, TILE, shapes=slopes), kind="static", name="ground")
+        world.add(pc.TileMap(grid, TILE, shapes=SLOPES), kind="static", name="ground", friction=0.6)
+        steps = [pc.Rect(20 * n - 96, -RISE * (n + 1), 192 - 40 * n, RISE) for n in range(4)]
+        world.add(pc.Compound(steps), (7 * TILE, FLOOR), kind="static", name="stairs")
+        coin = pc.Circle(0, 0, 9)
         for row, marks in enumerate(rows):
-            for column, mark in enumerate(marks):
-                centre = (column + 0.5) * TILE, (row + 0.5) * TILE
-                if mark == "o":
-                    world.add(
-                        pc.Circle(0, 0, 9), centre, kind="static", sensor=True, group="coin", name="coin"
-                    )
-                elif mark == "@":
-                    world.add(pc.Capsule((0, -6), (0, 6), 10), centre, kind="kinematic", name="player")
+            centres = [((x + 0.5) * TILE, (row + 0.5) * TILE) for x, mark in enumerate(marks) if mark == "o"]
+            for centre in centres:
+                world.add(coin, centre, kind="static", sensor=True, group="coin", name="coin")
             if "=" in marks:
-                ledge, corner = (
-                    pc.Rect(0, 0, marks.count("=") * TILE, 8),
-                    (marks.index("=") * TILE, row * TILE),
-                )
+                ledge = pc.Rect(0, 0, marks.count("=") * TILE, 8)
+                corner = marks.index("=") * TILE, row * TILE
                 world.add(ledge, corner, kind="static", one_way=(0, -1), group="ledge", name="ledge")
-        lift = pc.Rect(-40, 0, 80, 8)
-        world.add(
-            lift, (LIFT_TRAVEL[0], 5 * TILE), kind="kinematic", one_way=(0, -1), group="ledge", name="lift"
-        )
+        lift, press = pc.Rect(-40, 0, 80, 8), pc.Rect(-32, -64, 64, 64)
+        world.add(lift, (LIFT_TRAVEL[0], 160), kind="kinematic", one_way=(0, -1), group="ledge", name="lift")
+        world.add(press, (688, PRESS_TRAVEL[0]), kind="kinematic", group="press", name="press")
+        world.add(pc.Rect(-18, -18, 36, 36), (780, FLOOR - 18), friction=0.6, group="crate", name="crate")
+        world.add(pc.Capsule((0, -6), (0, 6), 10), START, kind="kinematic", name="player")
         return world
 
     def attach(self, world: pc.World) -> None:
-        self.coins = 0
+        self.coins = self.crushes = 0
         self._fall = self._time = 0.0
         self._on_floor = False
 
     def update(self, world: pc.World, dt: float) -> pc.Contacts:
         self._time += dt
         if lift := named(world, "lift"):
-            left, right = LIFT_TRAVEL
-            lift.position = left + (right - left) * (1 - math.cos(self._time)) / 2, lift.position[1]
-        player, keys = named(world, "player"), self.editor.keys
-        if player is None:
-            return world.step(dt)
+            lift.move_to((_to_and_fro(*LIFT_TRAVEL, self._time), lift.position[1]))
+        if press := named(world, "press"):
+            press.move_to((press.position[0], _to_and_fro(*PRESS_TRAVEL, 2 * self._time)))
+        contacts = world.step(dt)
+        if player := named(world, "player"):
+            self._walk(world, player, dt)
+        return contacts
+
+    def _walk(self, world: pc.World, player: pc.Body, dt: float) -> None:
+        keys = self.editor.keys
         self._fall = -JUMP if self._on_floor and keys & {"ArrowUp", " "} else self._fall + GRAVITY * dt
         run = (("ArrowRight" in keys) - ("ArrowLeft" in keys)) * RUN
-        move = world.move_and_slide(player, (run * dt, self._fall * dt), snap=6)
+        move = world.move_and_slide(
+            player, (run * dt, self._fall * dt), snap=RISE, step_height=RISE, push="crate"
+        )
         self._on_floor = move.on_floor
         if move.on_floor or move.on_ceiling:
             self._fall = 0.0
-        contacts = world.step(dt)
-        for contact in contacts.began.between(player, "coin"):
-            world.remove(contact.b)
-            self.coins += 1
-        return contacts
+        coins = [sensor for sensor in move.sensors if sensor.group == "coin"]
+        world.remove(coins)
+        self.coins += len(coins)
+        if move.crushed:
+            player.teleport(START)
+            self.crushes += 1
 
     def readout(self, world: pc.World) -> list[tuple[str, str]]:
         return [
             ("Coins", f"{self.coins} of {self.coins + len(world.select(group='coin'))}"),
             ("On the floor", "Yes" if self._on_floor else "No"),
+            ("Times crushed", str(self.crushes)),
         ]
+
+
+def _to_and_fro(start: float, end: float, phase: float) -> float:
+    return start + (end - start) * (1 - math.cos(phase)) / 2

@@ -1,13 +1,12 @@
-"""Line of sight with one call to `raycast_many`."""
+"""Line of sight with one call to `visible`."""
 
 from __future__ import annotations
 
+from math import radians
 from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
-
 import pycollide as pc
+from web.model.bodies import to_world
 from web.model.fields import Field, attribute
 from web.model.palette import SHAPES, regular
 from web.scenes.scene import Scene, named
@@ -16,19 +15,20 @@ if TYPE_CHECKING:
     from pycollide.browser import Canvas
     from web.view.theme import Theme
 
-REACH = 1200
-
 
 class Sight(Scene):
-    sentence = "Drag the eye or an obstacle. Can one place see every guard? With few rays, some are missed."
+    sentence = (
+        "Drag the eye or an obstacle. Can one place see every guard? "
+        "Narrow the cone, then select the eye and turn it with Q and E."
+    )
     bounds = (-30, -30, 790, 630)
     tints = (("eye", "gold"), ("guard", "violet"))
-    rays = 360.0
+    cone, reach = 360.0, 1000.0
 
     def build(self) -> pc.World:
         world = pc.World()
         world.add_walls((0, 0, 760, 600))
-        world.add(pc.Circle(0, 0, 15), (350, 300), kind="kinematic", name="eye", group="eye")
+        world.add(pc.Circle(0, 0, 15), (350, 300), spin=-0.6, kind="kinematic", name="eye", group="eye")
         obstacles = [
             (SHAPES["concave"](), (590, 440), 1.2),
             (pc.Polygon(regular(5, 55)), (200, 170), 0.2),
@@ -42,40 +42,42 @@ class Sight(Scene):
             world.add(pc.Circle(0, 0, 13), position, kind="kinematic", name=f"guard {index}", group="guard")
         return world
 
-    def _cast(self, world: pc.World, eye: pc.Body) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-        """Where each ray ends, (rays, 2), and the ids of the bodies that any ray hit."""
+    def _look(self, world: pc.World) -> tuple[pc.Polygon | None, list[pc.Body]]:
+        """What the eye sees, and the guards in it."""
+        eye, guards = named(world, "eye"), world.find(group="guard")
+        if eye is None:
+            return None, []
+        view = world.visible(eye.position, self.reach, eye.angle, radians(self.cone), exclude=[eye, *guards])
+        return view, world.query(view, groups="guard")
 
-        def work() -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-            angles = np.linspace(0, 2 * np.pi, int(self.rays), endpoint=False)
-            directions = np.column_stack([np.cos(angles), np.sin(angles)])
-            hits = world.raycast_many(eye.position, directions, REACH, exclude=eye)
-            return eye.position + directions * np.minimum(hits.distances, REACH)[:, None], np.unique(hits.ids)
-
-        return self.editor.cached("rays", (self.editor.document.revision, self.rays), work)
-
-    def _guards(self, world: pc.World) -> list[tuple[pc.Body, bool]]:
-        eye = named(world, "eye")
-        seen = self._cast(world, eye)[1].tolist() if eye else []
-        return [(guard, guard.id in seen) for guard in world.find(group="guard")]
+    @property
+    def sight(self) -> tuple[pc.Polygon | None, list[pc.Body]]:
+        key = self.editor.document.revision, self.reach, self.cone
+        return self.editor.cached("sight", key, lambda: self._look(self.editor.world))
 
     def fields(self) -> list[Field]:
-        return [attribute(self, "rays", "Rays", "slider", limits=(10, 2000, 10), wide=True)]
+        return [
+            attribute(self, "cone", "Cone °", "slider", limits=(10, 360, 5), wide=True),
+            attribute(self, "reach", "Reach", "slider", limits=(50, 1000, 10), wide=True),
+        ]
 
     def readout(self, world: pc.World) -> list[tuple[str, str]]:
-        guards = self._guards(world)
-        return [("Guards seen", f"{sum(seen for _, seen in guards)} of {len(guards)}")]
+        _, seen = self.sight
+        return [("Guards seen", f"{len(seen)} of {len(world.select(group='guard'))}")]
 
     def draw_under(self, canvas: Canvas, theme: Theme) -> None:
-        if eye := named(self.editor.world, "eye"):
-            canvas.lines(eye.position, self._cast(self.editor.world, eye)[0], theme.faint_ray)
+        view, _ = self.sight
+        if view is not None:
+            canvas.draw(view, theme.light)
 
     def draw_over(self, canvas: Canvas, theme: Theme) -> None:
-        for guard, seen in self._guards(self.editor.world):
-            if seen:
+        _, seen = self.sight
+        for guard in self.editor.world.find(group="guard"):
+            if guard in seen:
                 canvas.draw(guard, theme.fills["violet"])
-            words, style = ("seen", theme.label) if seen else ("hidden", theme.faint_label)
+            words, style = ("seen", theme.label) if guard in seen else ("hidden", theme.faint_label)
             canvas.text(
                 words, guard.position, style, size=12, align="center", offset=(0, 13 * canvas.zoom + 11)
             )
         if eye := named(self.editor.world, "eye"):
-            canvas.dots(eye.position, theme.contact, radius=6 * canvas.zoom)
+            canvas.dots(to_world(eye, (6, 0)), theme.contact, radius=6 * canvas.zoom)

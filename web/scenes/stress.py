@@ -6,7 +6,7 @@ import time
 import pycollide as pc
 from web.model.bodies import grown
 from web.model.fields import Field, attribute
-from web.scenes.crowd import Crowd
+from web.scenes.drifters import Drifters
 from web.scenes.scene import Scene
 
 AREA_A_BODY = 520
@@ -22,14 +22,14 @@ class Stress(Scene):
 
     def build(self) -> pc.World:
         side = math.sqrt(AREA_A_BODY * self.count)
-        self.crowd, self.bounds = Crowd(self.count, side), grown((0, 0, side, side), side * 0.05)
-        return self.crowd.world
+        self.drifters, self.bounds = Drifters(self.count, side), grown((0, 0, side, side), side * 0.05)
+        return self.drifters.world
 
     def update(self, world: pc.World, dt: float) -> pc.Contacts:
         began = time.perf_counter()
-        self.crowd.turn_back()
+        self.drifters.turn_back()
         if not self.bounces:
-            self.crowd.drift(dt)
+            self.drifters.drift(dt)
         self._move_ms = (time.perf_counter() - began) * 1000
         return world.step(dt) if self.bounces else world.detect()
 

@@ -105,6 +105,8 @@ class Select(Tool):
         self._marquee = self._scene_drag = None
 
     def cancel(self) -> bool:
+        if self._scene_drag:
+            self.editor.document.cancel()  # the scene may have begun an edit
         self._marquee = self._scene_drag = None
         return super().cancel()
 

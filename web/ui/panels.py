@@ -9,7 +9,7 @@ import pycollide as pc
 from web.model import inspector
 from web.model.bodies import brief, counted, kind_of, label_of
 from web.model.fields import Field
-from web.model.pair import Pair, why_untested
+from web.model.pair import Pair
 from web.ui import dom
 from web.ui.dom import make, set_attribute, set_text, show
 from web.ui.form import Form
@@ -78,7 +78,7 @@ class Panels:
             set_attribute(f"verdict-{test}", "data-verdict", verdict)
             set_text(f"verdict-{test}-text", verdict)
         dom.set_facts("pair-facts", pair.facts())
-        reason = why_untested(pair.a, pair.b)
+        reason = self.editor.document.why_untested(pair.a, pair.b)
         set_text("pair-note", reason and f"A world skips this pair, because {reason}.")
         count = len(pair.explanation.axes)
         axis = min(self.editor.axis, count)
@@ -112,7 +112,10 @@ class Panels:
             set_text("announcer", f"Selected {', '.join(map(label_of, bodies[:3]))}" if bodies else "")
         subject = list(document.selection)
         self._forms["body"].show(inspector.body_fields(document, bodies[0]) if one else [], subject)
-        self._forms["settings"].show(inspector.setting_fields(bodies) if bodies else [], subject)
+        settings = (
+            inspector.ignore_fields(document, bodies) + inspector.setting_fields(bodies) if bodies else []
+        )
+        self._forms["settings"].show(settings, subject)
 
     def _contacts(self) -> None:
         editor = self.editor

@@ -51,6 +51,7 @@ class Theme:
         self.ghost = Style(green + "14", green, 1.5, (5, 4))
         self.gap = Style(green, green, 1.75)
         self.ray = Style(stroke=gold, width=2)
+        self.light = Style(gold + "24", gold + "99")
         self.faint_ray = Style(stroke=gold + "4d")
 
         self.bounds = Style(stroke=gold, dash=(3, 3))

@@ -1,0 +1,73 @@
+"""Ground that is one mask, dug with `carve` and built up with `fill`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+import pycollide as pc
+from web.model.fields import Field, attribute
+from web.scenes.scene import Scene, named
+
+if TYPE_CHECKING:
+    from web.tools.tool import Drag, Pointer
+
+WIDTH, HEIGHT = 720, 520
+PIXEL = 2  # the side of one, in world units
+BRUSHES = {"carve": "Digs", "fill": "Fills", "select": "Selects"}
+
+
+class Terrain(Scene):
+    sentence = "Dig under the balls and they fall in. Switch the pointer to fill, and build them a ramp."
+    hint = "Click or drag to dig or fill."
+    bounds = (-20, -20, WIDTH + 20, HEIGHT + 20)
+    plays = True
+    shows_hits = False
+    tints = (("ground", "green"),)
+    brush = "carve"
+    radius = 28.0
+
+    def build(self) -> pc.World:
+        world = pc.World(gravity=(0, 900))
+        world.add_walls((0, 0, WIDTH, HEIGHT))
+        y, x = np.mgrid[0:HEIGHT:PIXEL, 0:WIDTH:PIXEL]
+        hills = pc.Mask(y > 250 + 45 * np.sin(x / 75) + 15 * np.sin(x / 31)).transformed(scale=PIXEL)
+        world.add(hills, kind="static", friction=0.6, smoothing=4, group="ground", name="ground")
+        places = [(x, 100) for x in range(60, WIDTH, 60)]
+        world.add_many(pc.Circle(0, 0, 12), places, rotates=True, friction=0.6, spin_damping=2, group="ball")
+        return world
+
+    def attach(self, world: pc.World) -> None:
+        self.dug = self.filled = 0
+
+    def grab(self, pointer: Pointer) -> Drag | None:
+        ground = named(self.editor.world, "ground")
+        if self.brush == "select" or ground is None or not isinstance(ground.shape, pc.Mask):
+            return None
+        last = pointer.point
+
+        def paint(pointer: Pointer) -> None:
+            nonlocal last
+            stroke, last = pc.Capsule(last, pointer.point, self.radius), pointer.point
+            if self.brush == "carve":
+                self.dug += ground.carve(stroke)
+            else:
+                self.filled += ground.fill(stroke)
+            self.editor.document.touch()
+
+        self.editor.document.begin()  # the whole drag is one undo step
+        paint(pointer)
+        return paint
+
+    def let_go(self) -> None:
+        self.editor.document.commit()
+
+    def fields(self) -> list[Field]:
+        return [
+            attribute(self, "brush", "The pointer", "choice", options=BRUSHES, wide=True),
+            attribute(self, "radius", "Brush radius", "slider", limits=(6, 80, 2), wide=True),
+        ]
+
+    def readout(self, world: pc.World) -> list[tuple[str, str]]:
+        return [("Pixels dug", f"{self.dug:,}"), ("Pixels filled", f"{self.filled:,}")]
