@@ -88,6 +88,56 @@ def test_sight_follows_the_eye(ui):
     expect(ui.fact("Guards seen")).to_have_text("0 of 5")
 
 
+def test_tower_falls_to_the_first_throw(ui):
+    ui.open_example("tower")
+    expect(ui.fact("Hardest hit")).to_have_text(SOME)
+    expect(ui.fact("Height")).to_have_text(re.compile(r"^[12]?\d\d$"))
+
+
+def test_pinball_an_arrow_raises_its_own_flipper(ui):
+    ui.open_example("pinball")
+    raised_left, raised_right = (152, 529), (248, 529)
+    ui.page.keyboard.down("ArrowLeft")
+    ui.page.wait_for_function("frame => playground.stats().frame > frame + 10", arg=ui.stats()["frame"])
+    ui.press("p")
+    ui.page.keyboard.up("ArrowLeft")
+    assert pc.overlaps(ui.body("left flipper").placed, pc.Point(*raised_left))
+    assert not pc.overlaps(ui.body("right flipper").placed, pc.Point(*raised_right))
+
+
+def test_sword_misses_apples_without_look_ahead(ui):
+    ui.open_example("sword")
+    expect(ui.fact("Last swing")).to_have_text("12 of 12 cut")
+    ui.field("Look-ahead").uncheck()
+    expect(ui.fact("Last swing")).to_have_text("2 of 12 cut")
+
+
+def test_crowd_follows_the_pointer(ui):
+    ui.open_example("crowd")
+    ui.page.mouse.move(*ui.on_screen((-20, -20)))
+    script = "JSON.parse(playground.save()).bodies.slice(2).every(body => body.position[1] < 350)"
+    ui.page.wait_for_function(script, polling=500)
+    expect(ui.fact("In the room")).to_have_text("200 of 200")
+
+
+def test_terrain_is_redrawn_when_dug_filled_and_undone(ui):
+    def is_ground(point):
+        red, green, _, _ = ui.colour_at(point)
+        return green > red + 20
+
+    ui.open_example("terrain")
+    ui.button("Pause").click()
+    underground, sky = (365, 425), (365, 45)
+    assert is_ground(underground) and not is_ground(sky)
+    ui.click(underground)
+    assert not is_ground(underground)
+    ui.field("The pointer").select_option("fill")
+    ui.click(sky)
+    assert is_ground(sky) and not pc.overlaps(ui.body("ground").placed, pc.Point(*underground))
+    ui.press("Control+z", "Control+z")
+    assert is_ground(underground) and not is_ground(sky)
+
+
 def test_shooter_hits_enemies_and_spares_allies(ui):
     ui.open_example("shooter")
     ui.page.mouse.move(*ui.on_screen((380, 600)))

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 from pytest import approx
 
+import pycollide as pc
 from tests.playground.driver import BALL, scene
 from tests.support.browser import boot, wait_for_start
 from web.model.links import pack
@@ -31,6 +32,24 @@ def test_work_survives_a_link_an_edited_example_and_a_new_visit(ui, playground_u
     ui.page.get_by_role("link", name="Shared scene").click()
     expect(ui.page.locator("#scene-title")).to_have_text("Shared scene")
     assert ui.body("ball").position == approx((300, 300), abs=0.2)
+
+
+def test_motion_settings_and_an_ignored_pair_survive_a_new_visit(ui, playground_url):
+    ui.drag((150, 300), (380, 300))
+    ui.page.locator("#settings-panel").evaluate("panel => panel.open = true")
+    ui.field("Turns from contacts").check()
+    for label, value in {"Inertia": 900, "Damping": 0.5, "Spin damping": 2, "Surface speed": -30}.items():
+        ui.type_in(label, value)
+    ui.field("Restitution rule").select_option("The product")
+    ui.page.locator("#canvas").focus()
+    ui.press("Control+a")
+    ui.field("Ignore each other").check()
+    expect(ui.page.locator("#pair-note")).to_contain_text("it is ignored")
+    boot(ui.page, playground_url)
+    ball = ui.body("ball")
+    assert (ball.rotates, ball.inertia, ball.damping, ball.spin_damping) == (True, 900, 0.5, 2)
+    assert (ball.surface_speed, ui.world().restitution_rule, ui.stats()["contacts"]) == (-30, "multiply", 0)
+    assert pc.overlaps(ball.placed, ui.body("box").placed)
 
 
 def test_a_shared_link_opens_the_same_scene(ui):

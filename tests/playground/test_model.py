@@ -1,6 +1,7 @@
 """The document, storage, links, generated code and edits, in CPython."""
 
 import base64
+import json
 import zlib
 
 import numpy as np
@@ -47,6 +48,70 @@ def test_python_code_rebuilds_every_shape_setting_and_name():
     rebuilt = run_code(world_code(world).partition("contacts =")[0])["world"]
     assert rebuilt.to_json() == saved
     assert len(run_code(world_code(world))["contacts"]) == len(world.detect()) > 10
+
+
+def settings_by_label(document):
+    fields = inspector.setting_fields(document.batch) + inspector.ignore_fields(document, document.batch)
+    return {field.label: field for field in fields + inspector.world_fields(document)}
+
+
+@pytest.mark.parametrize(
+    ("label", "typed", "key", "saved"),
+    [
+        ("Turns from contacts", True, "rotates", True),
+        ("Damping", 0.5, "damping", 0.5),
+        ("Spin damping", 2.0, "spin_damping", 2),
+        ("Surface speed", -40.0, "surface_speed", -40),
+        ("Smoothing", 3.0, "smoothing", 3),
+        ("Restitution rule", "mean", "restitution_rule", "mean"),
+        ("Ignore each other", True, "ignored", [[0, 1]]),
+    ],
+)
+def test_a_motion_setting_makes_a_version_2_scene_and_survives_undo_links_and_code(label, typed, key, saved):
+    document = document_with("mask", "rect")
+    document.select(document.world)
+    with document.edit():
+        settings_by_label(document)[label].write(typed)
+    document.undo()
+    assert (
+        json.loads(document.to_text())["version"] == 1 and settings_by_label(document)[label].value != typed
+    )
+    document.redo()
+    assert settings_by_label(document)[label].value == typed
+    linked = Document.from_text(links.unpack(links.pack(document.to_text())), "")
+    scene = json.loads(run_code(world_code(linked.world))["world"].to_json())
+    assert scene["version"] == 2 and (scene | scene["bodies"][1])[key] == saved
+
+
+def test_a_motion_setting_shows_where_it_applies_or_is_set():
+    document = document_with("rect")
+    body = document.world[0]
+    assert not {"Inertia", "Smoothing"} & settings_by_label(document).keys()
+    body.rotates = True
+    settings_by_label(document)["Inertia"].write("250")
+    body.kind = "static"
+    fields = settings_by_label(document)
+    assert body.inertia == 250 and fields["Inertia"].value == "250" and "Damping" not in fields
+    with pytest.raises(ValueError, match="enter a number"):
+        fields["Inertia"].write("heavy")
+    fields["Inertia"].write("")
+    assert body.inertia is None and "Inertia" not in settings_by_label(document)
+
+
+def test_copies_compounds_and_their_parts_keep_settings_and_ignore_the_same_body():
+    world = pc.World()
+    other, first = (world.add(pc.Circle(0, 0, 50), rotates=True, inertia=7) for _ in range(2))
+    world.ignore(other, first)
+    document = Document(world, "Test")
+    assert document.why_untested(first, other) == "it is ignored"
+    document.select([first])
+    edits.duplicate(document, (5, 5))
+    document.select([first, *document.selected])
+    for edit in (edits.combine, edits.split):
+        edit(document)
+        assert not world.detect().between(other)
+    assert [(part.rotates, part.inertia) for part in document.selected] == [(True, 7)] * 2
+    assert len(world.detect()) == 1
 
 
 @pytest.mark.parametrize("kind", SHAPES)

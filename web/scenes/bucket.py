@@ -81,7 +81,8 @@ class Bucket(Scene):
         )
 
     def _judge(self, ball: pc.Body, bucket: pc.Body, dt: float) -> None:
-        if pc.overlaps(ball.placed, bucket.placed.bounding_circle):
+        # Swept, as a ball that clips the rim is out of the circle again by the end of the step.
+        if pc.sweep(ball.placed, plus((0, 0), ball.velocity, dt), bucket.placed.bounding_circle):
             self.by_circle = "In"
         crossing = _crossing(ball, bucket)
         if (

@@ -21,6 +21,7 @@ SLOWING_DISTANCE = 30  # so that a chaser stops at the goal and does not dart ac
 
 class Crowd(Scene):
     sentence = "They chase the pointer. Lead them through the door, or point outside to jam them in a corner."
+    hint = "Move the pointer to lead them. Pause to edit the room."
     bounds = (-50, -50, WIDTH + 50, HEIGHT + 50)
     plays = True
     shows_hits = False

@@ -27,13 +27,14 @@ class Pinball(Scene):
         world = pc.World(gravity=(0, 700))
         turns = [math.pi * n / 24 for n in range(25)]
         arch = [(200 - 200 * math.cos(turn), 200 - 200 * math.sin(turn)) for turn in turns]
-        rim = pc.Chain([(115, 538), (0, 460), *arch, (WIDTH, 460), (285, 538)])
-        world.add(rim, kind="static", name="rim")
+        outline = pc.Chain([(115, 538), (0, 460), *arch, (WIDTH, 460), (285, 538)])
+        rim = world.add(outline, kind="static", name="rim")
         bumpers = [(130, 200), (270, 200), (200, 300)]
         world.add_many(pc.Circle(0, 0, 26), bumpers, kind="static", restitution=1.2, group="bumper")
         bat = pc.Polygon([(0, -4), (70, 0), (0, 4)], radius=6)
         for name, (_, hinge, rest, _) in FLIPPERS.items():
-            world.add(bat, hinge, angle=rest, kind="kinematic", name=name)
+            flipper = world.add(bat, hinge, angle=rest, kind="kinematic", name=name)
+            world.ignore(flipper, rim)  # they overlap at the hinge
         ball = pc.Circle(0, 0, 10)
         world.add(
             ball, SERVE, velocity=(-200, -300), restitution=0.25, damping=0.1, group="ball", name="ball"
@@ -45,7 +46,7 @@ class Pinball(Scene):
 
     def update(self, world: pc.World, dt: float) -> pc.Contacts:
         for name, (key, _, rest, raised) in FLIPPERS.items():
-            if flipper := named(world, name):
+            if flipper := named(world, name, "kinematic"):
                 goal = raised if self.editor.keys & {key, "ArrowUp", " "} else rest
                 turn = min(max(goal - flipper.angle, -FLIP_SPEED * dt), FLIP_SPEED * dt)
                 flipper.move_to(flipper.position, flipper.angle + turn)

@@ -74,9 +74,9 @@ class Platformer(Scene):
 
     def update(self, world: pc.World, dt: float) -> pc.Contacts:
         self._time += dt
-        if lift := named(world, "lift"):
+        if lift := named(world, "lift", "kinematic"):
             lift.move_to((_to_and_fro(*LIFT_TRAVEL, self._time), lift.position[1]))
-        if press := named(world, "press"):
+        if press := named(world, "press", "kinematic"):
             press.move_to((press.position[0], _to_and_fro(*PRESS_TRAVEL, 2 * self._time)))
         contacts = world.step(dt)
         if player := named(world, "player"):

@@ -71,5 +71,6 @@ class Scene:
     def draw_over(self, canvas: Canvas, theme: Theme) -> None: ...
 
 
-def named(world: pc.World, name: str) -> pc.Body | None:
-    return next(iter(world.find(name=name)), None)
+def named(world: pc.World, name: str, kind: str | None = None) -> pc.Body | None:
+    """None if the user has deleted it, or has changed a `kind` that the script needs."""
+    return next((body for body in world.find(name=name) if kind in (None, body.kind)), None)

@@ -48,7 +48,7 @@ class Sword(Scene):
         self._frames = self._resting = 0
 
     def update(self, world: pc.World, dt: float) -> pc.Contacts:
-        sword = named(world, "sword")
+        sword = named(world, "sword", "kinematic")
         self._frames += 1
         if sword is None or (self.editor.playing and self._frames % FRAMES_A_STEP):
             return self.look(world)

@@ -11,7 +11,7 @@ FIRST_THROW_SECONDS = 1.5
 
 
 class Tower(Scene):
-    sentence = "The tower stands until something hits it. Reset, then delete a post or throw the ball harder."
+    sentence = "The tower stands until something hits it. Reset it and throw harder, or drag out a post."
     bounds = (-20, -20, 820, 600)
     plays = True
     shows_hits = False
@@ -43,7 +43,7 @@ class Tower(Scene):
         self.hardest_hit = self._time = 0.0
 
     def throw(self) -> None:
-        if ball := named(self.editor.world, "ball"):
+        if ball := named(self.editor.world, "ball", "dynamic"):
             ball.position, ball.velocity, ball.spin = HAND, (0, 0), 0
             ball.apply_impulse((ball.mass * self.speed, ball.mass * -150))
             self.editor.document.touch()
