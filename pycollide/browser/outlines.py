@@ -48,7 +48,7 @@ def _wound(points: Sequence[Vec], sign: int) -> list[Vec]:
 
 
 def _merged(pieces: Sequence[Convex]) -> list[float]:
-    """Convexs that fit together, such as a mask's rectangles, with no stroke along their seams."""
+    """Pieces that fit together, such as a mask's rectangles, with no stroke along their seams."""
     flat = [piece.points for piece in pieces if len(piece.points) > 2 and not piece.radius]
     parts = _joined(outline(piece) for piece in pieces if len(piece.points) < 3 or piece.radius)
     if flat:

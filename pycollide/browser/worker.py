@@ -1,9 +1,7 @@
 """A Web Worker with a second Python, which builds a world's next pair list while the page uses the last."""
 
-import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from importlib.resources import files
-from importlib.resources.abc import Traversable
 from typing import Any, Literal, TypeAlias
 
 import pyodide_js
@@ -23,6 +21,12 @@ _MESSAGES = {
     "failed": "The worker failed ({cause}), so the page is finding pairs alone.",
     "off": "The worker is off.",
 }
+_WORKER_NEEDS = (
+    "broad/job.py",
+    "_kernel/__init__.py",
+    "_kernel/loader.py",
+    "_kernel/compiled/wasm/_compiled.abi3.so",
+)
 
 
 class Worker:
@@ -34,7 +38,7 @@ class Worker:
 
     def __init__(self, world: World | None, *, on_change: Callable[[], object] | None = None) -> None:
         self._on_change = on_change
-        self._link = _Link(self._changed)
+        self._link = _WorkerLink(self._changed)
         self._world: World | None = None
         self._attach(world)
         self._announced = self.status
@@ -66,10 +70,10 @@ class Worker:
     def _attach(self, world: World | None) -> None:
         if not (world is None or isinstance(world, World)):
             raise TypeError(f"world must be a World or None, not {world!r:.60}")
+        if world is None or world._provider is not self._link:
+            self._link.abandon_job()  # its reply would be taken for that of another job
         if self._world is not None and self._world._provider is self._link:
             self._world._provider = None
-        if world is not self._world:
-            self._link.abandon_job()
         self._world = world
         if world is not None:
             world._provider = self._link
@@ -86,7 +90,7 @@ class Worker:
             hide_notice()
 
 
-class _Link:
+class _WorkerLink:
     """The world's `PairProvider`. js/link.js holds the worker, its timers and its last reply."""
 
     def __init__(self, on_change: Callable[[], None]) -> None:
@@ -100,8 +104,8 @@ class _Link:
     def ready(self) -> bool:
         if self._js is None:
             self._proxy = create_proxy(self._report)
-            sources = json.dumps(dict(_worker_sources()))
-            self._js = glue("link.js")(script("worker.js"), pyodide_js.lockfileBaseUrl, sources, self._proxy)
+            package = to_js(_worker_files())
+            self._js = glue("link.js")(script("worker.js"), pyodide_js.lockfileBaseUrl, package, self._proxy)
         return self.status == "running" and not self._js.busy
 
     def submit(self, job: bytes) -> None:
@@ -126,14 +130,7 @@ class _Link:
         self._on_change()
 
 
-def _worker_sources() -> Iterator[tuple[str, str]]:
-    """pycollide.broad as this page has it, in a package that imports nothing else."""
-
-    def modules(folder: Traversable, prefix: str) -> Iterator[tuple[str, str]]:
-        for entry in folder.iterdir():
-            if entry.name.endswith(".py"):
-                yield prefix + entry.name, entry.read_text(encoding="utf-8")
-
-    yield from modules(files("pycollide"), "pycollide/")
-    yield from modules(files("pycollide") / "broad", "pycollide/broad/")
-    yield "pycollide/__init__.py", ""
+def _worker_files() -> list[tuple[str, bytes]]:
+    """The job and the kernel as this page has them, in a package that imports nothing else, nor NumPy."""
+    copied = [(f"pycollide/{name}", (files("pycollide") / name).read_bytes()) for name in _WORKER_NEEDS]
+    return [*copied, ("pycollide/__init__.py", b""), ("pycollide/broad/__init__.py", b"")]

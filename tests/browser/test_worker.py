@@ -8,7 +8,7 @@ from tests.support.servers import write_files
 
 # Two worlds get the same changes. Only the first has a worker.
 MAIN = """
-import asyncio, time
+import asyncio, js, time
 import numpy as np
 import pycollide as pc
 from pycollide.browser import Worker
@@ -38,7 +38,7 @@ def disturb():
 
 
 def job_is_out():
-    return worker.status == "running" and worker._link._js.busy
+    return worker.status == "running" and js.jobsOut > 0
 
 
 async def play(until, seconds=90):
@@ -66,10 +66,28 @@ async def get_replies(count):
     return await play(lambda: worlds[0].stats.worker_replies >= goal)
 """
 
+# Counts the messages that the latest worker has yet to answer. They all pass unchanged.
+COUNT_JOBS = """
+window.Worker = class extends Worker {
+    constructor(...options) {
+        super(...options);
+        window.jobsOut = 0;
+        window.latestWorker = this;
+        this.addEventListener("message", () => latestWorker === this && jobsOut--);
+    }
+    postMessage(...message) {
+        jobsOut++;
+        super.postMessage(...message);
+    }
+}
+"""
+
 
 @pytest.fixture(scope="module")
 def twins(new_module_page, serve, tmp_path_factory):
-    return boot(new_module_page(), serve(write_files(tmp_path_factory.mktemp("worker"), {"main.py": MAIN})))
+    page = new_module_page()
+    page.add_init_script(COUNT_JOBS)
+    return boot(page, serve(write_files(tmp_path_factory.mktemp("worker"), {"main.py": MAIN})))
 
 
 @pytest.fixture
@@ -121,6 +139,14 @@ def test_it_can_move_to_another_world_while_a_job_is_out(running):
     assert run_python(running, code) == ["off", "running"]
 
 
+def test_the_worker_loads_no_numpy(running):
+    downloads = running.workers[-1].evaluate(
+        "performance.getEntriesByType('resource').map(each => each.name)"
+    )
+    assert any(name.endswith("pyodide.asm.wasm") for name in downloads)
+    assert [name for name in downloads if "numpy" in name] == []
+
+
 def test_a_slow_worker_is_reported_and_used_again_when_it_recovers(running):
     running.workers[-1].evaluate(
         """() => addEventListener("message", () => {
@@ -135,15 +161,13 @@ def test_a_slow_worker_is_reported_and_used_again_when_it_recovers(running):
 
 def test_a_worker_that_throws_is_reported_and_the_page_carries_on(running):
     code = """
-        while not worker._link.ready():
-            await asyncio.sleep(0.01)
-        worker._link.submit(b"not a job")
+        js.eval("latestWorker.postMessage({ job: new Uint8Array(9) })")
         await play(lambda: worker.status == "failed")
         frames = iter(range(8))
         await play(lambda: next(frames) == 7)
     """
     assert run_python(running, code) == "failed"
-    expect(running.get_by_role("status")).to_contain_text("Error")
+    expect(running.get_by_role("status")).to_contain_text("The worker failed (struct.error: ")
     expect(running.get_by_role("status")).to_contain_text("the page is finding pairs alone")
 
 

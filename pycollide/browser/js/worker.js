@@ -1,12 +1,12 @@
-// The worker: starts Pyodide with the page's own pycollide.broad, then answers one job at a time.
+// The worker: starts Pyodide with the page's own kernel, then answers one job at a time.
 let answer;
 
-async function start({ indexURL, sources }) {
+async function start({ indexURL, files }) {
   const { loadPyodide } = await import(`${indexURL}pyodide.mjs`);
-  const pyodide = await loadPyodide({ indexURL, packages: ["numpy"], stdout() {} });
-  for (const [path, text] of Object.entries(JSON.parse(sources))) {
+  const pyodide = await loadPyodide({ indexURL, stdout() {} });
+  for (const [path, bytes] of files) {
     pyodide.FS.mkdirTree(`${pyodide.FS.cwd()}/${path.slice(0, path.lastIndexOf("/"))}`);
-    pyodide.FS.writeFile(path, text);
+    pyodide.FS.writeFile(path, bytes);
   }
   answer = pyodide.runPython(`
 from pyodide.ffi import to_js
