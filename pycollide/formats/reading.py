@@ -47,6 +47,9 @@ class Reading:
         self._spent[limit] += amount
         check_limit(limit, self._spent[limit], place)
 
+    def left(self, limit: Limit) -> int:
+        return limit.most - self._spent[limit]
+
     def warn(self, place: str, message: str) -> None:
         self._places_of_warning.setdefault(message, []).append(place)
 

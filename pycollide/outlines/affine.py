@@ -41,6 +41,16 @@ def checked_matrix(value: Any) -> Matrix:
     return matrix
 
 
+def translation(x: float, y: float) -> Matrix:
+    return 1.0, 0.0, 0.0, 1.0, x, y
+
+
+def about(pivot: Vec, matrix: Matrix) -> Matrix:
+    """The same map, with `pivot` in the place of (0, 0)."""
+    x, y = pivot
+    return combined(combined(translation(-x, -y), matrix), translation(x, y))
+
+
 def combined(first: Matrix, then: Matrix) -> Matrix:
     a, b, c, d, e, f = first
     p, q, r, s, t, u = then
@@ -70,6 +80,12 @@ def keeps_axes(matrix: Matrix) -> bool:
 def uniform_scale(matrix: Matrix) -> float | None:
     """The factor by which every length grows, or None if circles do not stay circles."""
     return _kernel.uniform_scale(*matrix[:4]) or None
+
+
+def map_vector(vector: Vec, matrix: Matrix) -> Vec:
+    """Without the translation."""
+    x, y = vector
+    return matrix[0] * x + matrix[2] * y, matrix[1] * x + matrix[3] * y
 
 
 def map_points(points: Iterable[Vec], matrix: Matrix) -> tuple[Vec, ...]:

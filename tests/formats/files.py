@@ -63,6 +63,11 @@ def load_cleanly(path, **options):
     return world
 
 
+def alpha_of(source):
+    """An image's alpha as its masks tell it: the number of thresholds that each pixel reaches."""
+    return sum(pc.Mask.from_image(source, threshold=level).pixels for level in range(1, 256))
+
+
 def refusal(path):
     with pytest.raises(pc.FormatError) as caught:
         pc.load(path)

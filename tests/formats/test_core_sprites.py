@@ -7,8 +7,7 @@ import png
 import pytest
 
 import pycollide as pc
-from pycollide.shapes.image import read_alpha
-from tests.formats.files import FIXTURES, covers, load_cleanly, load_with_warnings, refusal, write
+from tests.formats.files import FIXTURES, alpha_of, covers, load_cleanly, load_with_warnings, refusal, write
 
 WIDTH, HEIGHT = 11, 9  # odd, so that packed rows and interlace passes end part-way
 
@@ -44,7 +43,7 @@ def test_a_sprite_is_one_static_body_with_its_pixels():
 def test_an_alpha_channel_is_read(planes, depth, interlace):
     samples = np.random.default_rng(1).integers(0, 2**depth, (HEIGHT, WIDTH, planes))
     data = encoded(samples, greyscale=planes == 2, alpha=True, bitdepth=depth, interlace=interlace)
-    assert np.array_equal(read_alpha(data), samples[:, :, -1] >> (depth - 8))
+    assert np.array_equal(alpha_of(data), samples[:, :, -1] >> (depth - 8))
 
 
 @pytest.mark.parametrize("interlace", [False, True])
@@ -54,8 +53,8 @@ def test_a_transparent_colour_is_read(planes, depth, interlace):
     key = (2**depth - 1,) * planes
     options = {"greyscale": planes == 1, "bitdepth": depth, "interlace": interlace}
     expected = np.where((samples == key).all(axis=2), 0, 255)
-    assert np.array_equal(read_alpha(encoded(samples, transparent=key, **options)), expected)
-    assert (read_alpha(encoded(samples, **options)) == 255).all()
+    assert np.array_equal(alpha_of(encoded(samples, transparent=key, **options)), expected)
+    assert (alpha_of(encoded(samples, **options)) == 255).all()
 
 
 @pytest.mark.parametrize("interlace", [False, True])
@@ -65,7 +64,7 @@ def test_a_palette_is_opaque_past_its_listed_alphas(depth, interlace):
     palette = [(9, 9, 9, alpha) if alpha < 255 else (9, 9, 9) for alpha in alphas]
     samples = np.random.default_rng(3).integers(0, 2**depth, (HEIGHT, WIDTH))
     data = encoded(samples, palette=palette, bitdepth=depth, interlace=interlace)
-    assert np.array_equal(read_alpha(data), np.take(alphas, samples.astype(np.intp)))
+    assert np.array_equal(alpha_of(data), np.take(alphas, samples.astype(np.intp)))
 
 
 def test_every_row_filter_is_undone():
@@ -73,7 +72,7 @@ def test_every_row_filter_is_undone():
     rows[:, 0] = [4, 3, 2, 1, 0] * 4
     data = rgba_png(WIDTH, 20, rows.tobytes())
     whole = np.array(list(png.Reader(bytes=data).read()[2]))
-    assert np.array_equal(read_alpha(data), whole[:, 3::4])
+    assert np.array_equal(alpha_of(data), whole[:, 3::4])
 
 
 @pytest.mark.parametrize(("alpha", "area", "warning"), [(127, 0, "no pixel is"), (128, 6, "no transparency")])
@@ -106,19 +105,20 @@ def test_a_broken_png_is_refused(tmp_path, data, cause):
 
 def test_paths_bytes_files_and_arrays_give_the_same_alpha():
     path = FIXTURES / "ring.png"
-    alpha = read_alpha(path)
+    alpha = alpha_of(path)
     rgba = np.dstack([np.zeros_like(alpha)] * 3 + [alpha])
-    for source in (str(path), path.read_bytes(), io.BytesIO(path.read_bytes()), rgba, rgba / 255):
-        assert np.array_equal(read_alpha(source), alpha)
+    for source in (str(path), path.read_bytes(), rgba, rgba / 255):
+        assert np.array_equal(alpha_of(source), alpha)
     assert pc.Mask.from_image(path) == pc.Mask(alpha >= 128)
+    assert pc.Mask.from_image(io.BytesIO(path.read_bytes())) == pc.Mask(alpha >= 128)
 
 
 def test_what_is_not_an_image_is_named():
     with pytest.raises(ValueError, match=r"\(height, width, 4\), not \(2, 2, 3\)"):
-        read_alpha(np.zeros((2, 2, 3)))
+        alpha_of(np.zeros((2, 2, 3)))
     with pytest.raises(ValueError, match="from 0 to 255"):
-        read_alpha(np.full((2, 2, 4), 256))
+        alpha_of(np.full((2, 2, 4), 256))
     with pytest.raises(TypeError, match="binary mode"):
-        read_alpha(io.StringIO("text"))
+        alpha_of(io.StringIO("text"))
     with pytest.raises(TypeError, match="not None"):
-        read_alpha(None)
+        alpha_of(None)

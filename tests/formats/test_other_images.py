@@ -5,8 +5,7 @@ import pygame
 import pytest
 from PIL import Image
 
-from pycollide.shapes.image import read_alpha
-from tests.formats.files import FIXTURES, load_cleanly, load_with_warnings, refusal, write
+from tests.formats.files import FIXTURES, alpha_of, load_cleanly, load_with_warnings, refusal, write
 
 RING = FIXTURES / "ring.png"
 
@@ -49,12 +48,12 @@ def test_pillow_images_and_pygame_surfaces_agree_with_the_file(tmp_path):
     image = Image.fromarray(pixels)
     image.save(tmp_path / "noise.png")
     for source in (tmp_path / "noise.png", image, pygame.image.load(tmp_path / "noise.png")):
-        assert np.array_equal(read_alpha(source), pixels[:, :, 3])
+        assert np.array_equal(alpha_of(source), pixels[:, :, 3])
 
 
 def test_a_colour_key_is_transparent():
     surface = pygame.Surface((3, 2))
     surface.set_at((2, 0), "red")
-    assert (read_alpha(surface) == 255).all()
+    assert (alpha_of(surface) == 255).all()
     surface.set_colorkey("black")
-    assert read_alpha(surface).tolist() == [[0, 0, 255], [0, 0, 0]]
+    assert alpha_of(surface).tolist() == [[0, 0, 255], [0, 0, 0]]

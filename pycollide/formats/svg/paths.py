@@ -1,4 +1,7 @@
-"""Path data as polylines. svg.path reads the commands; this checks the text first and flattens the curves."""
+"""Path data as polylines. svg.path reads the commands; this checks the text first and flattens the curves.
+
+svg.path gives points as complex numbers, and they do not leave this file.
+"""
 
 import cmath
 import math
@@ -10,7 +13,7 @@ from svg.path import Arc, Close, CubicBezier, Move, Path, PathSegment, Quadratic
 
 from pycollide._numbers import LARGEST, Floats, floats
 from pycollide.formats.records import NUMBER
-from pycollide.formats.svg.values import Matrix
+from pycollide.outlines.affine import Matrix, combined, map_array, map_points, map_vector
 
 # The arguments of each command: a number, a radius or a flag.
 _ARGUMENTS = {"m": "nn", "l": "nn", "h": "n", "v": "n", "c": "nnnnnn", "s": "nnnn", "q": "nnnn", "t": "nn"}
@@ -81,25 +84,27 @@ class Curves:
         for segment, bend, chords in zip(self._segments, self._bends, self._chords(tolerance), strict=True):
             if bend:
                 stops = [segment.start, *_stops(segment, 8)]
-                length = sum(abs(self._matrix.of_vector(stops[k + 1] - stops[k])) for k in range(8))
+                length = sum(self._length_of(stops[k + 1] - stops[k]) for k in range(8))
                 error += 0.7 * length * bend / chords**2  # a flat arc covers 2/3 of its bounding strip
         return error
 
     def _chords(self, tolerance: float) -> list[int]:
         return [max(1, math.ceil(math.sqrt(bend / tolerance))) for bend in self._bends]
 
+    def _length_of(self, vector: complex) -> float:
+        return math.hypot(*map_vector((vector.real, vector.imag), self._matrix))
+
     def _bend(self, segment: object) -> float:
-        stretch = self._matrix.of_vector
         if isinstance(segment, QuadraticBezier):
-            return abs(stretch(segment.start - 2 * segment.control + segment.end)) / 4
+            return self._length_of(segment.start - 2 * segment.control + segment.end) / 4
         if isinstance(segment, CubicBezier):
             first = segment.start - 2 * segment.control1 + segment.control2
             second = segment.control1 - 2 * segment.control2 + segment.end
-            return 0.75 * max(abs(stretch(first)), abs(stretch(second)))
-        if isinstance(segment, Arc) and (ellipse := _Ellipse.of(segment)):
+            return 0.75 * max(self._length_of(first), self._length_of(second))
+        if isinstance(segment, Arc) and (ellipse := _EllipticArc.of(segment)):
             # The longest radius of the transformed ellipse.
-            x_axis, y_axis = stretch(ellipse.axes.x_axis), stretch(ellipse.axes.y_axis)
-            radius = (abs(x_axis + 1j * y_axis) + abs(x_axis - 1j * y_axis)) / 2
+            a, b, c, d, _, _ = combined(ellipse.axes, self._matrix)
+            radius = (math.hypot(a - d, b + c) + math.hypot(a + d, b - c)) / 2
             return radius * ellipse.sweep**2 / 8
         return 0.0
 
@@ -119,17 +124,16 @@ class Curves:
         runs.append((run, False))
 
         polylines = []
-        x_axis, y_axis, shift = self._matrix
         for run, closed in runs:
             if run:
                 local = np.array(run, np.complex128)
                 with np.errstate(all="ignore"):
-                    placed = local.real * x_axis + local.imag * y_axis + shift
-                polylines.append(Polyline(floats(np.stack([placed.real, placed.imag], 1), "point"), closed))
+                    placed = map_array(np.stack([local.real, local.imag], 1), self._matrix)
+                polylines.append(Polyline(floats(placed, "point"), closed))
         return polylines
 
 
-class _Ellipse(NamedTuple):
+class _EllipticArc(NamedTuple):
     """An arc as the image of part of the unit circle."""
 
     axes: Matrix
@@ -137,7 +141,7 @@ class _Ellipse(NamedTuple):
     sweep: float
 
     @staticmethod
-    def of(arc: Arc) -> "_Ellipse | None":
+    def of(arc: Arc) -> "_EllipticArc | None":
         """None for an arc that is a straight line. svg.path's own angles wrap round for very flat arcs."""
         if arc.start == arc.end or not arc.radius.real or not arc.radius.imag:
             return None
@@ -149,15 +153,18 @@ class _Ellipse(NamedTuple):
 
         small = 2 * math.asin(min(1.0, abs(on_circle(arc.end - arc.start)) / 2))
         sweep = (math.tau - small if arc.arc else small) * (1 if arc.sweep else -1)
-        axes = Matrix(turn * radii.real, 1j * turn * radii.imag, arc.center)
-        return _Ellipse(axes, cmath.phase(on_circle(arc.start - arc.center)), sweep)
+        x_axis, y_axis = turn * radii.real, 1j * turn * radii.imag
+        axes = x_axis.real, x_axis.imag, y_axis.real, y_axis.imag, arc.center.real, arc.center.imag
+        return _EllipticArc(axes, cmath.phase(on_circle(arc.start - arc.center)), sweep)
 
 
 def _stops(segment: PathSegment, chords: int) -> list[complex]:
     """The ends of a segment's chords, in the path's own coordinates."""
     shares = [step / chords for step in range(1, chords)]
-    if shares and isinstance(segment, Arc) and (ellipse := _Ellipse.of(segment)):
-        inner = [ellipse.axes.of_point(cmath.rect(1, ellipse.start + ellipse.sweep * t)) for t in shares]
+    if shares and isinstance(segment, Arc) and (ellipse := _EllipticArc.of(segment)):
+        angles = [ellipse.start + ellipse.sweep * share for share in shares]
+        on_circle = [(math.cos(angle), math.sin(angle)) for angle in angles]
+        inner = [complex(x, y) for x, y in map_points(on_circle, ellipse.axes)]
     else:
         inner = [segment.point(share) for share in shares]
     return [*inner, segment.end]

@@ -10,8 +10,8 @@ from pycollide.formats.reading import Reading, blame, check_limit
 from pycollide.formats.svg import values
 from pycollide.formats.svg.shapes import SHAPE_TAGS, Lengths, element_shape
 from pycollide.formats.svg.style import INHERITED, Styles
-from pycollide.formats.svg.values import Matrix
 from pycollide.formats.xml_tree import Element
+from pycollide.outlines.affine import IDENTITY, Matrix, about, combined, determinant, translation
 
 _CONTAINERS = ("svg", "g", "a", "switch")
 _SKIPPED = {
@@ -22,6 +22,7 @@ _SKIPPED = {
 }
 _DRAWN = {*_CONTAINERS, *SHAPE_TAGS, *_SKIPPED, "use"}
 _DEFAULT_VIEWPORT = (300.0, 150.0)  # what CSS gives a picture that states no size
+_DRAWS_NOTHING: Matrix = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 
 
 class _Context(NamedTuple):
@@ -50,7 +51,7 @@ def read_svg(root: Element, reading: Reading) -> None:
     with blame(root.place):
         viewport = _root_viewport(root)
     # The root's own viewBox and transform lead out of its user units, so they are left aside.
-    context = _Context(Matrix(), viewport, drawing.inherited_style(root, {}))
+    context = _Context(IDENTITY, viewport, drawing.inherited_style(root, {}))
     for child in drawing.drawn_children(root):
         drawing.visit(child, context)
 
@@ -144,11 +145,11 @@ class _Drawing:
             self._reading.warn(element.place, "clipping and masking are ignored, so the whole shape is used")
 
         with blame(f"{element.place}, <{element.tag}>"):
-            matrix = outer.matrix @ self._transform(element, outer.viewport)
+            matrix = combined(self._transform(element, outer.viewport), outer.matrix)
             context = _Context(matrix, outer.viewport, style, name=outer.name)
             if element.tag == "use":
                 lengths = Lengths(element, outer.viewport)
-                matrix @= Matrix(shift=complex(lengths.get("x"), lengths.get("y")))
+                matrix = combined(translation(lengths.get("x"), lengths.get("y")), matrix)
                 context = context._replace(matrix=matrix, use=element, name=outer.name or _name(element))
             elif element.tag in ("svg", "symbol"):
                 context = _enter_viewport(element, outer.use, context)
@@ -160,17 +161,17 @@ class _Drawing:
     def _transform(self, element: Element, viewport: Vec) -> Matrix:
         own = self._styles.of(element)
         if "transform" not in own:
-            return Matrix()
+            return IDENTITY
         if own.get("transform-box", "view-box").lower() != "view-box":
             self._reading.warn(element.place, "transform-box is ignored, so the shape may be out of place")
         pivot = values.transform_origin(own.get("transform-origin", "0 0"), viewport)
-        return Matrix(shift=pivot) @ values.transform(own["transform"], viewport) @ Matrix(shift=-pivot)
+        return about(pivot, values.transform(own["transform"], viewport))
 
     def _add_shape(self, element: Element, context: _Context) -> None:
         rule = "evenodd" if context.style.get("fill-rule") == "evenodd" else "nonzero"
         filled = context.style.get("fill") != "none"
         shape = None
-        if (context.matrix.x_axis.conjugate() * context.matrix.y_axis).imag:  # not squashed flat
+        if determinant(context.matrix):  # not squashed flat
             shape = element_shape(
                 element, context.matrix, context.viewport, rule if filled else None, self._reading
             )
@@ -187,10 +188,11 @@ def _enter_viewport(element: Element, use: Element | None, context: _Context) ->
     if use:
         chosen = Lengths(use, context.viewport)
         width, height = chosen.get("width", width), chosen.get("height", height)
-    matrix = context.matrix @ Matrix(shift=complex(lengths.get("x"), lengths.get("y")))
+    matrix = combined(translation(lengths.get("x"), lengths.get("y")), context.matrix)
     if element.attributes.get("viewBox", "").strip():
         box = values.view_box(element.attributes["viewBox"])
         alignment = element.attributes.get("preserveAspectRatio") or "xMidYMid"
-        matrix @= values.fit_view_box(box, (width, height), alignment) if all(box[2:]) else Matrix(0, 0)
+        fit = values.fit_view_box(box, (width, height), alignment) if all(box[2:]) else _DRAWS_NOTHING
+        matrix = combined(fit, matrix)
         width, height = box[2:]
     return context._replace(matrix=matrix, viewport=(width, height))

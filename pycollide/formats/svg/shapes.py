@@ -7,12 +7,13 @@ import numpy as np
 
 from pycollide._numbers import Vec
 from pycollide.formats import limits
-from pycollide.formats.fill import fill, line_shape, signed_area, united
+from pycollide.formats.fill import fill, line_shape, shape_of_areas, united
 from pycollide.formats.reading import Reading
 from pycollide.formats.svg import values
 from pycollide.formats.svg.paths import Curves, Polyline, read_path
-from pycollide.formats.svg.values import Matrix
 from pycollide.formats.xml_tree import Element
+from pycollide.outlines.affine import Matrix, map_points, map_vector
+from pycollide.outlines.fill_rules import signed_area
 from pycollide.shapes import Circle, Polygon, Rect, Shape
 
 SHAPE_TAGS = ("path", "rect", "circle", "ellipse", "line", "polyline", "polygon")
@@ -67,9 +68,8 @@ def element_shape(
         rx, ry = (lengths.get("r"),) * 2 if element.tag == "circle" else lengths.radii()
         if not rx or not ry:
             return None
-        if fill_rule and rx == ry and matrix.keeps_circles:
-            centre = matrix.of_point(complex(x, y))
-            return Circle(centre.real, centre.imag, rx * abs(matrix.x_axis))
+        if fill_rule and rx == ry and (scale := _scale_of_circles(matrix)):
+            return Circle(*map_points([(x, y)], matrix)[0], rx * scale)
         arc = f"A{rx} {ry} 0 0 1"
         path = f"M{x + rx} {y} {arc} {x} {y + ry} {arc} {x - rx} {y} {arc} {x} {y - ry} {arc} {x + rx} {y}Z"
     elif element.tag == "line":
@@ -90,14 +90,20 @@ def _exact_rect(
     x: float, y: float, width: float, height: float, rx: float, ry: float, matrix: Matrix
 ) -> Shape | None:
     """A filled rectangle that needs no flattening."""
-    if not rx and not matrix.x_axis.imag and not matrix.y_axis.real:
-        corner, size = matrix.of_point(complex(x, y)), matrix.of_vector(complex(width, height))
-        return Rect(corner.real, corner.imag, size.real, size.imag)
-    if rx and rx == ry and 2 * rx < min(width, height) and matrix.keeps_circles:
+    if not rx and matrix[1] == matrix[2] == 0:
+        return Rect(*map_points([(x, y)], matrix)[0], *map_vector((width, height), matrix))
+    if rx and rx == ry and 2 * rx < min(width, height) and (scale := _scale_of_circles(matrix)):
         left, top, right, bottom = x + rx, y + rx, x + width - rx, y + height - rx
-        core = [complex(left, top), complex(right, top), complex(right, bottom), complex(left, bottom)]
-        return Polygon([(p.real, p.imag) for p in map(matrix.of_point, core)], radius=rx * abs(matrix.x_axis))
+        core = [(left, top), (right, top), (right, bottom), (left, bottom)]
+        return Polygon(map_points(core, matrix), radius=rx * scale)
     return None
+
+
+def _scale_of_circles(matrix: Matrix) -> float | None:
+    """None if circles do not stay circles. It allows for the rounded digits in a file."""
+    a, b, c, d, _, _ = matrix
+    scale, skew = math.hypot(a, b), min(math.hypot(c + b, d - a), math.hypot(c - b, d + a))
+    return scale if skew <= 1e-9 * scale else None
 
 
 def _rect_path(x: float, y: float, width: float, height: float, rx: float, ry: float) -> str:
@@ -128,10 +134,10 @@ def _path_shape(curves: Curves, fill_rule: str | None, place: str, reading: Read
     guess = abs(sum(signed_area(line.points) for line in sketch))
     tolerance = tolerance_for(guess, _COARSEST * size, _COARSEST / 10)
     lines = flatten(tolerance)
-    while fill_rule and (regions := fill([line.points for line in lines], fill_rule, place, reading)):
-        finer = tolerance_for(sum(region.area for region in regions), tolerance, _FINEST)
+    while fill_rule and (areas := fill([line.points for line in lines], fill_rule, place, reading)):
+        finer = tolerance_for(sum(filled.area for filled in areas), tolerance, _FINEST)
         if finer >= tolerance:
-            return united([Polygon(region.outline, region.holes) for region in regions])
+            return shape_of_areas(areas)
         tolerance, lines = finer, flatten(finer)
     return _chains(lines)
 

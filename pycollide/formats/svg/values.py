@@ -2,10 +2,10 @@
 
 import math
 import re
-from typing import NamedTuple
 
 from pycollide._numbers import Vec, number
 from pycollide.formats.records import NUMBER
+from pycollide.outlines.affine import IDENTITY, Matrix, about, combined, translation
 
 _NUMBER = re.compile(NUMBER)
 _NUMBERS = re.compile(rf"(?:[\s,]*+{NUMBER})*+[\s,]*+")
@@ -19,28 +19,6 @@ _PIXELS |= {"pc": 16, "em": 16, "rem": 16, "ex": 8}
 _RADIANS = {"": math.pi / 180, "deg": math.pi / 180, "grad": math.pi / 200, "rad": 1, "turn": math.tau}
 _SHARES = {"Min": 0.0, "Mid": 0.5, "Max": 1.0}
 _SIDES = {"left": "0%", "top": "0%", "center": "50%", "right": "100%", "bottom": "100%"}
-
-
-class Matrix(NamedTuple):
-    """An affine map. Points are complex numbers, as in svg.path."""
-
-    x_axis: complex = 1
-    y_axis: complex = 1j
-    shift: complex = 0
-
-    def of_point(self, point: complex) -> complex:
-        return self.of_vector(point) + self.shift
-
-    def of_vector(self, vector: complex) -> complex:
-        return self.x_axis * vector.real + self.y_axis * vector.imag
-
-    def __matmul__(self, inner: "Matrix") -> "Matrix":
-        return Matrix(self.of_vector(inner.x_axis), self.of_vector(inner.y_axis), self.of_point(inner.shift))
-
-    @property
-    def keeps_circles(self) -> bool:
-        skew = min(abs(self.y_axis - 1j * self.x_axis), abs(self.y_axis + 1j * self.x_axis))
-        return skew <= 1e-9 * abs(self.x_axis)
 
 
 def numbers(text: str, name: str) -> list[float]:
@@ -66,7 +44,7 @@ def length(text: str, whole: float, name: str) -> float:
 
 def transform(text: str, viewport: Vec) -> Matrix:
     """A transform attribute, or the CSS property with its units."""
-    matrix = Matrix()
+    matrix = IDENTITY
     text = text.strip()
     position = len(text) if text == "none" else 0
     while position < len(text):
@@ -75,7 +53,7 @@ def transform(text: str, viewport: Vec) -> Matrix:
         part = _transform_step(step[1].lower(), arguments, viewport) if step and arguments else None
         if step is None or part is None:
             raise ValueError(f"the transform cannot be read at {text[position:]!r:.40}")
-        matrix @= part
+        matrix = combined(part, matrix)
         position = step.end()
     return matrix
 
@@ -100,38 +78,39 @@ def _transform_step(name: str, arguments: list[tuple[float, str]], viewport: Vec
     angle = values[0] * _RADIANS[arguments[0][1]] if arguments[0][1] in _RADIANS else None
     match name, len(values):
         case "matrix", 6:
-            return Matrix(complex(*values[:2]), complex(*values[2:4]), complex(*values[4:]))
+            a, b, c, d, e, f = values
+            return a, b, c, d, e, f
         case "translate", 2:
-            return Matrix(shift=complex(distance(0, 0), distance(1, 1)))
+            return translation(distance(0, 0), distance(1, 1))
         case "translate" | "translatex", 1:
-            return Matrix(shift=distance(0, 0))
+            return translation(distance(0, 0), 0.0)
         case "translatey", 1:
-            return Matrix(shift=1j * distance(0, 1))
+            return translation(0.0, distance(0, 1))
         case "scale", 1 | 2:
-            return Matrix(values[0], 1j * values[-1])
+            return values[0], 0.0, 0.0, values[-1], 0.0, 0.0
         case "scalex", 1:
-            return Matrix(x_axis=values[0])
+            return values[0], 0.0, 0.0, 1.0, 0.0, 0.0
         case "scaley", 1:
-            return Matrix(y_axis=1j * values[0])
+            return 1.0, 0.0, 0.0, values[0], 0.0, 0.0
         case "rotate", 1 | 3 if angle is not None:
             # Rounded so that a quarter turn is exact.
-            turn = complex(round(math.cos(angle), 15), round(math.sin(angle), 15))
-            pivot = complex(*values[1:])
-            return Matrix(turn, 1j * turn, pivot - turn * pivot)
+            cos, sin = round(math.cos(angle), 15), round(math.sin(angle), 15)
+            x, y = values[1:] or (0.0, 0.0)
+            return about((x, y), (cos, sin, -sin, cos, 0.0, 0.0))
         case "skewx", 1 if angle is not None:
-            return Matrix(y_axis=complex(math.tan(angle), 1))
+            return 1.0, 0.0, math.tan(angle), 1.0, 0.0, 0.0
         case "skewy", 1 if angle is not None:
-            return Matrix(x_axis=complex(1, math.tan(angle)))
+            return 1.0, math.tan(angle), 0.0, 1.0, 0.0, 0.0
     return None
 
 
-def transform_origin(text: str, size: Vec) -> complex:
+def transform_origin(text: str, size: Vec) -> Vec:
     words = text.lower().split()[:2]
     words += ["center"] * (2 - len(words))
     if words[0] in ("top", "bottom") or words[1] in ("left", "right"):
         words.reverse()
     x, y = (length(_SIDES.get(words[axis], words[axis]), size[axis], "transform-origin") for axis in (0, 1))
-    return complex(x, y)
+    return x, y
 
 
 def view_box(text: str) -> list[float]:
@@ -152,4 +131,4 @@ def fit_view_box(box: list[float], size: Vec, preserve_aspect_ratio: str) -> Mat
         x_scale = y_scale = max(x_scale, y_scale) if found[3] == "slice" else min(x_scale, y_scale)
     left = (size[0] - width * x_scale) * _SHARES[found[1] or "Min"] - x * x_scale
     top = (size[1] - height * y_scale) * _SHARES[found[2] or "Min"] - y * y_scale
-    return Matrix(x_scale, 1j * y_scale, complex(left, top))
+    return x_scale, 0.0, 0.0, y_scale, left, top
