@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+import pycollide as pc
 from tests.playground.driver import is_blue, is_red
 from tests.support.browser import run_python
 
@@ -122,8 +123,7 @@ def test_crowd_follows_the_pointer(ui):
 
 def test_terrain_is_redrawn_when_dug_filled_and_undone(ui):
     def is_ground(point):
-        red, green, _, _ = ui.colour_at(point)
-        return green > red + 20
+        return ui.colour_at(point) != ui.colour_at((165, 45))
 
     ui.open_example("terrain")
     ui.button("Pause").click()

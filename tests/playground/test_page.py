@@ -138,6 +138,7 @@ def test_5000_frames_with_scene_switches_leave_memory_flat(ui):
     page, session = ui.page, ui.page.context.new_cdp_session(ui.page)
     names = ["start", "ledge", "gallery", "bucket", "sat"]
     others = ["sprites", "bounce", "sight", "shooter", "platformer", "matter"]
+    others += ["tower", "pinball", "sword", "crowd", "terrain"]
     session.send("Performance.enable")
 
     def run_and_measure(rounds, frames):
@@ -160,7 +161,7 @@ def test_5000_frames_with_scene_switches_leave_memory_flat(ui):
         run_python(page, "pyodide_js._module.disable_pyproxy_allocation_tracing()")
     growth = {name: after[name] - before[name] for name in before}
     assert growth["frame"] >= 5000
-    # There are 44 switches, so even one leak for each would show.
+    # There are 64 switches, so even one leak for each would show.
     assert growth["python proxies"] < 10 and growth["javascript proxies"] < 20
     assert growth["JSEventListeners"] <= 0 and growth["Nodes"] < 40
     assert growth["objects"] < 4000 and growth["heap"] == 0
