@@ -2,6 +2,10 @@
 
 import numpy as np
 
+import pycollide as pc
+
+METHODS = ("auto", "grid", "quadtree", "bvh", "sweep", "brute")
+
 
 def around(centres, sizes):
     halves = np.broadcast_to(sizes, centres.shape) / 2
@@ -117,6 +121,15 @@ def scene(name, n, axes=2, seed=0):
     return SCENES[name](np.random.default_rng(seed), n, axes)
 
 
+# A world allows a tolerance that grows with the coordinates, which in the others is wider than some gaps.
+WORLD_SCENES = [name for name in SCENES if name not in ("farthest outlier", "last digits", "every scale")]
+
+
+def whole_scene(name, n):
+    """In whole numbers, so that a world's tolerance changes no answer."""
+    return (scene(name, n) * (100 if name == "tiles" else 1)).round()
+
+
 def touch_table(a, b):
     axes = a.shape[1] // 2
     table = np.ones((len(a), len(b)), bool)
@@ -130,6 +143,10 @@ def true_pairs(boxes):
     return np.argwhere(np.triu(touch_table(boxes, boxes), 1))
 
 
-def as_rows(pairs):
-    """(i, j) arrays as sorted (m, 2) rows."""
-    return np.stack(pairs, axis=1)[np.lexsort(pairs[::-1])]
+def rect_of(box):
+    left, top, right, bottom = box
+    return pc.Rect(left, top, right - left, bottom - top)
+
+
+def add_boxes(world, boxes, **options):
+    return world.add_many([rect_of(box) for box in boxes.tolist()], np.zeros((len(boxes), 2)), **options)

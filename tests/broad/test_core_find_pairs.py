@@ -3,8 +3,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from pycollide.broad import find_pairs, partition
-from pycollide.broad.pairs import METHODS
-from tests.broad.scenes import SCENES, around, scene, touch_table, true_pairs
+from tests.broad.scenes import METHODS, SCENES, around, scene, touch_table, true_pairs
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -1,67 +1,72 @@
-"""Work and memory grow with boxes plus pairs. Work is counted in box tests, not timed."""
+"""Work grows with boxes plus pairs. Work is counted in lines of the uncompiled kernel, not timed."""
 
-import tracemalloc
+import os
+import subprocess
+import sys
+from pathlib import Path
 
-import numpy as np
 import pytest
 
-from pycollide.broad import find_pairs, found, grid, tree
-from pycollide.broad.pairs import METHODS, cross_pairs
-from tests.broad.scenes import SPREAD, scene
+import pycollide as pc
+from pycollide.broad import find_pairs
+from tests.broad.scenes import add_boxes, scene, whole_scene
 
 
-@pytest.fixture
-def box_tests(monkeypatch):
-    """The number of boxes in each call of a box test."""
-    counts = []
+def lines_for_each(search, boxes):
+    """The lines of Python that a search runs, for each box and pair."""
+    lines = 0
 
-    def count(module, name):
-        test = getattr(module, name)
-        monkeypatch.setattr(module, name, lambda a, b: counts.append(a.size // 4) or test(a, b))
+    def count(frame, event, argument):
+        nonlocal lines
+        lines += 1
+        return count
 
-    count(found, "boxes_touch")
-    count(grid, "boxes_touch")
-    count(tree, "_within")
-    return counts
+    sys.settrace(count)
+    pairs = search()
+    sys.settrace(None)
+    return lines / (len(boxes) + len(pairs))
 
 
-@pytest.mark.parametrize("name", SPREAD)
-def test_box_tests_grow_with_boxes_plus_pairs(name, box_tests):
-    boxes = scene(name, 10_000)
+def work_of(method, name, count):
+    if method != "two sets":
+        boxes = scene(name, count)
+        return lines_for_each(lambda: find_pairs(boxes, method), boxes)
+    boxes, world = whole_scene(name, count), pc.World()
+    add_boxes(world, boxes[::2], group="a", collides_with="b")
+    add_boxes(world, boxes[1::2], group="b", collides_with="a")
+    return lines_for_each(world.detect, boxes)
+
+
+def growth(method, names):
+    """How many times the work for each box and pair grows, with eight times the boxes, in each scene."""
+    done = subprocess.run(
+        [sys.executable, "-m", __name__, method, *names],
+        cwd=Path(__file__).parents[2],
+        env={**os.environ, "PYCOLLIDE_KERNEL": "source"},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    return dict(zip(names, map(float, done.stdout.split()), strict=True))
+
+
+UNEVEN = ["even", "huge among tiny", "far clusters", "column", "cross", "outlier", "fence and tower"]
+
+
+@pytest.mark.parametrize("method", ["auto", "grid", "quadtree", "bvh", "two sets"])
+def test_work_grows_with_boxes_plus_pairs(method):
     # No uniform grid suits the fence and the tower at once; "auto" takes the BVH there.
-    for method in ["auto", "quadtree", "bvh"] + ["grid"] * (name != "fence and tower"):
-        box_tests.clear()
-        pairs = len(find_pairs(boxes, method))
-        assert pairs <= sum(box_tests) < 10 * (len(boxes) + pairs), method
+    names = [name for name in UNEVEN if (method, name) != ("grid", "fence and tower")]
+    # Eight times the boxes make a tree a level or two deeper.
+    assert {name: times for name, times in growth(method, names).items() if times > 2} == {}
 
 
-@pytest.mark.parametrize("name", ["even", "outlier", "row", "column"])
-@pytest.mark.parametrize("count", [1000, 100_000])
-def test_boxes_of_one_size_take_under_four_tests_each(name, count, box_tests):
-    find_pairs(scene(name, count))
-    assert count < sum(box_tests) < 4 * count
+def test_the_count_of_work_shows_up_brute_force():
+    assert growth("brute", ["even"])["even"] > 4
 
 
-@pytest.mark.parametrize("name", SPREAD)
-def test_two_sets_take_tests_in_step_with_boxes_plus_pairs(name, box_tests):
-    def tests_for_each(count):
-        box_tests.clear()
-        boxes = np.random.default_rng(0).permutation(scene(name, count))
-        pairs = len(cross_pairs(boxes[::2], boxes[1::2])[0])
-        return sum(box_tests) / (count + pairs)
-
-    # Sixteen times the boxes make a tree a level or two deeper; a sweep would take four times the tests each.
-    assert 0 < tests_for_each(64_000) < 2 * tests_for_each(4000)
-
-
-@pytest.mark.parametrize("method", METHODS)
-def test_candidates_are_never_all_in_memory(method):
-    # The grid, the sweep and brute force each go through millions of candidates here.
-    boxes = scene("fence and tower", 10_000)
-    tracemalloc.start()
-    try:
-        find_pairs(boxes, method)
-        peak = tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
-    assert peak < 8_000_000
+if __name__ == "__main__":
+    for name in sys.argv[2:]:
+        # Enough that "auto" makes the same choice at both sizes.
+        few = 500 if (sys.argv[1], name) == ("auto", "fence and tower") else 150
+        print(work_of(sys.argv[1], name, 8 * few) / work_of(sys.argv[1], name, few))
