@@ -77,7 +77,7 @@ def _run(*arguments: "str | Path") -> str:
 def _cythonized(translation: Translation, folder: Path) -> Path:
     source = folder / "_compiled.pyx"
     source.write_text(translation.text, encoding="utf-8")
-    if output := _run("cython", source):
+    if output := _run("cython", "--module-name", "pycollide._kernel._compiled", source):
         origins = translation.origins
         faults = re.findall(r"(?m)^(?!warning|performance)\S*_compiled\.pyx:(\d+):\d+: (.*)", output)
         places = [f"{origins.get(int(line), 'generated code')}: {cause}" for line, cause in faults]

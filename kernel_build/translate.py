@@ -215,10 +215,14 @@ class _Rewriter(ast.NodeTransformer):
         if isinstance(node.iter, ast.Call) and ast.unparse(node.iter.func) in ("range", "iter"):
             return node
         index = ast.Name(f"_index{next(self._counter)}")
+        once = []
+        if isinstance(node.iter, ast.Call):  # it must not be called again for each item
+            items = ast.Name(f"_items{next(self._counter)}")
+            once, node.iter = [ast.copy_location(ast.Assign([items], node.iter), node)], items
         fetch = ast.Assign([node.target], _filled("{}.get({})", node.iter, index))
         node.body.insert(0, ast.copy_location(fetch, node))
         node.target, node.iter = index, _filled("range({}.count)", node.iter)
-        return node
+        return [*once, node]
 
     def visit_Call(self, node: ast.Call) -> Any:
         if isinstance(node.func, ast.Subscript):

@@ -15,7 +15,7 @@ from pycollide.outlines.convex import Convex, map_piece, packed_pieces
 from pycollide.outlines.enclosing_circle import enclosing_circle
 
 if TYPE_CHECKING:
-    import pycollide
+    from pycollide.shapes.primitives import Circle
 
 # How deep compounds and tile maps may hold one another.
 MAX_NESTING = 32
@@ -61,9 +61,9 @@ class Shape:
         return self._mass[1]
 
     @cached_property
-    def bounding_circle(self) -> "pycollide.Circle":
+    def bounding_circle(self) -> "Circle":
         """The smallest circle that holds the shape."""
-        circle: pycollide.Circle = _TYPES["circle"](*enclosing_circle(self._discs()))
+        circle: Circle = _TYPES["circle"](*enclosing_circle(self._discs()))
         return circle
 
     def convex_parts(self) -> list["Shape"]:

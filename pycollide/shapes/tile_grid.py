@@ -80,7 +80,7 @@ class TileGrid:
     def entries_near(self, box: Box) -> tuple[Indices, Floats]:
         """The palette entry and offset (n, 2) of each piece whose tile may touch the box."""
         limits = self.columns, self.rows
-        firsts = np.clip(np.floor(np.subtract(box[:2], self._reach[2:]) / self.size), 0, limits)
+        firsts = np.clip(np.ceil(np.subtract(box[:2], self._reach[2:]) / self.size), 0, limits)
         ends = np.clip(np.floor(np.subtract(box[2:], self._reach[:2]) / self.size) + 1, 0, limits)
         (left, top), (right, bottom) = firsts.astype(np.intp).tolist(), ends.astype(np.intp).tolist()
         bands = self.bands[top // BAND : bottom // BAND + 1] or [self.bands[0][:0]]

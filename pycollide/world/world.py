@@ -44,6 +44,7 @@ class World(Queries):
     ) -> None:
         super().__init__(broad_phase=broad_phase, gravity=gravity, restitution_rule=restitution_rule)
         self._stepper, self._walker = _kernel.Stepper(self._simulation), _kernel.Walker(self._simulation)
+        self._archivist = _kernel.Archivist(self._simulation)
         self._provider: PairProvider | None = None
 
     @property
@@ -121,7 +122,7 @@ class World(Queries):
 
     def snapshot(self) -> Snapshot:
         """The world as it is now, for `restore`."""
-        return Snapshot(self._simulation, _kernel.Archivist(self._simulation).snapshot())
+        return Snapshot(self._simulation, self._archivist.snapshot())
 
     def restore(self, saved: Snapshot) -> None:
         """Go back to a snapshot, any number of times. The same Body and Bodies objects stay valid."""
@@ -131,7 +132,7 @@ class World(Queries):
             raise ValueError(
                 "this snapshot belongs to another world; to copy a world, use to_json or copy.deepcopy"
             )
-        _kernel.Archivist(self._simulation).restore(saved._moment)
+        self._archivist.restore(saved._moment)
 
     def to_json(self) -> str:
         return scene.to_json(self)

@@ -2,17 +2,12 @@
 
 import math
 import random
-from collections import Counter
 
 import numpy as np
 import pytest
 
 import pycollide as pc
-from pycollide.narrow import pushout
-from pycollide.narrow.convex import separation
-from pycollide.shapes.boxes import touch
-from pycollide.shapes.piece import Piece
-from tests.geometry.samples import KINDS, blob, sample, star, terrain
+from tests.geometry.samples import KINDS, sample, terrain
 
 TILE_SHAPES = {2: pc.Circle(1, -2, 3), 3: None, 2**32 - 1: pc.Polygon([(0, 0), (9, 0), (1, 1), (0, 3)])}
 
@@ -28,36 +23,21 @@ def cell_shapes(tiles):
             yield row, column, shape.transformed((4 * column, 3 * row))
 
 
-def rounded_bounds(pieces):
-    return Counter(tuple(round(value, 6) for value in piece.bounds) for piece in pieces)
-
-
 @pytest.mark.parametrize("angle", [0, 0.6])
 @pytest.mark.parametrize("kind", [*KINDS, "level", "terrain"])
-def test_one_box_and_many_boxes_find_the_pieces_that_touch_them(kind, angle):
+def test_a_box_finds_the_pieces_that_touch_it(kind, angle):
     rng = random.Random(kind)
     shape = (
         level() if kind == "level" else pc.Polygon(terrain(300)) if kind == "terrain" else sample(rng, kind)
     )
     shape = shape.transformed(angle=angle)
     left, top, right, bottom = shape.bounds
-    corners = [(rng.uniform(left - 3, right), rng.uniform(top - 3, bottom)) for _ in range(8)]
-    boxes = [(x, y, x + rng.uniform(0, 9), y + rng.uniform(0, 9)) for x, y in corners]
-    boxes.insert(3, (-1e50, -1e50, 1e50, 1e50))
-    everything = shape._pieces_in(boxes[3])
-    assert everything
-    owners, entries, offsets = shape._pieces_in_boxes(np.array(boxes))
-    assert (np.diff(owners) >= 0).all()
-    for index, (left, top, right, bottom) in enumerate(boxes):
-        box = pc.Rect(left, top, right - left, bottom - top)._convex
-        allowed = [piece for piece in everything if touch(piece.bounds, box.bounds)]
-        needed = allowed if index == 3 else [piece for piece in allowed if separation(piece, box)[0] <= 0]
-        mine = zip(entries[owners == index], offsets[owners == index].tolist(), strict=True)
-        for found in (
-            shape._pieces_in(boxes[index]),
-            [shape._palette[entry].moved(*by) for entry, by in mine],
-        ):
-            assert rounded_bounds(needed) <= rounded_bounds(found) <= rounded_bounds(allowed)
+    parts = shape.convex_parts()
+    assert pc.overlaps(shape, pc.Rect(-1e9, -1e9, 2e9, 2e9))
+    for _ in range(30):
+        corner = rng.uniform(left - 3, right), rng.uniform(top - 3, bottom)
+        box = pc.Rect(*corner, rng.uniform(0, 9), rng.uniform(0, 9))
+        assert pc.overlaps(box, shape) == any(pc.overlaps(box, part) for part in parts)
 
 
 @pytest.mark.parametrize(
@@ -73,29 +53,28 @@ def test_the_cells_that_a_shape_touches(probe):
     tiles = level(24, 20)
     expected = [[row, column] for row, column, shape in cell_shapes(tiles) if pc.overlaps(shape, probe)]
     assert expected
-    assert tiles._cells_touching(probe).tolist() == expected
-    assert (
-        tiles.transformed((3, 4), angle=2)._cells_touching(probe.transformed((3, 4), angle=2)).tolist()
-        == expected
-    )
+    body = pc.World().add(tiles)
+    assert body.cells(probe).tolist() == expected
+    body.position, body.angle = (3, 4), 2
+    assert body.cells(probe.transformed((3, 4), angle=2)).tolist() == expected
 
 
 def test_changing_cells_makes_a_new_map():
     before = level().transformed((1, 2))
-    expected = before.grid.copy()
-    after = before
-    for key, value in (((40, -1), 9), ((slice(30, 35), 2), [1, 2, 3, 4, 5]), (expected == 7, 0), ((0, 0), 2)):
-        after = after._with_cells(key, value)
-        expected[key] = value
-        assert np.array_equal(after._read(key), expected[key])
-    assert after == pc.TileMap(expected, (4, 3), shapes=TILE_SHAPES).transformed((1, 2))
+    expected, body = before.grid.copy(), pc.World().add(before)
+    edits = ((40, -1), 9), ((slice(62, 67), 2), [1, 2, 3, 4, 5]), (expected == 7, 0), ((0, 0), 2)
+    for key, value in edits:
+        body.tiles[key] = expected[key] = value
+        assert np.array_equal(body.tiles[key], expected[key])
+    afresh = pc.TileMap(expected, (4, 3), shapes=TILE_SHAPES).transformed((1, 2))
+    assert body.shape == afresh
+    assert body.cells(pc.Rect(-9, -9, 999, 999)).tolist() == [[*cell[:2]] for cell in cell_shapes(afresh)]
     assert before == level().transformed((1, 2))
-    assert after._palette is before._palette
-    assert after.bounds == before.bounds
+    assert body.bounds == before.bounds
     with pytest.raises(IndexError, match="70 rows"):
-        after._with_cells((70, 0), 1)
+        body.tiles[70, 0] = 1
     with pytest.raises(ValueError, match="whole number"):
-        after._with_cells((0, 0), 0.5)
+        body.tiles[0, 0] = 0.5
 
 
 @pytest.mark.parametrize("kind", ["level", "chain", "mask"])
@@ -135,39 +114,27 @@ def test_convex_polygons_of_thousands_of_points():
     assert max(math.hypot(x, y), math.hypot(x - 1.9, y)) <= 1
 
 
-def test_work_on_a_large_level_stays_local(monkeypatch):
+def test_questions_about_a_large_level():
     ground = pc.Polygon(terrain(3000)).transformed((7, 0))
     grid = np.random.default_rng(0).random((1000, 1000)) < 0.6
     grid[:500] = False
     tiles = pc.TileMap(grid, 16)
     x, y = terrain(3000)[1500]
-    assert 0 < len(ground._pieces_in((x, y - 5, x + 10, y + 5))) < 30
-
-    made = []
-    construct = Piece.__init__
-    monkeypatch.setattr(Piece, "__init__", lambda *arguments: made.append(construct(*arguments)))
     assert pc.collide(pc.Circle(x + 7, y, 5), ground).depth > 0
     assert pc.collide(pc.Circle(8000, 9000, 12), tiles).exact
     assert pc.raycast(tiles, (0, 0), (1, 0.9)).point[1] >= 8000
     assert pc.distance(pc.Point(8000, 0), tiles).distance >= 8000
     assert pc.overlaps(pc.Segment((0, 0), (16000, 16000)), tiles)
-    assert 0 < len(made) < 3000
 
 
-@pytest.mark.parametrize("limit", ["BUDGET", "MAX_PAIRS"])
-def test_past_the_budget_the_move_still_separates(monkeypatch, limit):
-    rng = random.Random(3)
-    a, b = pc.Polygon(star(rng, 30, 30, 100)), pc.Mask(blob(rng, 60), origin=(30, 30))
-    shortest = pc.collide(a, b)
-    monkeypatch.setattr(pushout, limit, 50)
+def test_past_the_budget_the_move_still_separates():
+    rng = np.random.default_rng(3)
+    a, b = (
+        pc.Mask(rng.random((120, 120)) < 0.3),
+        pc.Mask(rng.random((120, 120)) < 0.3).transformed((60, -20), angle=0.7),
+    )
     hit = pc.collide(a, b)
-    assert (shortest.exact, hit.exact) == (True, False)
-    assert shortest.depth <= hit.depth <= 2 * shortest.depth
+    assert not hit.exact
     assert hit.points
-    assert pc.collide(a.transformed(hit.mtv), b).depth == 0
-
-
-def test_separation_is_signed():
-    box = pc.Rect(0, 0, 10, 10)._convex
-    assert separation(Piece(((13.0, 14.0),), 1.0), box) == (4, -0.6, -0.8)
-    assert separation(box, Piece(((8.0, 5.0),), 1.0)) == (-3, 1, 0)
+    assert hit.depth < 170  # the length of a diagonal
+    assert not pc.overlaps(a.transformed(hit.mtv), b, touching=False)

@@ -155,7 +155,8 @@ def test_a_shape_comes_back_equal(kind, scale):
     for twin in (pc.Shape.from_dict(saved), pickle.loads(pickle.dumps(shape)), copy.deepcopy(shape)):
         assert twin == shape
         assert hash(twin) == hash(shape)
-        assert twin.convex_parts() == shape._canonical().convex_parts()
+        assert twin.convex_parts() == pc.Shape.from_dict(saved).convex_parts()
+        assert twin.area == pytest.approx(shape.area)
     assert shape != shape.transformed((1e-9, 0))
     if kind not in ("mask", "tilemap"):
         assert eval(repr(shape), vars(pc)) == shape
@@ -212,7 +213,7 @@ def test_an_empty_shape_meets_nothing(empty):
         assert pc.collide(pc.Circle(0, 0, 9), shape) is None
         assert pc.sweep(shape, (9, 9), pc.Circle(0, 0, 9)) is None
         assert pc.raycast(shape, (-1, -1), (1, 1)) is None
-        assert len(shape._pieces_in_boxes(np.array([[-9.0, -9, 9, 9]]))[0]) == 0
+        assert not pc.overlaps(shape, pc.Rect(-9, -9, 18, 18))
 
 
 def test_an_ellipse_is_within_its_stated_error():

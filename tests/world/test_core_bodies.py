@@ -1,4 +1,5 @@
 import math
+import weakref
 
 import numpy as np
 import pytest
@@ -90,7 +91,7 @@ def test_a_bad_setting_is_named_and_changes_nothing(name, value):
         (lambda w: w.step(-1), "dt"),
         (lambda w: w.detect(region=(5, 0, 0, 5)), "region"),
         (lambda w: w.raycast((0, 0), (0, 0)), "direction"),
-        (lambda w: w.raycast_many((0, 0), [(1, 0), (0, 0)]), r"directions\[1\]"),
+        (lambda w: w.raycast_many((0, 0), [(1, 0), (0, np.nan)]), r"directions\[1, 1\]"),
         (lambda w: w.raycast((0, 0), (1, 0), math.nan), "max_distance"),
         (lambda w: w.query((0, 0)), "shape"),
         (lambda w: setattr(w, "broad_phase", "octree"), "quadtree"),
@@ -173,8 +174,10 @@ def test_swapping_shapes_every_frame_stays_right_and_stores_little():
     world = pc.World()
     body = world.add(DOT)
     world.add(pc.Compound([pc.Rect(10, -5, 5, 5), pc.Rect(10, 0, 5, 5)]), kind="static")
+    shapes = weakref.WeakSet()
     for frame in range(3000):
         body.shape = pc.Circle(0, 0, 10 + frame / 1000)
         if frame % 100 == 0:
             assert world.detect().depths == pytest.approx([frame / 1000])
-    assert len(world._table.store.pieces) < 300
+        shapes.add(body.shape)
+    assert len(shapes) < 5

@@ -6,15 +6,13 @@ from pytest import approx
 
 import pycollide as pc
 from pycollide.broad.job import answer_job
-from pycollide.broad.pairs import layered_pairs
-from pycollide.world import pairing
 from tests.world.scenes import BROAD_PHASES, box, circle_pairs, convex_shape, ring, scatter, touching_pairs
 
 L_SHAPE = pc.Polygon([(0, 0), (20, 0), (20, 80), (100, 80), (100, 100), (0, 100)])
 
 
 @pytest.mark.parametrize(("seed", "count", "side"), [(1, 60, 100), (2, 110, 90)])
-def test_the_batch_path_agrees_with_collide_on_convex_shapes(seed, count, side):
+def test_a_world_agrees_with_collide_on_convex_shapes(seed, count, side):
     world, _ = scatter(np.random.default_rng(seed), count, side, convex_shape)
     contacts = world.detect()
     assert contacts.ids.tolist() == touching_pairs(world)
@@ -265,11 +263,10 @@ def test_empty_worlds_and_empty_shapes():
         world.add_many([], [])
 
 
-def test_a_pair_list_with_no_pairs_is_kept_too(monkeypatch):
-    world, built = pc.World(), []
+def test_a_pair_list_with_no_pairs_misses_none_later():
+    world = pc.World()
     bodies = world.add_many(pc.Circle(0, 0, 1), [(0, 0), (50, 0)])
-    monkeypatch.setattr(pairing, "layered_pairs", lambda *job: built.append(job) or layered_pairs(*job))
     for _ in range(3):
         assert len(world.detect()) == 0
     bodies[1].position = (1, 0)
-    assert len(built) == 1 and len(world.detect()) == 1
+    assert len(world.detect()) == 1

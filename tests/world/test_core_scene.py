@@ -85,7 +85,7 @@ def test_a_restored_world_replays_the_same_positions_and_events():
         ("{", "line 1, column 2.*not valid JSON"),
         ("[" * 200_000, "128 levels"),
         ("[]", "not a pycollide scene"),
-        (scene(version=2, novelty=1), "version 2"),
+        (scene(version=3, novelty=1), "version 3"),
         (scene(gravty=[0, 1]), "gravty"),
         (scene(gravity=[float("nan"), 1]), "NaN"),
         (scene({"shape": CIRCLE, "name": "ball", "colour": 1}), r"bodies\[0\] \('ball'\).*colour"),

@@ -143,7 +143,7 @@ def test_fast_bodies_meet_each_other():
     world = pc.World()
     pair = world.add_many(BALL, [(0, 0), (110, 0)], velocities=[(500, 0), (-500, 0)], restitution=1)
     assert world.step(1).times == approx([0.1])
-    assert pair.positions == approx(np.array([(50, 0), (60, 0)]))
+    assert pair.positions == approx(np.array([(50 - 0.9 * 500, 0), (60 + 0.9 * 500, 0)]))
     assert pair.velocities == approx(np.array([(-500, 0), (500, 0)]))
 
 

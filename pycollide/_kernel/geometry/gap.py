@@ -38,7 +38,7 @@ class Stretch(NamedTuple):
     end: Vec
 
 
-class _Axis(NamedTuple):
+class _Parting(NamedTuple):
     """An edge of one piece, and the corner of the other that lies deepest behind it."""
 
     width: float
@@ -108,13 +108,13 @@ def _gap_between_cores(a: Piece, b: Piece, tolerance: float, beyond: float) -> G
     return _reversed(_gap_along(b, a, of_b, tolerance, beyond))
 
 
-def _widest_axis(a: Piece, b: Piece, least: float, tolerance: float, beyond: float) -> _Axis:
+def _widest_axis(a: Piece, b: Piece, least: float, tolerance: float, beyond: float) -> _Parting:
     """The edge of a that b lies farthest outside, or edge -1 if none is wider than `least`.
 
     Walks both ways from the edges that face b, until the pieces' inner discs show that no other can be wider.
     """
     apart, room = minus(b.centre, a.centre), a.inner + b.inner - tolerance
-    widest, facing, left = _Axis(least, -1, 0), farthest(a, apart, -1), a.corners
+    widest, facing, left = _Parting(least, -1, 0), farthest(a, apart, -1), a.corners
     corner = -1
     first_corner = -1
     for way in range(2):
@@ -128,12 +128,12 @@ def _widest_axis(a: Piece, b: Piece, least: float, tolerance: float, beyond: flo
             first_corner = corner if first_corner < 0 else first_corner
             width = dot(normal, minus(point_of(b, corner), point_of(a, edge)))
             if width > widest.width:
-                widest = _Axis(width, edge, corner)
+                widest = _Parting(width, edge, corner)
             edge, left = after(a, edge) if way == 0 else before(a, edge), left - 1
-    return _Axis(widest.width, 0, 0) if widest.edge < 0 and least == -inf else widest
+    return _Parting(widest.width, 0, 0) if widest.edge < 0 and least == -inf else widest
 
 
-def _gap_along(a: Piece, b: Piece, axis: _Axis, tolerance: float, beyond: float) -> Gap:
+def _gap_along(a: Piece, b: Piece, axis: _Parting, tolerance: float, beyond: float) -> Gap:
     """The gap, given the widest of all axes, which is an edge of a."""
     facing, noise = Gap(axis.width, normal_of(a, axis.edge), FROM_EDGE_OF_A, axis.edge), NOISE * tolerance
     if axis.width < -noise or axis.width > beyond:

@@ -10,7 +10,7 @@ from pycollide._kernel.motion.contacts.frames import Frame
 from pycollide._kernel.motion.simulation import Simulation
 
 
-class _Cast:
+class _Casting:
     """Owns who is in the rows of a page."""
 
     tickets: list[Ticket]
@@ -24,11 +24,11 @@ class _Cast:
 class _Page:
     """Owns a copy of some rows, and never changes."""
 
-    cast: _Cast
+    cast: _Casting
     states: list[State]
     trails: list[Trail]
 
-    def __init__(self, cast: _Cast) -> None:
+    def __init__(self, cast: _Casting) -> None:
         self.cast, self.states, self.trails = cast, list[State](), list[Trail]()
 
 
@@ -52,7 +52,7 @@ class Archivist:
     _blank: _Page
 
     def __init__(self, simulation: Simulation) -> None:
-        self.simulation, self._pages, self._blank = simulation, list[_Page](), _Page(_Cast())
+        self.simulation, self._pages, self._blank = simulation, list[_Page](), _Page(_Casting())
         table = simulation.table
         resize(self._blank.cast.tickets, PAGE_ROWS, table.vacant)
 
@@ -74,7 +74,7 @@ class Archivist:
 
     def _copy_of(self, number: int) -> _Page:
         table, first = self.simulation.table, number * PAGE_ROWS
-        page = _Page(_Cast() if table.recast_pages[number] else self._pages[number].cast)
+        page = _Page(_Casting() if table.recast_pages[number] else self._pages[number].cast)
         reserve(page.states, PAGE_ROWS)
         reserve(page.trails, PAGE_ROWS)
         for row in range(first, first + PAGE_ROWS):

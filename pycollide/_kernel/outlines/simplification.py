@@ -21,6 +21,10 @@ from pycollide._kernel.geometry.plane.vectors import (
 from pycollide._kernel.outlines.hull import hull_of, tuples_of
 from pycollide._kernel.outlines.tracing import Ring, Tracer
 
+# In tolerances: an edge this short may be a step that the pixels made. Its ends move by up to so many corners.
+_SHORT_EDGE = 4.0
+_MOST_EASING = 8
+
 
 @exported
 def traced_islands(mask: Geometry, tolerance: float) -> Any:
@@ -80,10 +84,49 @@ class _Simplifier:
                 farthest = self._farthest(stretch.a, stretch.b)
                 if farthest.rank > self.tolerance or self._passes_corner(stretch.a, stretch.b):
                     self._keep(farthest.item, stretch, kept, stretches)
-        for index in range(count):
-            if kept[index]:
-                simple.append(path[index])
+        stops = list[int]()
+        for index in range(count + 1):
+            if kept[index] or index == count:
+                stops.append(index)
+        for stop in self._without_steps(stops):
+            simple.append(path[stop])
+        simple.pop()
         return simple
+
+    def _without_steps(self, stops: list[int]) -> list[int]:
+        """On a staircase the farthest corners are inner and outer by turns, which leaves short, steep edges."""
+        eased, place, count = list[int](), 1, len(stops) - 1
+        eased.append(0)
+        while place < len(stops):
+            edge = Pair(stops[place], stops[min(place + 1, len(stops) - 1)])
+            length = distance_between(self.path[edge.a], self.path[edge.b])
+            if place + 2 < len(stops) and length <= _SHORT_EDGE * self.tolerance and count > 4:
+                edge = self._eased(eased[-1], edge, stops[place + 2])
+                stops[place + 1] = edge.b
+                count -= 1 if edge.a == edge.b else 0
+            if edge.a != edge.b or place == len(stops) - 1:
+                eased.append(edge.a)
+            place += 1
+        return eased
+
+    def _eased(self, before: int, edge: Pair, after: int) -> Pair:
+        """In place of a short edge: one corner if that will do, or else the longest edge that will."""
+        first, last = max(before + 1, edge.a - _MOST_EASING), min(after - 1, edge.b + _MOST_EASING)
+        for corner in range(first, last + 1):
+            if self._can_cut(before, corner) and self._can_cut(corner, after):
+                return Pair(corner, corner)
+        for start in range(first, edge.a + 1):
+            for end in range(last if self._can_cut(before, start) else -1, edge.b - 1, -1):
+                if self._can_cut(start, end) and self._can_cut(end, after):
+                    return Pair(start, end)
+        return edge
+
+    def _can_cut(self, start: int, end: int) -> bool:
+        if same(self.path[start], self.path[end]):
+            return False
+        return self._farthest(start, end).rank <= self.tolerance and (
+            end - start == 1 or not self._passes_corner(start, end)
+        )
 
     def _keep(self, index: int, stretch: Pair, kept: list[bool], stretches: list[Pair]) -> None:
         kept[index] = True

@@ -19,7 +19,7 @@ class _RowSpan(NamedTuple):
     last: int
 
 
-class _Entry(NamedTuple):
+class _Listing(NamedTuple):
     box: Box
     item: int
     starts_here: bool  # two that both came from the row above have met there
@@ -98,12 +98,12 @@ def uniform_grid_pairs(boxes: list[Box], pairs: list[Pair], patience: float) -> 
             members[ends[row]] = entry.item
             ends[row] += 1
 
-    entries, credit = list[_Entry](), patience * float(len(boxes))
+    entries, credit = list[_Listing](), patience * float(len(boxes))
     for row in range(rows):
         entries.clear()
         for place in range(ends[row - 1] if row > 0 else 0, ends[row]):
             item = members[place]
-            entries.append(_Entry(boxes[item], item, spans[item].first == row))
+            entries.append(_Listing(boxes[item], item, spans[item].first == row))
         for a in range(len(entries)):
             own, b = entries[a], a + 1
             while b < len(entries) and entries[b].box.left <= own.box.right:

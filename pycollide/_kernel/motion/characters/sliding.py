@@ -44,6 +44,8 @@ PLAIN_GAIT = Gait(ZERO, 0.0, 0.0, True)
 
 # Between two round posts of its own width, a disc takes a dozen or so to find the way through.
 _MOST_SLIDES = 32
+_FACING = -0.9999
+_STEP_TRIES = 3
 _LONGEST_ROW = 64
 _MOST_SHOVES = 1024
 
@@ -130,10 +132,11 @@ class Slider:
                 continue
             is_ledge = self._is_ledge(blow, gait, self._sole(gait))
             self.is_grounded = self.is_grounded or is_floor(gait, normal)
-            if gait.step_height > 0.0 and self.is_grounded and not is_floor(gait, normal):
+            if gait.step_height > 0.0 and self.is_grounded and (is_ledge or not is_floor(gait, normal)):
                 pace = _sideways(gait, asked)
                 taken = self._step_up(pace, gait) if dot(pace, normal) < -mover.graze else 0.0
-                if taken > 0.0 or (is_ledge and dot(pace, normal) >= -mover.graze):
+                is_leaving = is_ledge and not is_floor(gait, normal) and dot(pace, normal) >= -mover.graze
+                if taken > 0.0 or is_leaving:
                     self._note(Encounter(blow, True, False), share)
                     self._forget_planes()
                     share *= 1.0 - taken
@@ -170,6 +173,10 @@ class Slider:
                 is_free = is_free and dot(turned_motion, plane) >= -self.mover.graze / 32.0
             if is_free:
                 return turned_motion
+        if len(self._planes) == 2 and dot(self._planes[0], normal) < _FACING:
+            # Two surfaces that all but face each other may be a gap of its own width. The next cast will tell.
+            middle = across(unit(minus(self._planes[0], normal)))
+            return scaled(middle, dot(_deflected(asked, normal, gait), middle))
         return ZERO
 
     def _sole(self, gait: Gait) -> float:
@@ -183,9 +190,9 @@ class Slider:
         return dot(blow.point, gait.up) - sole <= gait.step_height + self.mover.skin + 8.0 * self.mover.graze
 
     def _is_ledge(self, blow: Blow, gait: Gait, sole: float) -> bool:
-        """Whether a round foot is on the corner of a step, where the normal is steep but the tread is a floor."""
+        """Whether a round foot is on the corner of a step, whose normal is not that of the floor beyond it."""
         rise, table = dot(blow.normal, gait.up), self.mover.table
-        if gait.step_height == 0.0 or not self.is_grounded or is_floor(gait, blow.normal) or rise <= 0.0:
+        if gait.step_height == 0.0 or not self.is_grounded or rise <= 0.0:
             return False
         if not self._is_low_enough(blow, gait, sole) or is_zero(_sideways(gait, blow.normal)):
             return False
@@ -204,7 +211,8 @@ class Slider:
             128.0 * hair,
             self.mover.tolerance,
         )
-        return 0.0 < tread.when < inf and is_floor(gait, tread.normal)
+        is_corner = dot(tread.normal, gait.up) > rise + 1e-9
+        return 0.0 < tread.when < inf and is_floor(gait, tread.normal) and is_corner
 
     def _step_up(self, pace: Vec, gait: Gait) -> float:
         """Go up, on and down again. Returns the share of the pace that this took, or 0 if it could not be done."""
@@ -213,15 +221,22 @@ class Slider:
         rise = scaled(rise, min(mover.cast(rise).time, 1.0))
         self.go(rise)
         taken = min(mover.cast(pace).time, 1.0)
-        self.go(scaled(pace, taken))
-        landing = mover.cast(opposite(rise))
-        self.go(scaled(rise, -min(landing.time, 1.0)))
-        can_stand = landing.row < 0 or (
-            self._is_low_enough(landing, gait, sole)
-            and (is_floor(gait, landing.normal) or self._is_ledge(landing, gait, sole))
-        )
-        if can_stand and taken * length_of(pace) > 4.0 * mover.graze:
-            return taken
+        top, top_mark = mover.position, len(self.corners)
+        # A round foot that goes as far as it can ends on the corner of the next step, which is too high.
+        for _ in range(_STEP_TRIES):
+            self.go(scaled(pace, taken))
+            landing = mover.cast(opposite(rise))
+            self.go(scaled(rise, -min(landing.time, 1.0)))
+            can_stand = landing.row < 0 or (
+                self._is_low_enough(landing, gait, sole)
+                and (is_floor(gait, landing.normal) or self._is_ledge(landing, gait, sole))
+            )
+            if taken * length_of(pace) <= 4.0 * mover.graze or (not can_stand and self._is_low_enough(landing, gait, sole)):
+                break
+            if can_stand:
+                return taken
+            mover.position, taken = top, taken / 2.0
+            del self.corners[top_mark:]
         mover.position = start
         del self.corners[mark:]
         return 0.0

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pycollide._kernel.dialect import Int64, inf
-from pycollide._kernel.geometry.gap import Gap, gap_between
+from pycollide._kernel.geometry.gap import FROM_CORNERS, Gap, gap_between
 from pycollide._kernel.geometry.lookup import region_in, region_near
 from pycollide._kernel.geometry.manifold import Manifold
 from pycollide._kernel.geometry.pieces import CORNERS, Part, Piece
@@ -23,6 +23,7 @@ class PieceContact(NamedTuple):
     other: int  # which of the others
     own_key: Int64
     other_key: Int64
+    is_glancing: bool
 
 
 class _NearPair(NamedTuple):
@@ -42,6 +43,11 @@ class Surface(NamedTuple):
 def surface_of(traits: Traits, pose: Pose) -> Surface:
     smoothing = traits.smoothing if traits.is_mask else 0.0
     return Surface(traits.kind == STATIC, turned(traits.one_way, pose.rotation), smoothing)
+
+
+def is_glancing(a: Piece, b: Piece, gap: Gap) -> bool:
+    """Whether it is a gap between sharp corners. Its direction says nothing of how they will meet, if they do."""
+    return gap.source == FROM_CORNERS and gap.width >= a.radius + b.radius
 
 
 def fattened(piece: Piece, least: float) -> Piece:
@@ -132,6 +138,7 @@ class Meeting:
                         other.owner,
                         self.own_patch.parts[pair.own].key,
                         other.key,
+                        is_glancing(self.own_patch.parts[pair.own].piece, other.piece, pair.gap),
                     )
                 )
         del CORNERS[mark:]

@@ -147,9 +147,8 @@ class Stage:
         arm = distance_between(traits.anchor, traits.centroid)
         swing = arm if traits.is_disc else arm + traits.reach
         # The rounding of a place on a long path is more than that of its ends.
-        rounding = max(
-            place.tolerance, min(TOLERANCE * largest_part(motion) / 1024.0, 1024.0 * place.tolerance), 1e-100
-        )
+        far = min(TOLERANCE * largest_part(motion), 1024.0 * max(place.tolerance, TOLERANCE))
+        rounding = max(place.tolerance, far, 1e-100)
         skin = max(_SKIN_TOLERANCES * rounding, _SKIN_SHARE * traits.reach) if is_dynamic else 0.0
         centre, room = (
             plus(state.position, turned(traits.centroid, place.rotation)),

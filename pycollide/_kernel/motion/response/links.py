@@ -25,7 +25,7 @@ from pycollide._kernel.motion.bodies.memory import Couple, Memory, has_couple
 from pycollide._kernel.motion.bodies.traits import STATIC
 from pycollide._kernel.motion.contacts.detection import Detector
 from pycollide._kernel.motion.contacts.one_way import lets_through
-from pycollide._kernel.motion.contacts.piece_contacts import MEETING, PieceContact, fattened
+from pycollide._kernel.motion.contacts.piece_contacts import MEETING, PieceContact, fattened, is_glancing
 from pycollide._kernel.motion.response.actors import GROUND, Stage
 from pycollide._kernel.motion.response.solver import (
     NO_LEVER,
@@ -114,7 +114,8 @@ class Linker:
         second = fattened(detector.piece_of(rows.b), b.skin)
         gap = gap_between(first, second, tolerance, margin + tolerance)
         if gap.width <= margin + tolerance:
-            self._offer(rows, PieceContact(manifold_of(first, second, gap, tolerance), 0, 0, 0), was_loaded)
+            manifold = manifold_of(first, second, gap, tolerance)
+            self._offer(rows, PieceContact(manifold, 0, 0, 0, is_glancing(first, second, gap)), was_loaded)
 
     def link_pair(self, rows: Pair, margin: float, was_loaded: bool) -> None:
         """For two dynamic bodies."""
@@ -187,7 +188,7 @@ class Linker:
         del CORNERS[mark:]
         if found.depth > 0.0:
             spot = Spot(self.stage.centre_at(self.stage.slot_of(rows.a), self.time), -found.depth, -1)
-            self._offer(rows, PieceContact(Manifold(found.normal, 1, spot, spot), 0, -1, -1), False)
+            self._offer(rows, PieceContact(Manifold(found.normal, 1, spot, spot), 0, -1, -1, False), False)
 
     def _passes_one_way(self, rows: Pair, manifold: Manifold, room: float, was_loaded: bool) -> bool:
         stage, side_a, side_b = (
@@ -230,7 +231,7 @@ class Linker:
         room = min(actor_a.room, actor_b.room) if actor_b.is_dynamic else actor_a.room
         gap, graze = narrowest(manifold), GRAZE * room
         # A lone spot that only touches may be a corner that it is about to slide past.
-        is_doubtful = (
+        is_doubtful = contact.is_glancing or (
             manifold.spots == 1
             and gap > -graze
             and not (was_loaded or actor_a.is_crowded or actor_b.is_dynamic)
