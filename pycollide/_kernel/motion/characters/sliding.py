@@ -231,7 +231,9 @@ class Slider:
                 self._is_low_enough(landing, gait, sole)
                 and (is_floor(gait, landing.normal) or self._is_ledge(landing, gait, sole))
             )
-            if taken * length_of(pace) <= 4.0 * mover.graze or (not can_stand and self._is_low_enough(landing, gait, sole)):
+            if taken * length_of(pace) <= 4.0 * mover.graze or (
+                not can_stand and self._is_low_enough(landing, gait, sole)
+            ):
                 break
             if can_stand:
                 return taken
