@@ -38,9 +38,9 @@ class Site:
     app_bytecode: Files = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        library = _read(_library_sources())
         self._runtime = {f"runtime/{name}": data for name, data in runtime_files().items()}
-        self._libraries = library_files()
-        self._libraries |= source_bytecode(_read(_library_sources()))
+        self._libraries = library_files() | source_bytecode(library)
         self._generated = {
             "runtime/pycollide.zip": self._library_zip,
             "runtime/app.zip": self._app_zip,

@@ -46,6 +46,17 @@ def test_a_site_has_a_licence_for_everything_in_it(here):
     assert licensed == runtime | {"pypng", "svg_path", "tinycss2", "webencodings"}
 
 
+def test_a_site_has_only_the_browsers_part_of_the_kernel(here):
+    assert main(["build", "app", "-o", "site"]) == 0
+    library = unpack((here / "site" / "runtime" / "pycollide.zip").read_bytes())
+    kernel = [name for name in library if "/_kernel/" in name and not name.endswith(".pyc")]
+    assert [name.removeprefix("pycollide/_kernel/") for name in kernel] == [
+        "__init__.py",
+        "compiled/wasm/_compiled.abi3.so",
+        "loader.py",
+    ]
+
+
 def test_a_site_has_a_notice_for_each_library_in_pyodides_webassembly(here):
     assert main(["build", "app", "-o", "site"]) == 0
     files = contents(here / "site")

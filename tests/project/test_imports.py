@@ -1,14 +1,17 @@
 """Imports run one way, and the playground keeps to the public interface."""
 
 import ast
+import graphlib
 import subprocess
 import sys
+from collections import defaultdict
+from pathlib import Path
 
 import pytest
 
 from tests.support.servers import ROOT
 
-LAYERS = ["broad", "shapes", "narrow", "response", "world", "formats", "browser", "cli"]
+LAYERS = ["_kernel", "broad", "outlines", "shapes", "narrow", "world", "formats", "browser", "cli"]
 PUBLIC = ["pycollide", "pycollide.broad", "pycollide.browser"]
 BROWSER_ONLY = {"js", "pyodide", "pyodide_js", "pyscript"}
 
@@ -35,7 +38,7 @@ def rank(parts):
     if parts and parts[0].startswith("__main__"):
         return len(LAYERS)
     is_shared_helper = parts and parts[0].startswith("_") and not parts[0].startswith("__")
-    return -1 if is_shared_helper else LAYERS.index("formats") + 0.5
+    return LAYERS.index("_kernel") + 0.5 if is_shared_helper else LAYERS.index("formats") + 0.5
 
 
 def faults(parts, source):
@@ -62,12 +65,57 @@ def test_each_folder_imports_only_from_those_before_it():
         "from pycollide import narrow",
         "from pycollide import World",
         "import pycollide as pc",
-        "def f():\n    from ..narrow.convex import separation",
+        "def f():\n    from ..narrow.overlap import collide",
         "import js",
     ],
 )
 def test_the_check_catches_an_import_the_wrong_way(source):
     assert list(faults(("pycollide", "shapes", "mask.py"), source))
+
+
+def what_runs(source):
+    """The source without its `if TYPE_CHECKING:` blocks."""
+    tree = ast.parse(source)
+    tree.body = [node for node in tree.body if not ast.unparse(node).startswith("if TYPE_CHECKING:")]
+    return ast.unparse(tree)
+
+
+def circle_in(sources):
+    """Some modules that import each other in a ring, or None. Imports inside a function count too."""
+    files = {".".join(path.with_suffix("").parts).removesuffix(".__init__"): path for path in sources}
+
+    def module_of(name):
+        return name if name in files or not name else module_of(name.rpartition(".")[0])
+
+    needs = {
+        module: {module_of(name) for name in imports(what_runs(sources[path]), list(path.parts[:-1]))}
+        for module, path in files.items()
+    }
+    try:
+        graphlib.TopologicalSorter(needs).prepare()
+    except graphlib.CycleError as error:
+        return error.args[1]
+    return None
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_no_folder_has_an_import_circle(layer):
+    assert circle_in(dict(modules(f"pycollide/{layer}"))) is None
+
+
+def test_the_check_catches_a_circle():
+    sources = {Path("top/a.py"): "from top.b import thing", Path("top/b.py"): "from top import c"}
+    assert circle_in(sources | {Path("top/c.py"): "import json"}) is None
+    assert circle_in(sources | {Path("top/c.py"): "def f():\n    from . import a"})
+
+
+def test_no_two_classes_share_a_name():
+    places = defaultdict(list)
+    for path, source in modules("pycollide"):
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.ClassDef):
+                places[node.name].append(path.as_posix())
+    assert {name: paths for name, paths in places.items() if len(paths) > 1} == {}
 
 
 def exported(module):
@@ -88,7 +136,7 @@ def test_apps_import_only_public_names(folder):
 def test_importing_the_library_needs_numpy_alone():
     program = (
         "import sys, numpy; before = set(sys.modules); import pycollide;"
-        "added = {name.split('.')[0] for name in set(sys.modules) - before};"
+        "added = {name.split('.')[0] for name in set(sys.modules) - before} - {'cython_runtime'};"
         "print(*added - sys.stdlib_module_names - {'numpy'})"
     )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True) == "pycollide\n"

@@ -1,4 +1,7 @@
-"""Every test_core_*.py runs again inside Pyodide, where NumPy's default integers have 32 bits."""
+"""Every test_core_*.py runs again inside Pyodide, where NumPy's default integers have 32 bits.
+
+A long story gives the same bits there as here.
+"""
 
 import pytest
 
@@ -6,6 +9,7 @@ from pycollide.cli.archives import pack, unpack
 from pycollide.cli.download import fetch
 from pycollide.cli.pins import wheel
 from pycollide.cli.site import files_in
+from tests.support import busy_world
 from tests.support.browser import boot, run_python
 from tests.support.servers import ROOT, write_files
 
@@ -54,3 +58,10 @@ def test_core_module(pyodide, path):
     code, output = run_python(pyodide, f"run({path!r})")
     assert code == 0, output
     assert "skipped" not in output.splitlines()[-1], output
+
+
+def test_a_busy_world_gives_the_same_bits_as_in_cpython(pyodide):
+    here = busy_world.record(crowd=240, frames=400)
+    there = run_python(pyodide, "from tests.support.busy_world import record; record(crowd=240, frames=400)")
+    assert here["touches"] > 200 * 400
+    assert busy_world.differences(here, there)[:10] == []
