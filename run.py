@@ -1,21 +1,42 @@
-"""Run pycollide from a checkout, installing what it needs into .venv first.
+"""Run pycollide from a checkout. It first installs what it needs into .venv, and compiles the kernel.
 
-python run.py                   open the playground
-python run.py test [ARGS]       every check and test; with ARGS, only pytest ARGS
-python run.py test-firefox      the smoke test in Firefox
-python run.py bench [ARGS]      the benchmarks
-python run.py COMMAND [ARGS]    any `pycollide` command
+python run.py                       open the playground
+python run.py test [ARGS]           every check and test; with ARGS, only pytest ARGS
+python run.py test-firefox          the smoke test in Firefox
+python run.py bench [ARGS]          the benchmarks
+python run.py compile [--checked]   only compile the kernel, if it has changed
+python run.py COMMAND [ARGS]        any `pycollide` command
 """
 
 import os
 import shutil
 import subprocess
 import sys
+import sysconfig
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import IO, NamedTuple
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+FONTS = "fonts-dejavu-core"
+
+PYTEST = ["pytest", "--maxfail=20"]
+PAGE_TESTS = ["tests/browser", "tests/playground", "tests/project"]
+KERNEL_TESTS = ["tests/geometry", "tests/motion", "tests/world", "tests/broad", "tests/kernel"]
+
+
+class Step(NamedTuple):
+    """A module to run, with its arguments, and the build of the kernel to run it on."""
+
+    command: "list[str]"
+    kernel: str = ""
+
+    def __str__(self) -> str:
+        return " ".join([f"PYCOLLIDE_KERNEL={self.kernel}", *self.command] if self.kernel else self.command)
 
 
 def run(*command: "str | Path", failure: str = "") -> None:
@@ -23,57 +44,107 @@ def run(*command: "str | Path", failure: str = "") -> None:
         sys.exit(failure or code)
 
 
-def install(extra: str = "") -> None:
-    """Install the project, unless this pyproject.toml already was, so that later runs need no network."""
+def pip_install(*arguments: str) -> None:
+    offline = "Cannot install the dependencies. The first run needs a network: check it and try again."
+    run(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *arguments, failure=offline)
+
+
+def prepare(extra: str = "") -> None:
+    """Compile, and install the project unless this pyproject.toml already was: later runs need no network."""
     settings = (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
     stamp = VENV / f"installed{extra}"
-    if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == settings:
-        return
-    print(f"Installing pycollide{extra} into {VENV}", flush=True)
-    if not (PYTHON.exists() and any(VENV.glob("installed*"))):
+    is_installed = PYTHON.exists() and stamp.exists() and stamp.read_bytes() == settings
+    if not is_installed:
+        install_build_tools()
+    compile_kernel()
+    if not is_installed:
+        print(f"Installing pycollide{extra} into {VENV}", flush=True)
+        pip_install("--no-build-isolation", "--editable", f".{extra}")
+        for done in {stamp, VENV / "installed"}:
+            done.write_bytes(settings)
+    if os.environ.get("PYCOLLIDE_KERNEL") == "checked":
+        compile_kernel("--checked")
+
+
+def install_build_tools() -> None:
+    import tomllib  # here, so that an older Python gets as far as the message about its version
+
+    if not (PYTHON.exists() and any(PYTHON.parent.glob("pip*"))):
         no_venv = "Cannot create .venv. On Debian or Ubuntu, run `sudo apt-get install python3-venv` first."
         run(sys.executable, "-m", "venv", VENV, failure=no_venv)
-    offline = "Cannot install the dependencies. The first run needs a network: check it and try again."
-    run(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extra}", failure=offline)
-    for done in {stamp, VENV / "installed"}:
-        done.write_bytes(settings)
+    tools = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["build-system"]["requires"]
+    print(f"Installing the tools that compile the kernel into {VENV}: {', '.join(tools)}", flush=True)
+    pip_install(*tools, "editables")  # Hatchling needs it for an editable install
+    if not Path(sysconfig.get_paths()["include"], "Python.h").exists():
+        apt_install(f"python3.{sys.version_info.minor}-dev")  # if that fails, the build says what to do
 
 
-def apt_install(package: str) -> bool:
-    """Install a system package, where that needs no password."""
+def compile_kernel(*options: str) -> None:
+    run(PYTHON, "-m", "kernel_build", *options)
+
+
+def apt_install(*packages: str) -> bool:
+    """Install system packages, where that needs no password."""
     if not (shutil.which("apt-get") and hasattr(os, "geteuid") and os.geteuid() == 0):
         return False
+    print(f"Installing {', '.join(packages)} with apt", flush=True)
     quiet = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
-    steps = (["update"], ["install", "--yes", "--no-install-recommends", package, "fonts-dejavu-core"])
+    steps = (["update"], ["install", "--yes", "--no-install-recommends", *packages])
     return not any(subprocess.call(["apt-get", "-qq", *step], env=quiet) for step in steps)
 
 
 def install_chromium() -> None:
     from tests.support.browser import chromium_path
 
-    if not (chromium_path() or apt_install("chromium")):
+    if not (chromium_path() or apt_install("chromium", FONTS)):
         failure = "The tests need Chromium. Install it, or set CHROMIUM to the path of Chrome or Chromium."
         run(PYTHON, "-m", "playwright", "install", "chromium", failure=failure)
 
 
-def test(arguments: "list[str]") -> int:
-    install("[test]")
-    install_chromium()
-    checks = [] if arguments else [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]
+def failures(steps: "list[Step]", output: "IO[str]") -> "list[Step]":
+    """Run every step, and return those that failed."""
     failed = []
-    for check in [*checks, ["pytest", "--maxfail=20", *arguments]]:
-        print(f"$ {' '.join(check)}", flush=True)
-        if subprocess.call([PYTHON, "-m", *check], cwd=ROOT):
-            failed.append(" ".join(check))
-    if failed:
-        print(f"Failed: {', '.join(failed)}")
+    for step in steps:
+        print(f"$ {step}", file=output, flush=True)
+        variables = {**os.environ, "PYCOLLIDE_KERNEL": step.kernel} if step.kernel else None
+        command = [str(PYTHON), "-m", *step.command]
+        if subprocess.call(command, cwd=ROOT, env=variables, stdout=output, stderr=subprocess.STDOUT):
+            failed.append(step)
+    return failed
+
+
+def test_everything() -> int:
+    """The tests in pages take longest, so the other steps run beside them, and are shown afterwards."""
+    others = [
+        Step(["ruff", "check"]),
+        Step(["ruff", "format", "--check"]),
+        Step(["mypy"]),
+        Step([*PYTEST, *(f"--ignore={folder}" for folder in PAGE_TESTS)]),
+        Step(["kernel_build", "--checked"]),
+        Step([*PYTEST, *KERNEL_TESTS], kernel="checked"),
+    ]
+    started = time.monotonic()
+    with tempfile.TemporaryFile("a+", errors="replace") as held, ThreadPoolExecutor(1) as pool:
+        beside = pool.submit(failures, others, held)
+        failed = failures([Step([*PYTEST, *PAGE_TESTS])], sys.stdout) + beside.result()
+        held.seek(0)
+        print(held.read())
+    print(f"Finished in {time.monotonic() - started:.0f} s.")
+    for step in failed:
+        print(f"Failed: {step}")
     return len(failed)
 
 
+def test(arguments: "list[str]") -> int:
+    prepare("[test]")
+    install_chromium()
+    return len(failures([Step([*PYTEST, *arguments])], sys.stdout)) if arguments else test_everything()
+
+
 def test_firefox() -> int:
-    install("[test]")
+    prepare("[test]")
     if not (os.environ.get("FIREFOX") or shutil.which("firefox") or shutil.which("firefox-esr")):
-        apt_install("firefox-esr")
+        apt_install("firefox-esr", FONTS)
     return subprocess.call([PYTHON, "-m", "pytest", "-m", "firefox", "tests/browser"], cwd=ROOT)
 
 
@@ -85,10 +156,14 @@ def main(arguments: "list[str]") -> int:
     if arguments == ["test-firefox"]:
         return test_firefox()
     if arguments[:1] == ["bench"]:
-        install("[bench]")
+        prepare("[bench]")
         install_chromium()
         return subprocess.call([PYTHON, "-m", "benchmarks", *arguments[1:]], cwd=ROOT)
-    install()
+    prepare()
+    if arguments[:1] == ["compile"]:
+        compile_kernel(*arguments[1:])
+        print("The kernel is up to date.")
+        return 0
     return subprocess.call([PYTHON, "-m", "pycollide", *arguments])
 
 
