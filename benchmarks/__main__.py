@@ -5,13 +5,14 @@ import os
 import platform
 import re
 import sys
+import time
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import Error as PageError
 
-from benchmarks import in_cpython, report
+from benchmarks import baseline, in_cpython, report
 from benchmarks.chromium import CHECK2D, RAPIER, Chromium
 from benchmarks.engines import Disagreement
 from benchmarks.rows import ROWS, Row
@@ -26,7 +27,7 @@ def main() -> int:
     options = _options()
     settings = {"scale": options.scale, "quick": options.quick, "profile": bool(options.profile)}
     names = [options.profile] if options.profile else options.only or list(ROWS)
-    results, failed = [], []
+    results, failed, start = [], [], time.monotonic()
     with Chromium() as chromium:
         for row in (ROWS[name] for name in names):
             print(f"{row.name}: ", end="", flush=True)
@@ -45,6 +46,7 @@ def main() -> int:
             )
 
         print(f"\n{report.table(results)}")
+        print(f"The run took {time.monotonic() - start:.0f} s.")
         if options.scale != 1:
             print(f"Scenes had {options.scale:g} times the bodies that their titles say.")
         if failed:
@@ -61,7 +63,8 @@ def _measure(row: Row, settings: dict[str, Any], chromium: Chromium) -> dict[str
         run = Run(**settings)
         return run.result(chromium.time_start(run, **row.arguments))
     measure = chromium.measure if row.place == "browser" else in_cpython.measure
-    return measure(row.measurement, row.arguments, settings)
+    extra = {"baseline_sources": baseline.sources()} if row.measurement == "drag" else {}
+    return measure(row.measurement, row.arguments | extra, settings)
 
 
 def _options() -> argparse.Namespace:

@@ -14,7 +14,10 @@ from benchmarks.scenes import RAY_LENGTH, Array, Scene
 # The first frame builds the pair list and the others reuse it, so both ways are checked.
 CHECKED_FRAMES = 3
 
-TRIAL_FRAMES = 20
+# A JavaScript engine is optimised by how often its code has run, so a small scene needs thousands of frames.
+WARM_UP_BODY_FRAMES = 500_000
+TRIAL_BODY_FRAMES = 50_000
+LEAST_TRIAL_FRAMES = 20
 
 
 class Disagreement(Exception):
@@ -94,7 +97,7 @@ def compare(
         engines[peer] = peer.build(scene, _best_setting(run, peer, make_scene, scene.moving))
     poses = check_pairs(run, scene, ours, engines)
     players = {OURS: ours.play} | {peer.name: engine.play for peer, engine in engines.items()}
-    samples = run.race(same_frames(players, poses), frames)
+    samples = run.race(same_frames(players, poses), frames, WARM_UP_BODY_FRAMES // count)
     for engine in engines.values():
         engine.close()
     return samples
@@ -136,7 +139,7 @@ def _pair_set(pairs: Array) -> set[tuple[int, int]]:
 def _require_near_tie(
     peer: Peer, pair: tuple[int, int], ours: bool, shapes: list[pc.Shape], poses: Array
 ) -> None:
-    """Judged by the one-pair functions, which do not share the world's code path."""
+    """Judged by the one-pair functions, which use no broad phase."""
     a, b = (shapes[body].transformed(position=poses[body, :2], angle=poses[body, 2]) for body in pair)
     contact = pc.collide(a, b)
     radii = sum(shape.radius for shape in (a, b) if isinstance(shape, pc.Circle))
@@ -152,12 +155,14 @@ def _best_setting(run: Run, peer: Peer, make_scene: Callable[[int], Scene], coun
     if not peer.settings:
         return None
     trial = make_scene(min(count, peer.trial_bodies))
+    _trial_time(peer.build(trial, next(iter(peer.settings.values()))), trial)  # or the first would run cold
     best = min(peer.settings, key=lambda name: _trial_time(peer.build(trial, peer.settings[name]), trial))
     run.notes.append(f"{peer.name} with {best}")
     return peer.settings[best]
 
 
 def _trial_time(engine: Engine, trial: Scene) -> float:
-    times = [engine.play(poses) for poses in itertools.islice(trial.poses(), 2 * TRIAL_FRAMES)]
+    frames = max(TRIAL_BODY_FRAMES // trial.moving, LEAST_TRIAL_FRAMES)
+    times = [engine.play(poses) for poses in itertools.islice(trial.poses(), 2 * frames)]
     engine.close()
-    return mean(times[TRIAL_FRAMES:])
+    return mean(times[frames:])

@@ -1,6 +1,7 @@
 """The rows that run in the page. This module runs in Pyodide."""
 
 import asyncio
+import collections
 import functools
 import gc
 import itertools
@@ -14,13 +15,15 @@ import numpy as np
 from pyodide.ffi import create_once_callable, to_js
 
 import pycollide as pc
+from benchmarks.characters import game, walkers
+from benchmarks.costs import cost
 from benchmarks.engines import Disagreement, Ours, Peer, check_pairs, compare, same_frames
-from benchmarks.pairs import drag, ground
+from benchmarks.pairs import drag
 from benchmarks.run import OURS, Run, Samples
-from benchmarks.scenes import RAY_LENGTH, Array, Scene, mixed_scene
+from benchmarks.scenes import DT, RAY_LENGTH, Array, Scene, mixed_scene
 from pycollide.browser import Canvas, Worker
 
-DT = 1 / 60
+LEAST_BYTES_A_BODY = 56
 WORKER_START_SECONDS = 120
 WORKER_LEAST_BODIES = 4000  # a lighter scene would never start the worker
 
@@ -132,7 +135,7 @@ async def rays(run: Run, count: int, frames: int) -> Samples:
             raise Disagreement(f"{peer.name} gives other distances for {different} of {len(first)} rays")
         run.notes.append(f"{peer.name} " + (f"differs on {different}" if different else "agrees"))
     players = {OURS: ours.cast} | {peer.name: engine.cast for peer, engine in engines.items()}
-    samples = run.race(same_frames(players, batches), frames)
+    samples = run.race(same_frames(players, batches), frames, warm_up=frames)
     for engine in engines.values():
         engine.close()
     return samples
@@ -152,6 +155,9 @@ async def memory(run: Run, count: int) -> Samples:
     gc.collect()
     held, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
+    # The kernel allocates through Python, which is why it is traced. Poses and boxes alone take this much.
+    if held < LEAST_BYTES_A_BODY * scene.moving:
+        raise RuntimeError("tracemalloc does not see the kernel's memory")
     run.notes.append(f"peak within a frame {peak / scene.moving:,.0f} bytes a body")
     return {OURS: [held / scene.moving]}
 
@@ -159,7 +165,25 @@ async def memory(run: Run, count: int) -> Samples:
 async def step(run: Run, count: int, frames: int) -> Samples:
     scene = mixed_scene(run.bodies(count))
     world = _bouncing_world(scene)
-    return _alone(run, lambda: world.step(DT), frames)
+    return run.alone(lambda: world.step(DT), frames)
+
+
+async def rollback(run: Run, count: int, frames: int) -> Samples:
+    """Each frame is saved, stepped, restored and stepped again, so every body has moved each time."""
+    world = _bouncing_world(mixed_scene(run.bodies(count)))
+    saved = collections.deque[Any](maxlen=8)  # dropping an old snapshot is part of the cost
+    rollbacks, steps = [], []
+    warm_up = run.frames(frames) // 4
+    for frame in range(warm_up + run.frames(frames)):
+        if frame == warm_up:
+            run.start_measuring()
+        saving = run.timed(lambda: saved.append(world.snapshot()))
+        steps.append(run.timed(world.step, DT))
+        rollbacks.append(saving + run.timed(world.restore, saved[-1]))
+        if len(world) < run.bodies(count):
+            raise Disagreement("restore lost bodies")
+        world.step(DT)
+    return {OURS: rollbacks[warm_up:], "one step": steps[warm_up:]}
 
 
 async def draw(run: Run, count: int, frames: int) -> Samples:
@@ -185,34 +209,6 @@ async def draw(run: Run, count: int, frames: int) -> Samples:
     return {OURS: times[warm_up:]}
 
 
-async def game(run: Run, frames: int) -> Samples:
-    """A character runs and jumps around a room of tiles in which 50 bodies bounce."""
-    tile, rows, columns = 32, 20, 60
-    grid = np.ones((rows, columns), int)
-    grid[1:-1, 1:-1] = 0
-    grid[-2, 8::12] = grid[-5, 10:50:3] = 1
-    world = pc.World()
-    world.add(pc.TileMap(grid, tile), kind="static")
-    scene = mixed_scene(50)
-    places = (2 + scene.start[:, :2] / scene.side * (columns - 4, rows - 9)) * tile
-    world.add_many(scene.shapes(), places, velocities=scene.steps[:, :2] * 120, restitution=1, group="ball")
-    hero = world.add(pc.Rect(-10, -28, 20, 28), position=(3 * tile, (rows - 1) * tile), kind="kinematic")
-    fall = 0.0
-    clock = itertools.count()
-
-    def frame() -> None:
-        nonlocal fall
-        tick = next(clock)
-        pace = 200 if tick // 240 % 2 == 0 else -200
-        move = world.move_and_slide(hero, (pace * DT, fall * DT), groups=["default"])
-        fall = (-450 if move.on_wall else 0) if move.on_floor else fall
-        fall += 1200 * DT
-        for contact in world.step(DT).began.between("default", "ball"):
-            contact.b.data = tick
-
-    return _alone(run, frame, frames)
-
-
 def _bouncing_world(scene: Scene) -> pc.World:
     world = pc.World()
     rates = scene.steps / DT
@@ -229,10 +225,6 @@ def _bouncing_world(scene: Scene) -> pc.World:
     return world
 
 
-def _alone(run: Run, frame: Callable[[], object], frames: int) -> Samples:
-    return run.race({OURS: (run.timed, itertools.repeat(frame))}, frames)
-
-
 async def _next_frame() -> None:
     shown = asyncio.get_running_loop().create_future()
     js.requestAnimationFrame(create_once_callable(shown.set_result))
@@ -240,5 +232,6 @@ async def _next_frame() -> None:
 
 
 MEASUREMENTS: dict[str, Callable[..., Any]] = {
-    each.__name__: each for each in (contacts, growth, worker, rays, memory, step, draw, game, drag, ground)
+    each.__name__: each
+    for each in (contacts, growth, worker, rays, memory, step, rollback, draw, game, walkers, drag, cost)
 }

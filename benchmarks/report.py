@@ -40,8 +40,11 @@ class Result:
         if self.others:
             rival = target.against or min(self.others, key=lambda name: self.figure(name, self.statistic))
             value /= self.figure(rival, self.statistic)
-            ratio = f"{value:.2f} of {rival}" + (" (p95)" if self.statistic == "p95" else "")
-        return ratio, f"≤ {round(target.limit, 2):,g}: {'met' if value <= target.limit else '**missed**'}"
+            ratio = f"{_ratio(value)} of {rival}" + (" (p95)" if self.statistic == "p95" else "")
+        return (
+            ratio,
+            f"≤ {float(_ratio(target.limit)):,g}: {'met' if value <= target.limit else '**missed**'}",
+        )
 
     def summary(self, name: str) -> str:
         statistics = ("mean", "p95") if len(self.samples[name]) > 1 else ("mean",)
@@ -115,5 +118,9 @@ def _text(x: float, y: float, words: str, style: str = "") -> str:
     return f'<text x="{x:.0f}" y="{y}" {style}>{escape(words)}</text>'
 
 
+def _ratio(value: float) -> str:
+    return f"{value:.{2 if value >= 0.1 else 3}f}"
+
+
 def _number(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.1f}" if value >= 10 else f"{value:.2f}"
+    return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2 if value >= 1 else 3}f}"

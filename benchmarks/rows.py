@@ -11,9 +11,7 @@ class Target:
     """pycollide's figure, divided by the best of the others, is at most `limit`."""
 
     limit: float
-    against: str | None = (
-        None  # one of the others, in place of the best; with no others the limit is absolute
-    )
+    against: str | None = None  # in place of the best; with no others the limit is absolute
     statistic: Literal["mean", "p95"] = "mean"
 
 
@@ -28,81 +26,97 @@ class Row:
     unit: str = "ms"
 
 
-def _contacts(name: str, title: str, target: Target, **arguments: Any) -> Row:
-    return Row(name, title, "browser", "contacts", arguments, target)
+def _page(name: str, title: str, measurement: str, target: Target | None = None, **arguments: Any) -> Row:
+    return Row(name, title, "browser", measurement, arguments, target)
 
+
+def _contacts(name: str, title: str, limit: float, **arguments: Any) -> Row:
+    return _page(name, title, "contacts", Target(limit), **arguments)
+
+
+def _cost(name: str, title: str, scene: str, limit: float, variants: dict[str, Any], calls: int = 20) -> Row:
+    arguments = {"scene": scene, "variants": variants, "frames": 40, "calls": calls}
+    return Row(name, title, "browser", "cost", arguments, Target(limit), "µs")
+
+
+_QUARTER_FRAME_MS = 1000 / 60 / 4
 
 _ALL = [
-    _contacts("mixed-100", "Mixed scene, 100 bodies", Target(1.5, "check2d"), count=100, frames=1000),
-    _contacts("mixed-1k", "Mixed scene, 1,000 bodies", Target(2), count=1000, frames=300),
-    _contacts("mixed-10k", "Mixed scene, 10,000 bodies", Target(1 / 1.5), count=10_000, frames=80),
-    _contacts("mixed-50k", "Mixed scene, 50,000 bodies", Target(1 / 2), count=50_000, frames=30),
-    _contacts("unpredictable", "10,000 moving unpredictably", Target(1), count=10_000, frames=50, jitter=5),
-    _contacts("sizes", "10,000 with sizes from 1 to 500", Target(1), count=10_000, frames=50, wide=True),
-    Row(
-        "worker",
-        "20,000 with the worker: detect",
-        "browser",
-        "worker",
-        {"count": 20_000, "frames": 120},
-        Target(0.75, statistic="p95"),
+    _contacts("mixed-100", "Mixed scene, 100 bodies", 1 / 0.7, count=100, frames=2000),
+    _contacts("mixed-1k", "Mixed scene, 1,000 bodies", 1 / 3, count=1000, frames=300),
+    _contacts("mixed-10k", "Mixed scene, 10,000 bodies", 1 / 4, count=10_000, frames=80),
+    _contacts("mixed-50k", "Mixed scene, 50,000 bodies", 1 / 5, count=50_000, frames=30),
+    _contacts("unpredictable", "10,000 moving unpredictably", 1, count=10_000, frames=40, jitter=5),
+    _contacts("sizes", "10,000 with sizes from 1 to 500", 1, count=10_000, frames=40, wide=True),
+    _page(
+        "rays", "1,000 rays in 10,000 bodies", "rays", Target(1 / 1.5, "Rapier SIMD"), count=10_000, frames=50
     ),
-    Row(
+    _page(
+        "worker",
+        "50,000 with the worker: detect",
+        "worker",
+        Target(0.8, statistic="p95"),
+        count=50_000,
+        frames=120,
+    ),
+    _page(
         "static",
         "200 moving among 50,000 static",
-        "browser",
         "growth",
-        {"counts": {OURS: 50_000, "among 5,000": 5000}, "moving": 200, "frames": 300},
         Target(2),
+        counts={OURS: 50_000, "among 5,000": 5000},
+        moving=200,
+        frames=300,
     ),
-    Row(
-        "rays",
-        "1,000 rays in 10,000 bodies",
-        "browser",
-        "rays",
-        {"count": 10_000, "frames": 30},
-        Target(1, "check2d"),
-    ),
-    Row(
+    _page(
         "growth",
         "Mixed scene, 100,000 bodies",
-        "browser",
         "growth",
-        {"counts": {OURS: 100_000, "10,000 bodies": 10_000}, "frames": 40},
         Target(13),
+        counts={OURS: 100_000, "10,000 bodies": 10_000},
+        frames=40,
     ),
     Row(
         "memory", "Memory a body, at 100,000", "browser", "memory", {"count": 100_000}, Target(1000), "bytes"
     ),
-    Row("step", "Mixed scene, 10,000: step", "browser", "step", {"count": 10_000, "frames": 60}),
-    Row("draw", "Drawing 10,000: script time", "browser", "draw", {"count": 10_000, "frames": 40}),
-    Row("game", "Game frame: a character, 50 bodies, tiles", "browser", "game", {"frames": 600}),
-    Row("stars", "collide on two 30-point stars", "browser", "drag", {"kind": "star", "frames": 200}),
-    Row("sprites", "collide on two 100 x 100 masks", "browser", "drag", {"kind": "sprite", "frames": 100}),
-    Row(
-        "terrain",
-        "A ball on 10,000 points",
-        "browser",
-        "ground",
-        {"kind": "terrain", "sizes": {OURS: 10_000, "100 points": 100}, "frames": 400},
-        Target(1.5),
+    _page("step", "Mixed scene, 10,000: step", "step", count=10_000, frames=60),
+    _page("rollback", "snapshot and restore, 1,000 bodies", "rollback", Target(1), count=1000, frames=200),
+    _page("draw", "Drawing 10,000: script time", "draw", count=10_000, frames=40),
+    _page("game", "Game frame: a character, 50 bodies, tiles", "game", frames=600),
+    _page("walkers", "200 move_and_slide calls", "walkers", Target(_QUARTER_FRAME_MS), count=200, frames=300),
+    _page("stars", "collide on two 30-point stars", "drag", Target(1 / 15), kind="star", frames=200),
+    _page(
+        "sprites", "collide on two turned 100 x 100 masks", "drag", Target(1 / 15), kind="sprite", frames=100
     ),
-    Row(
-        "tiles",
-        "A ball on 1,000 x 1,000 tiles",
-        "browser",
-        "ground",
-        {"kind": "tiles", "sizes": {OURS: 1000, "20 x 20": 20}, "frames": 400},
-        Target(1.5),
+    _cost("terrain", "A ball on 10,000 points", "ball_on_outline", 1.5, {OURS: 10_000, "100 points": 100}),
+    _cost("tiles", "A ball on 1,000 x 1,000 tiles", "ball_on_tiles", 1.5, {OURS: 1000, "20 x 20": 20}),
+    _cost("carve", "A crater in a 4,000 x 4,000 mask", "crater", 2, {OURS: 4000, "400 x 400": 400}, 5),
+    _cost(
+        "long-ray",
+        "A ray across 3,000 x 3,000 open tiles",
+        "diagonal_ray",
+        30,
+        {OURS: 3000, "300 x 300": 300},
     ),
-    Row("start", "Page start to first frame", "start", "start", {"loads": 7}, Target(0.6)),
+    _cost("long-move", "A blocked move of 3,000 units", "blocked_move", 20, {OURS: 3000, "300 units": 300}),
+    _cost("blast", "A sensor of radius 64 on tiles", "blast", 16, {OURS: 64, "radius 16": 16}, 5),
+    _cost(
+        "ellipses",
+        "A step of a pile of 50 ellipses",
+        "pile",
+        4,
+        {OURS: "ellipses", "50 circles": "circles"},
+        2,
+    ),
+    _cost("groups", "A frame after 4,000 group names", "group_names", 3, {OURS: 4000, "400 names": 400}, 4),
+    Row("start", "Page start to first frame", "start", "start", {"loads": 5}, Target(0.6)),
     Row(
         "cpython",
         "CPython, mixed scene, 10,000",
         "cpython",
         "contacts",
         {"count": 10_000, "frames": 100},
-        Target(1 / 2),
+        Target(1 / 4),
     ),
     Row(
         "hexagons",
@@ -110,7 +124,7 @@ _ALL = [
         "cpython",
         "hexagons",
         {"frames": 100},
-        Target(1),
+        Target(1 / 20),
         "µs",
     ),
 ]

@@ -49,12 +49,15 @@ class Run:
             self._profiler.clear()
 
     def race(
-        self, engines: Mapping[str, tuple[Callable[[Frame], float], Iterator[Frame]]], frames: int
+        self,
+        engines: Mapping[str, tuple[Callable[[Frame], float], Iterator[Frame]]],
+        frames: int,
+        warm_up: int = 0,
     ) -> Samples:
-        """Play each engine's frames, after a quarter as many to warm up. An engine reports its own time."""
-        frames = self.frames(frames)
+        """Play each engine's frames, after at least a quarter as many to warm up. It reports its own time."""
+        frames, warm_up = self.frames(frames), warm_up // 5 if self.quick else warm_up
         for play, inputs in engines.values():
-            for frame in itertools.islice(inputs, frames // 4):
+            for frame in itertools.islice(inputs, max(warm_up, frames // 4)):
                 play(frame)
         self.start_measuring()
         samples: Samples = {name: [] for name in engines}
@@ -62,6 +65,9 @@ class Run:
             for name, (play, inputs) in engines.items():
                 samples[name] += map(play, list(itertools.islice(inputs, TURN)))
         return samples
+
+    def alone(self, frame: Callable[[], object], frames: int) -> Samples:
+        return self.race({OURS: (self.timed, itertools.repeat(frame))}, frames)
 
     def result(self, samples: Samples) -> dict[str, Any]:
         """A row's outcome, fit for JSON."""

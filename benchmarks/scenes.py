@@ -15,6 +15,7 @@ Array: TypeAlias = NDArray[Any]
 AREA_PER_BODY = 520
 MEAN_SQUARE_SIZE = (10**3 - 5**3) / (3 * 5)  # of sizes uniform in 5 to 10
 RAY_LENGTH = 300.0
+DT = 1 / 60
 
 
 @dataclass
