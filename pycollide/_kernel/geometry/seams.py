@@ -33,6 +33,7 @@ from pycollide._kernel.geometry.plane.vectors import Vec, across, ahead, cross, 
 
 # In slacks: how far above an edge the air is tested, which is clear of a neighbour that is flush with it.
 _LIFT = 2.0
+_SEAM_TIP = 8.0
 
 
 class Patch:
@@ -136,7 +137,7 @@ def _is_covered(b: Patch, j: int, spot: Spot, normal: Vec) -> bool:
 
 def _is_hidden(b: Patch, j: int, manifold: Manifold) -> bool:
     """Whether the deepest spot of a contact is covered on b's side. Two that are level must both be."""
-    deepest = narrowest(manifold) + SAME_PLACE * b.tolerance
+    deepest = narrowest(manifold) + b.slack
     if manifold.first.gap <= deepest and not _is_covered(b, j, manifold.first, manifold.normal):
         return False
     return (
@@ -155,11 +156,21 @@ def _on_open_edge(a: Patch, i: int, edge: int, b: Patch, j: int) -> Manifold:
         low = cross(manifold.normal, minus(manifold.first.point, origin))
         high = cross(manifold.normal, minus(manifold.second.point, origin))
         stretch = a.open_stretch(i, edge, Interval(low, high))
-        if stretch.low > stretch.high:
+        if stretch.low > stretch.high or _is_tip_of_seam(a, i, edge, stretch):
             return NO_MANIFOLD
         if stretch.low > low or stretch.high < high:
             manifold = clip_to_edge(own, edge, stretch, other, a.tolerance)
     return NO_MANIFOLD if manifold.spots > 0 and len(b.parts) > 1 and _is_hidden(b, j, manifold) else manifold
+
+
+def _is_tip_of_seam(a: Patch, i: int, edge: int, stretch: Interval) -> bool:
+    """Where a covered edge ends in a sharp corner, the air above its very end is beside the neighbour."""
+    whole, tip = whole_edge(a.parts[i].piece, edge), _SEAM_TIP * a.slack
+    is_at_start = stretch.high < whole.low + tip
+    if whole.high - whole.low < 4.0 * tip or not (is_at_start or stretch.low > whole.high - tip):
+        return False
+    place = whole.low + tip if is_at_start else whole.high - tip
+    return a.open_stretch(i, edge, Interval(place, place)).low > place
 
 
 def _snapped(a: Patch, i: int, b: Patch, j: int, margin: float) -> Manifold:

@@ -75,7 +75,7 @@ class Field:
         self._few, self._many = list[_Bounded](), list[_Bounded]()
         self._first, self._second = list[Part](), list[Part]()
         self._boxes, self._order, self._near = list[Box](), list[Ranked](), list[int]()
-        self.work = 0.0
+        self.work, self._tree_frame, self._other_frame = 0.0, ZERO, ZERO
 
     def size(self) -> int:
         return len(self._few) + len(self._many)

@@ -170,7 +170,8 @@ def _moments_of_union(parts: list[Part], tolerance: float) -> _Moments:
         for other in near:
             if other != index:
                 add_spans(solids[other], others)
-        for span in own:
+        for edge in range(len(own)):
+            span = own[edge]
             cuts.clear()
             places.clear()
             cuts.append(span.extent)
@@ -183,7 +184,7 @@ def _moments_of_union(parts: list[Part], tolerance: float) -> _Moments:
                 if place.rank > low and not _is_inside_others(
                     solids, near, index, span, (low + place.rank) / 2.0, tolerance
                 ):
-                    total = _sum(total, _swept_from_origin(span, low, place.rank))
+                    total = _sum(total, _swept_from_origin(span, low, place.rank, own[(edge + 1) % len(own)]))
                 low = place.rank
     return total
 
@@ -204,8 +205,14 @@ def _is_inside_others(
     return False
 
 
-def _swept_from_origin(span: Span, low: float, high: float) -> _Moments:
-    start, end = point_at(span, low), point_at(span, high)
+def _swept_from_origin(span: Span, low: float, high: float, following: Span) -> _Moments:
+    """The next span's start is this one's end without the rounding."""
+    start = point_at(span, low)
+    end = (
+        following.origin
+        if high == span.extent and span.radius + following.radius == 0.0
+        else point_at(span, high)
+    )
     if span.radius == 0.0:
         return _triangle(start, end)
     square, middle, turn = span.radius * span.radius, normal_at(span, (low + high) / 2.0), high - low

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from pycollide._kernel.dialect import inf
 from pycollide._kernel.geometry.gap import Stretch, facing_stretch, gap_between
-from pycollide._kernel.geometry.manifold import narrowest
+from pycollide._kernel.geometry.manifold import Manifold, Spot, narrowest
 from pycollide._kernel.geometry.pieces import CORNERS
 from pycollide._kernel.geometry.plane.affine import Pose
 from pycollide._kernel.geometry.plane.boxes import around, tolerance_in
 from pycollide._kernel.geometry.plane.tolerances import SAME_PLACE
 from pycollide._kernel.geometry.plane.trigonometry import rotation_of
-from pycollide._kernel.geometry.plane.vectors import Vec, dot
+from pycollide._kernel.geometry.plane.vectors import ZERO, Vec, ahead, dot
 from pycollide._kernel.geometry.wholes.nearest import nearest_pieces
 from pycollide._kernel.geometry.wholes.push_out import way_out
 from pycollide._kernel.geometry.wholes.touches import contact_points
@@ -90,10 +90,12 @@ class Frame:
         return self.rows[index]
 
     def _measure(self, index: int) -> None:
-        tolerance = self._stage(self.rows[index])
-        found = way_out(MEETING.own, MEETING.others, tolerance, list[Vec]())
+        tolerance, points = self._stage(self.rows[index]), list[Vec]()
+        found = way_out(MEETING.own, MEETING.others, tolerance, points)
         if found.depth >= 0.0:
-            self.rows[index] = self.rows[index]._replace(depth=found.depth, normal=found.normal)
+            spot = Spot(ahead(points[0], found.move, 0.5) if len(points) > 0 else ZERO, -found.depth, -1)
+            normal = MEETING.smoothed(Manifold(found.normal, 1, spot, spot), 0).normal
+            self.rows[index] = self.rows[index]._replace(depth=found.depth, normal=normal)
         self.rows[index] = self.rows[index]._replace(source=_WHOLE if found.is_exact else INEXACT)
 
     def points_of(self, index: int) -> list[Vec]:

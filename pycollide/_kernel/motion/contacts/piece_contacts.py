@@ -134,7 +134,7 @@ class Meeting:
                 other = self.other_patch.parts[pair.other]
                 self.contacts.append(
                     PieceContact(
-                        self._smoothed(manifold, other.owner),
+                        self.smoothed(manifold, other.owner),
                         other.owner,
                         self.own_patch.parts[pair.own].key,
                         other.key,
@@ -185,15 +185,16 @@ class Meeting:
                     self.least_static_gap = min(self.least_static_gap, gap.width)
 
     def _rank_others(self) -> None:
-        """A one-way piece hides no solid one. Nor does a moving piece that the body is sunk in hide a static one."""
+        """A one-way piece hides no solid one. Nor does a moving piece that the body is sunk in hide any other."""
         patch = self.other_patch
         for part in patch.parts:
-            patch.ranks.append(1 if is_zero(self.surfaces[part.owner].one_way) else 0)
+            patch.ranks.append(2 if is_zero(self.surfaces[part.owner].one_way) else 1)
         for pair in self._pairs:
             if pair.gap.width < -patch.slack and not self.surfaces[patch.parts[pair.other].owner].is_static:
                 patch.ranks[pair.other] = 0
 
-    def _smoothed(self, manifold: Manifold, other: int) -> Manifold:
+    def smoothed(self, manifold: Manifold, other: int) -> Manifold:
+        """With the normal that a smoothed mask gives it, if either body is one."""
         normal, pixels = manifold.normal, self.surfaces[other].smoothing
         if pixels > 0.0:
             mask, by = self.others.geometries[other], self.others.placements[other]

@@ -37,6 +37,7 @@ _PAST_A_CORNER = 1e-7
 _WIDEST_STEP = TAU / 16.0
 # As a share of the radius: how far a straight edge may stray from a round outline.
 _SIGHT_ERROR = 1e-4
+_CLEAR = 4096.0  # tolerances
 _MOST_REFINEMENTS = 24
 
 
@@ -130,6 +131,10 @@ class _Sight:
     def _sighting(self, angle: float) -> _Sighting:
         direction = rotation_of(self.start + angle)
         found = first_on_ray(self.table, self.choice, self.origin, direction, self.radius, False)
+        if found.hit.when == 0.0:  # from a surface, it can see what is on the open side
+            start = ahead(self.origin, direction, _CLEAR * self.table.places[found.row].tolerance)
+            beyond = first_on_ray(self.table, self.choice, start, direction, self.radius, False)
+            found = found if beyond.hit.when == 0.0 else beyond
         if found.row < 0:
             return _Sighting(angle, ahead(self.origin, direction, self.radius), opposite(direction), -1)
         return _Sighting(angle, found.hit.point, found.hit.normal, found.row)

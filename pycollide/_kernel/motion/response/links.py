@@ -10,13 +10,16 @@ from pycollide._kernel.geometry.plane.affine import greatest_stretch
 from pycollide._kernel.geometry.plane.boxes import tolerance_in
 from pycollide._kernel.geometry.plane.sorting import Pair
 from pycollide._kernel.geometry.plane.vectors import (
+    ZERO,
     Vec,
     across,
+    ahead,
     dot,
     is_zero,
     length_of,
     midway,
     minus,
+    plus,
     turned,
 )
 from pycollide._kernel.geometry.wholes.figures import Whole
@@ -147,6 +150,11 @@ class Linker:
             MEETING.add(wall, traits[wall], stage.pose_at(wall, self.time))
             tolerance = max(tolerance, min(stage.table.places[wall].tolerance, actor.skin * FLUSH / 16.0))
         MEETING.find(margin + tolerance, FLUSH * actor.room, tolerance)
+        if self.moment == AT_START and actor.room <= actor.skin and self._lifts_by_skin(slot):
+            MEETING.begin(traits[actor.row], stage.pose_at(actor.row, self.time), actor.skin)
+            for wall in walls:
+                MEETING.add(wall, traits[wall], stage.pose_at(wall, self.time))
+            MEETING.find(margin + tolerance, FLUSH * actor.room, tolerance)
         first, is_held_by_static = len(self.links), False
         for contact in MEETING.contacts:
             rows, surface = Pair(actor.row, walls[contact.other]), MEETING.surfaces[contact.other]
@@ -168,6 +176,18 @@ class Linker:
         ):
             self._offer_way_out_of_walls(actor.row, walls, is_buried, tolerance)
         return is_buried and len(self.links) > first
+
+    def _lifts_by_skin(self, slot: int) -> bool:
+        """A body with no thickness that was laid exactly on a surface has its skin in it, and is set on top."""
+        actor, lift = self.stage.actors[slot], ZERO
+        deepest = (1.0 + FLUSH) * actor.skin
+        for contact in MEETING.contacts:
+            manifold, side = contact.manifold, MEETING.surfaces[contact.other].one_way
+            depth = dot(lift, manifold.normal) - narrowest(manifold)
+            if FLUSH * actor.skin < depth <= deepest and not lets_through(ZERO, side, manifold, deepest):
+                lift = ahead(lift, manifold.normal, -depth)
+        self.stage.actors[slot] = self.stage.actors[slot]._replace(centre=plus(actor.centre, lift))
+        return not is_zero(lift)
 
     def _offer_way_out_of_walls(self, row: int, walls: list[int], of_statics: bool, tolerance: float) -> None:
         others, wall = MEETING.others, -1
