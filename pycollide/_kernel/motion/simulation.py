@@ -78,6 +78,7 @@ class Simulation:
     def detect(self, left: float, top: float, right: float, bottom: float, events: bool) -> Selection:
         frame, started, table, region = Frame(), seconds(), self.table, Box(left, top, right, bottom)
         chosen = Selection(frame, self.touching, True)
+        frame.lineup = table.lineups.lineup()
         table.refresh()
         has_moved, self.seen_at = table.clock != self.seen_at, table.clock
         self.list_near_pairs(has_moved)
@@ -107,7 +108,10 @@ class Simulation:
         )
         detector.begin_pass()
         is_everywhere = region.left <= EVERYWHERE.left
-        for pair in detector.near:
+        frame.make_room(len(known.rows), len(known.stances))
+        for index in range(len(detector.near)):
+            detector.fetch_ahead(index)
+            pair = detector.near[index]
             if not (
                 is_everywhere or (boxes_touch(boxes[pair.a], region) and boxes_touch(boxes[pair.b], region))
             ):

@@ -3,8 +3,9 @@
 from pycollide._kernel.dialect import Int64, exported, reserve, resize
 from pycollide._kernel.geometry.plane.sorting import Ranked
 from pycollide._kernel.geometry.plane.vectors import same
+from pycollide._kernel.motion.bodies.lineups import PAGE_ROWS
 from pycollide._kernel.motion.bodies.memory import Memory
-from pycollide._kernel.motion.bodies.table import PAGE_ROWS, BodyTable, Trail
+from pycollide._kernel.motion.bodies.table import BodyTable, Trail
 from pycollide._kernel.motion.bodies.traits import State, Ticket, Traits
 from pycollide._kernel.motion.contacts.frames import Frame
 from pycollide._kernel.motion.simulation import Simulation

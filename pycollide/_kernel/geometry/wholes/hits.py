@@ -69,32 +69,37 @@ def ray_hit(
     tolerance: float,
 ) -> Hit:
     """From inside, the distance is 0 and the normal faces the ray."""
-    mark, is_inside = len(CORNERS), False
     if geometry.is_convex:
-        piece = place_piece(geometry.corners, geometry.pieces[0], by)
-        cast = cast_point(piece, origin, direction, length, tolerance)
-        is_inside = (
-            cast.travel == 0.0
-            and gap_to_point(piece, origin, tolerance, inf).width < piece.radius - tolerance
+        return piece_ray_hit(
+            place_piece(geometry.corners, geometry.pieces[0], by), origin, direction, length, tolerance
         )
-        normal = cast.normal
-    else:
-        become_point(WHOLE_A, origin)
-        WHOLE_B.become(geometry, by, bounds)
-        cast = first_touch(WHOLE_A, WHOLE_B, direction, length, tolerance, _TOUCHING)
-        normal = cast.normal
-        if cast.travel == 0.0:
-            gather_at(WHOLE_A, WHOLE_B, ZERO, tolerance)
-            is_inside = FIELD.blocker_at(ZERO).corners > 0
-        if cast.travel < inf and len(_TOUCHING) > 1 and not is_inside:
-            touches = touches_of(_TOUCHING, scaled(direction, cast.travel), tolerance)
-            normal = outward_normal(touches, direction, tolerance)
+    mark, is_inside = len(CORNERS), False
+    become_point(WHOLE_A, origin)
+    WHOLE_B.become(geometry, by, bounds)
+    cast = first_touch(WHOLE_A, WHOLE_B, direction, length, tolerance, _TOUCHING)
+    normal = cast.normal
+    if cast.travel == 0.0:
+        gather_at(WHOLE_A, WHOLE_B, ZERO, tolerance)
+        is_inside = FIELD.blocker_at(ZERO).corners > 0
+    if cast.travel < inf and len(_TOUCHING) > 1 and not is_inside:
+        touches = touches_of(_TOUCHING, scaled(direction, cast.travel), tolerance)
+        normal = outward_normal(touches, direction, tolerance)
     del CORNERS[mark:]
-    if cast.travel == inf:
-        return NO_HIT
-    return Hit(
-        cast.travel, ahead(origin, direction, cast.travel), opposite(direction) if is_inside else normal
+    return _hit_along(origin, direction, cast.travel, opposite(direction) if is_inside else normal)
+
+
+def piece_ray_hit(piece: Piece, origin: Vec, direction: Vec, length: float, tolerance: float) -> Hit:
+    """For the piece that was placed last, which it takes away."""
+    cast = cast_point(piece, origin, direction, length, tolerance)
+    is_inside = (
+        cast.travel == 0.0 and gap_to_point(piece, origin, tolerance, inf).width < piece.radius - tolerance
     )
+    del CORNERS[piece.first :]
+    return _hit_along(origin, direction, cast.travel, opposite(direction) if is_inside else cast.normal)
+
+
+def _hit_along(origin: Vec, direction: Vec, travel: float, normal: Vec) -> Hit:
+    return NO_HIT if travel == inf else Hit(travel, ahead(origin, direction, travel), normal)
 
 
 def ray_hit_beyond(

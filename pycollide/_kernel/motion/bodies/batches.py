@@ -21,9 +21,21 @@ class Batch:
 
     table: BodyTable
     tickets: list[Ticket]
+    _rows: list[int]  # theirs, as of the turnover below
+    _turnover: Int64
 
     def __init__(self, table: BodyTable) -> None:
-        self.table, self.tickets = table, list[Ticket]()
+        self.table, self.tickets, self._rows, self._turnover = table, list[Ticket](), list[int](), -1
+
+    def _find_rows(self) -> None:
+        if self._turnover != self.table.turnover or len(self._rows) != len(self.tickets):
+            self._rows.clear()
+            for ticket in self.tickets:
+                self._rows.append(ticket.row)
+            self._turnover = self.table.turnover
+
+    def _state_at(self, index: int) -> State:
+        return self.tickets[index].last if self._rows[index] < 0 else self.table.states[self._rows[index]]
 
     def __len__(self) -> int:
         return len(self.tickets)
@@ -90,8 +102,9 @@ class Batch:
     def vectors(self, velocities: bool) -> bytes:
         """The velocities, or else the positions."""
         _VECTORS.clear()
-        for ticket in self.tickets:
-            state = self.table.state_of(ticket)
+        self._find_rows()
+        for index in range(len(self._rows)):
+            state = self._state_at(index)
             _VECTORS.append(state.velocity if velocities else state.position)
         return dump(_VECTORS, Vec, "2d")
 
@@ -99,8 +112,9 @@ class Batch:
     def numbers(self, spins: bool) -> bytes:
         """The spins, or else the angles."""
         _NUMBERS.clear()
-        for ticket in self.tickets:
-            state = self.table.state_of(ticket)
+        self._find_rows()
+        for index in range(len(self._rows)):
+            state = self._state_at(index)
             _NUMBERS.append(state.spin if spins else state.angle)
         return dump(_NUMBERS, float, "d")
 
@@ -127,8 +141,9 @@ class Batch:
         stride, table, is_fine = self._stride(len(_VECTORS)), self.table, True
         for vector in _VECTORS:
             is_fine = is_fine & (abs(vector.x) <= LARGEST) & (abs(vector.y) <= LARGEST)
-        for index in range(len(self.tickets) if is_fine else 0):
-            row = self.tickets[index].row
+        self._find_rows()
+        for index in range(len(self._rows) if is_fine else 0):
+            row = self._rows[index]
             if row >= 0 and velocities:
                 table.set_motion(row, _VECTORS[index * stride], table.states[row].spin)
             elif row >= 0:
@@ -141,8 +156,9 @@ class Batch:
         stride, table, is_fine = self._stride(len(_NUMBERS)), self.table, True
         for number in _NUMBERS:
             is_fine = is_fine & (abs(number) <= LARGEST)
-        for index in range(len(self.tickets) if is_fine else 0):
-            row = self.tickets[index].row
+        self._find_rows()
+        for index in range(len(self._rows) if is_fine else 0):
+            row = self._rows[index]
             if row >= 0 and spins:
                 table.set_motion(row, table.states[row].velocity, _NUMBERS[index * stride])
             elif row >= 0:

@@ -30,6 +30,9 @@ class Choice:
     def has_body(self, body_id: Int64) -> bool:
         return ranked_item(self._ids, float(body_id)) >= 0
 
+    def is_open(self) -> bool:
+        return self.groups is None and len(self._ids) == 0
+
     def admits(self, role: Role, body_id: Int64) -> bool:
         """As a query's filter: in one of the groups, and not one of the bodies."""
         return self.has_group(role) and not self.has_body(body_id)

@@ -3,12 +3,15 @@
 from typing import NamedTuple
 
 from pycollide._kernel.dialect import Int64, Public, reserve, resize
+from pycollide._kernel.geometry.pieces import Piece, point_piece
 from pycollide._kernel.geometry.plane.affine import Placement, Pose, posed
 from pycollide._kernel.geometry.plane.boxes import Box, box_about, grown, tolerance_in
 from pycollide._kernel.geometry.plane.sorting import Ranked, first_ranked, sort_ranked
 from pycollide._kernel.geometry.plane.tolerances import LEEWAY
 from pycollide._kernel.geometry.plane.trigonometry import rotation_of
-from pycollide._kernel.geometry.plane.vectors import ZERO, Vec, is_zero, minus, plus, turned
+from pycollide._kernel.geometry.plane.vectors import ZERO, Vec, minus, plus, turned
+from pycollide._kernel.motion.bodies.forms import Forms, extent_of, form_of
+from pycollide._kernel.motion.bodies.lineups import PAGE_ROWS, LineupKeeper
 from pycollide._kernel.motion.bodies.traits import STATIC, State, Ticket, Traits
 from pycollide._kernel.search.members import Members
 from pycollide._kernel.search.upkeep import Upkeep
@@ -36,22 +39,13 @@ class Trail(NamedTuple):
 NO_TRAIL = Trail(ZERO, 0.0, -1, False)
 AT_ORIGIN = State(ZERO, 0.0, ZERO, 0.0)
 
-# Rows a page. A snapshot copies only the pages that have been written.
-PAGE_ROWS = 64
 _FEWEST_GAPS = 256
-
-
-def extent_of(traits: Traits, rotation: Vec) -> Vec:
-    """The half-sides of an upright box round a turned body."""
-    cosine, sine, half = abs(rotation.x), abs(rotation.y), traits.half
-    return Vec(
-        min(half.x * cosine + half.y * sine, traits.reach), min(half.x * sine + half.y * cosine, traits.reach)
-    )
 
 
 def bounds_at(traits: Traits, pose: Pose) -> Box:
     return box_about(
-        plus(pose.position, turned(traits.anchor, pose.rotation)), extent_of(traits, pose.rotation)
+        plus(pose.position, turned(traits.anchor, pose.rotation)),
+        extent_of(traits.half, traits.reach, pose.rotation),
     )
 
 
@@ -67,6 +61,9 @@ class BodyTable:
     clock: Int64
     tickets: list[Ticket]
     traits: list[Traits]
+    forms: Forms
+    lineups: LineupKeeper
+    turnover: Int64  # how many times a body has come or gone
     states: list[State]
     enabled: list[bool]
     places: list[Place]
@@ -92,6 +89,11 @@ class BodyTable:
             list[State](),
             list[bool](),
         )
+        self.forms, self.lineups, self.turnover = (
+            Forms(self.traits),
+            LineupKeeper(self.tickets, self.traits),
+            0,
+        )
         self.places, self.trails, self.written_pages = list[Place](), list[Trail](), list[bool]()
         self.by_id, self.interrupted, self.recast_pages = list[Ranked](), list[Ranked](), list[bool]()
         self._free, self._is_free_listed, self._stale, self._is_stale = (
@@ -115,6 +117,8 @@ class BodyTable:
         resize(self.states, rows, AT_ORIGIN)
         resize(self.tickets, rows, self.vacant)
         resize(self.traits, rows, self.vacant.traits)
+        self.forms.make_room(rows, self.vacant.traits)
+        self.lineups.make_room(rows)
         resize(self.enabled, rows, False)
         resize(self.places, rows, Place(ZERO, 0.0, 0.0, ZERO, 0))
         resize(self.trails, rows, NO_TRAIL)
@@ -148,6 +152,7 @@ class BodyTable:
             self.by_id.insert(place, Ranked(float(ticket.id), row))
         ticket.row, self.living = row, self.living + 1
         self.tickets[row] = ticket
+        self.turnover += 1
         self._give_traits(row, ticket.traits)
         self.states[row] = state
         self.enabled[row] = enabled
@@ -163,6 +168,7 @@ class BodyTable:
         self.by_id[first_ranked(self.by_id, float(ticket.id))] = Ranked(float(ticket.id), -1)
         self.living -= 1
         self.tickets[row] = self.vacant
+        self.turnover += 1
         self._give_traits(row, self.vacant.traits)
         self.enabled[row] = False
         self.recast(row)
@@ -206,7 +212,7 @@ class BodyTable:
     def move(self, row: int, position: Vec, angle: float) -> None:
         """A write of the pose, which characters will feel."""
         state = self.states[row]
-        if self.walks > 0 or not is_zero(self.traits[row].one_way):
+        if self.walks > 0 or self.forms.of[row].is_one_way:
             self.leave_trail(row, minus(position, state.position), angle - state.angle, False)
         self.states[row] = self.states[row]._replace(position=position, angle=angle)
         self.moved(row)
@@ -218,6 +224,8 @@ class BodyTable:
     def _give_traits(self, row: int, traits: Traits) -> None:
         self.sensor_count += (1 if traits.sensor else 0) - (1 if self.traits[row].sensor else 0)
         self.traits[row] = traits
+        self.forms.of[row] = form_of(traits)
+        self.lineups.note(row)
 
     def set_traits(self, row: int, traits: Traits) -> None:
         ticket = self.tickets[row]
@@ -268,22 +276,28 @@ class BodyTable:
             return
         self.clock += 1
         for row in self._stale:
-            state, traits = self.states[row], self.traits[row]
+            state, form = self.states[row], self.forms.of[row]
             rotation = Vec(1.0, 0.0)
-            if state.angle != 0.0 and not (traits.is_steady and is_zero(traits.one_way)):
+            if state.angle != 0.0 and form.feels_angle:
                 rotation = rotation_of(state.angle)
-            centre = plus(state.position, turned(traits.anchor, rotation))
-            box = box_about(centre, extent_of(traits, rotation))
+            centre = plus(state.position, turned(form.anchor, rotation))
+            box = box_about(centre, extent_of(form.half, form.reach, rotation))
             tolerance = tolerance_in(box)
-            self.places[row] = Place(centre, traits.reach, tolerance, rotation, self.clock)
+            self.places[row] = Place(centre, form.reach, tolerance, rotation, self.clock)
             self.members.set_box(row, grown(box, LEEWAY * tolerance))
-            if traits.kind == STATIC:
+            if form.kind == STATIC:
                 self.upkeep.recast(row)
             self._is_stale[row] = False
         self._stale.clear()
 
     def pose_of(self, row: int) -> Pose:
         return Pose(self.states[row].position, self.places[row].rotation)
+
+    def piece_at(self, row: int) -> Piece:
+        """Places the piece of a convex body."""
+        if self.forms.of[row].is_disc:
+            return point_piece(self.places[row].centre, self.places[row].reach)
+        return self.forms.placed(row, self.pose_of(row))
 
     def placement_at(self, row: int) -> Placement:
         return posed(self.traits[row].placement, self.pose_of(row))

@@ -63,6 +63,9 @@ class Traits:
     centroid: Vec
     spread: float
 
+    pool_age: int  # of the pool of corners that last took its piece
+    pooled_at: int
+
     is_mask: Public[bool]
     figure: Figure
     role: Role
@@ -70,6 +73,7 @@ class Traits:
 
     def __init__(self, figure: Figure, role: Role, settings: Any, side_x: float, side_y: float) -> None:
         self.figure, self.role, self.settings = figure, role, settings
+        self.pool_age = self.pooled_at = 0
         self.geometry, self.placement = figure.geometry, figure.placement
         self.one_way = ZERO if side_x == 0.0 and side_y == 0.0 else unit(Vec(side_x, side_y))
         self.anchor, self.half = centre_of(figure.box), half_of(figure.box)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pycollide._kernel.dialect import Int64, inf, resize
 from pycollide._kernel.geometry.gap import FROM_CORNERS, Gap, gap_between
 from pycollide._kernel.geometry.manifold import narrowest
-from pycollide._kernel.geometry.pieces import CORNERS, Piece, place_piece, point_piece
+from pycollide._kernel.geometry.pieces import CORNERS, Piece
 from pycollide._kernel.geometry.plane.sorting import Pair
 from pycollide._kernel.geometry.plane.vectors import Vec, dot, minus
 from pycollide._kernel.geometry.wholes.field import wholes_touch
@@ -33,6 +33,9 @@ class _Use(NamedTuple):
 
 NOT_TOUCHING = Summary(-1.0, Vec(0.0, 1.0), OF_PIECES)
 
+_FETCHED = 32
+_ROWS_IN_CACHE = 2048
+
 
 class Detector:
     """Owns one pass over pairs of rows, in which each convex body is placed at most once."""
@@ -42,6 +45,7 @@ class Detector:
     _uses: list[_Use]
     _pieces: list[Piece]
     _stamp: Int64
+    _fetched: float  # of no use but that the compiler must keep the reads
 
     def __init__(self, table: BodyTable) -> None:
         self.table, self.near, self._uses, self._pieces, self._stamp = (
@@ -58,6 +62,18 @@ class Detector:
         self._pieces.clear()
         CORNERS.clear()
 
+    def fetch_ahead(self, index: int) -> None:
+        """Call before each near pair. It reads a batch of them with no branch between, so their cache misses overlap."""
+        if index % _FETCHED == 0 and len(self._uses) > _ROWS_IN_CACHE:
+            total, table = 0.0, self.table
+            for pair_index in range(index, min(index + _FETCHED, len(self.near))):
+                row = self.near[pair_index].b
+                total += table.places[row].centre.x + float(table.places[row].changed_at + self._uses[row].stamp)
+                total += float(table.forms.of[row].kind + table.forms.of[row].piece.first) + table.states[row].angle
+            for pair_index in range(index, min(index + _FETCHED, len(self.near))):
+                total += table.forms.touch_corners(self.near[pair_index].b)
+            self._fetched = total
+
     def _claim(self, row: int) -> None:
         if self._uses[row].stamp != self._stamp:
             self._uses[row] = _Use(self._stamp, -1, -1)
@@ -65,19 +81,9 @@ class Detector:
     def piece_of(self, row: int) -> Piece:
         self._claim(row)
         if self._uses[row].piece < 0:
-            self._place(row)
+            self._pieces.append(self.table.piece_at(row))
+            self._uses[row] = self._uses[row]._replace(piece=len(self._pieces) - 1)
         return self._pieces[self._uses[row].piece]
-
-    def _place(self, row: int) -> None:
-        traits, place = self.table.traits[row], self.table.places[row]
-        if traits.is_disc:
-            self._pieces.append(point_piece(place.centre, place.reach))
-        else:
-            geometry = traits.geometry
-            self._pieces.append(
-                place_piece(geometry.corners, geometry.pieces[0], self.table.placement_at(row))
-            )
-        self._uses[row] = self._uses[row]._replace(piece=len(self._pieces) - 1)
 
     def tolerance_of(self, pair: Pair) -> float:
         return max(self.table.places[pair.a].tolerance, self.table.places[pair.b].tolerance)
@@ -92,7 +98,7 @@ class Detector:
         return dot(offset, offset) <= span * span
 
     def are_convex(self, pair: Pair) -> bool:
-        return self.table.traits[pair.a].is_convex and self.table.traits[pair.b].is_convex
+        return self.table.forms.of[pair.a].is_convex and self.table.forms.of[pair.b].is_convex
 
     def summary_of(self, pair: Pair) -> Summary:
         if not self.may_be_within(pair, 0.0):
@@ -126,9 +132,8 @@ class Detector:
         """The row's place among the frame's bodies, posed as it is now."""
         self._claim(row)
         if self._uses[row].body < 0:
-            table = self.table
-            state = table.states[row]
-            body = frame.add_body(table.tickets[row], table.traits[row], Stance(state.position, state.angle))
+            state = self.table.states[row]
+            body = frame.seat_body(row, Stance(state.position, state.angle))
             self._uses[row] = self._uses[row]._replace(body=body)
         return self._uses[row].body
 

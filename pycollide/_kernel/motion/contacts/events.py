@@ -1,7 +1,7 @@
 """Which contacts began and ended between one frame and the next."""
 
 from pycollide._kernel.dialect import resize
-from pycollide._kernel.geometry.plane.boxes import Box, boxes_touch
+from pycollide._kernel.geometry.plane.boxes import EVERYWHERE, Box, boxes_touch
 from pycollide._kernel.geometry.plane.sorting import ranked_item
 from pycollide._kernel.motion.bodies.memory import Couple, couple_precedes, same_couple
 from pycollide._kernel.motion.bodies.table import BodyTable
@@ -22,7 +22,7 @@ def count_events(table: BodyTable, before: Frame, now: Frame, region: Box) -> Fr
             now.ended.append(index)
         elif is_now:
             now.began[place] = False
-        elif _is_out_of_sight(table, before, index, region):
+        elif region.left > EVERYWHERE.left and _is_out_of_sight(table, before, index, region):
             hidden.append(index)
         else:
             now.ended.append(index)
@@ -50,7 +50,7 @@ def _was_interrupted(table: BodyTable, couple: Couple) -> bool:
 
 
 def _is_out_of_sight(table: BodyTable, before: Frame, index: int, region: Box) -> bool:
-    a, b = before.tickets[before.rows[index].a].row, before.tickets[before.rows[index].b].row
+    a, b = before.ticket_at(before.rows[index].a).row, before.ticket_at(before.rows[index].b).row
     if min(a, b) < 0 or not (table.enabled[a] and table.enabled[b]):
         return False
     box_a, box_b = table.members.boxes[a], table.members.boxes[b]

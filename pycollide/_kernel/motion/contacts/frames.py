@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pycollide._kernel.dialect import inf
+from pycollide._kernel.dialect import reserve, inf
 from pycollide._kernel.geometry.gap import Stretch, facing_stretch, gap_between
 from pycollide._kernel.geometry.manifold import Manifold, Spot, narrowest
 from pycollide._kernel.geometry.pieces import CORNERS
@@ -14,6 +14,7 @@ from pycollide._kernel.geometry.plane.vectors import ZERO, Vec, ahead, dot
 from pycollide._kernel.geometry.wholes.nearest import nearest_pieces
 from pycollide._kernel.geometry.wholes.push_out import way_out
 from pycollide._kernel.geometry.wholes.touches import contact_points
+from pycollide._kernel.motion.bodies.lineups import NO_LINEUP, PAGE_ROWS, Lineup
 from pycollide._kernel.motion.bodies.memory import Couple
 from pycollide._kernel.motion.bodies.traits import Ticket, Traits
 from pycollide._kernel.motion.contacts.piece_contacts import MEETING
@@ -45,6 +46,10 @@ class Frame:
 
     couples: list[Couple]
     rows: list[Row]
+    lineup: Lineup
+    seats: list[
+        int
+    ]  # each body's row in the lineup, or else the complement of its place in the two lists below
     tickets: list[Ticket]
     traits: list[Traits]
     stances: list[Stance]
@@ -59,17 +64,44 @@ class Frame:
             list[int](),
         )
         self.tickets, self.traits, self.stances = list[Ticket](), list[Traits](), list[Stance]()
+        self.lineup, self.seats = NO_LINEUP, list[int]()
+
+    def make_room(self, rows: int, bodies: int) -> None:
+        """For a little more than the previous frame had, so that the lists need not be moved as they grow."""
+        reserve(self.couples, rows + rows // 8)
+        reserve(self.rows, rows + rows // 8)
+        reserve(self.seats, bodies + bodies // 8)
+        reserve(self.stances, bodies + bodies // 8)
+
+    def seat_body(self, row: int, stance: Stance) -> int:
+        """For one that is in the frame's lineup."""
+        self.seats.append(row)
+        self.stances.append(stance)
+        return len(self.stances) - 1
+
+    def ticket_at(self, body: int) -> Ticket:
+        seat = self.seats[body]
+        return (
+            self.tickets[~seat]
+            if seat < 0
+            else self.lineup.pages[seat // PAGE_ROWS].tickets[seat % PAGE_ROWS]
+        )
+
+    def traits_at(self, body: int) -> Traits:
+        seat = self.seats[body]
+        return (
+            self.traits[~seat] if seat < 0 else self.lineup.pages[seat // PAGE_ROWS].traits[seat % PAGE_ROWS]
+        )
 
     def add_body(self, ticket: Ticket, traits: Traits, stance: Stance) -> int:
         self.tickets.append(ticket)
         self.traits.append(traits)
-        self.stances.append(stance)
-        return len(self.stances) - 1
+        return self.seat_body(-len(self.tickets), stance)
 
     def copy_row(self, source: "Frame", index: int) -> None:
         row = source.rows[index]
-        a = self.add_body(source.tickets[row.a], source.traits[row.a], source.stances[row.a])
-        b = self.add_body(source.tickets[row.b], source.traits[row.b], source.stances[row.b])
+        a = self.add_body(source.ticket_at(row.a), source.traits_at(row.a), source.stances[row.a])
+        b = self.add_body(source.ticket_at(row.b), source.traits_at(row.b), source.stances[row.b])
         row = row._replace(a=a, b=b)
         self.couples.append(source.couples[index])
         self.rows.append(row)
@@ -80,8 +112,8 @@ class Frame:
     def _stage(self, row: Row) -> float:
         """Set up MEETING with the row's bodies, and return their tolerance."""
         CORNERS.clear()
-        MEETING.begin(self.traits[row.a], self._pose(row.a), 0.0)
-        MEETING.add(0, self.traits[row.b], self._pose(row.b))
+        MEETING.begin(self.traits_at(row.a), self._pose(row.a), 0.0)
+        MEETING.add(0, self.traits_at(row.b), self._pose(row.b))
         return tolerance_in(around(MEETING.own.bounds, MEETING.others.bounds))
 
     def measured(self, index: int) -> Row:

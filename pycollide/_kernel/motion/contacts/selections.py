@@ -88,14 +88,14 @@ class Selection:
 
     @exported
     def ticket(self, index: int, is_second: bool) -> Any:
-        return self.frame.tickets[self.body_at(self.checked_pick(index), is_second)]
+        return self.frame.ticket_at(self.body_at(self.checked_pick(index), is_second))
 
     @exported
     def stance(self, index: int, is_second: bool) -> Any:
         """The body's settings, position and angle as they were."""
         body = self.body_at(self.checked_pick(index), is_second)
         stance = self.frame.stances[body]
-        return self.frame.traits[body].settings, (stance.position.x, stance.position.y), stance.angle
+        return self.frame.traits_at(body).settings, (stance.position.x, stance.position.y), stance.angle
 
     @exported
     def depth(self, index: int) -> float:
@@ -159,4 +159,8 @@ class Selection:
         return chosen
 
     def _is_in(self, body: int, choice: Choice) -> bool:
-        return choice.has_group(self.frame.traits[body].role) or choice.has_body(self.frame.tickets[body].id)
+        if choice.groups is None:
+            return True
+        return choice.has_group(self.frame.traits_at(body).role) or choice.has_body(
+            self.frame.ticket_at(body).id
+        )

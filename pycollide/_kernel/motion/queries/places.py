@@ -41,7 +41,7 @@ def rows_near(table: BodyTable, box: Box, rows: list[int]) -> None:
 
 
 def is_asked_for(table: BodyTable, choice: Choice, row: int) -> bool:
-    return choice.admits(table.members.roles[row], table.members.ids[row])
+    return choice.is_open() or choice.admits(table.members.roles[row], table.members.ids[row])
 
 
 def become_body(whole: Whole, table: BodyTable, row: int) -> None:

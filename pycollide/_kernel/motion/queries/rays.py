@@ -26,6 +26,7 @@ from pycollide._kernel.geometry.wholes.hits import (
     NO_HIT,
     Hit,
     become_point,
+    piece_ray_hit,
     ray_hit,
     ray_hit_beyond,
     sweep_hit,
@@ -52,7 +53,27 @@ _HIT_ORDER = list[Ranked]()
 
 def stops_rays(table: BodyTable, choice: Choice, row: int) -> bool:
     """Sensors do only if their group is named."""
-    return is_asked_for(table, choice, row) and (choice.groups is not None or not table.traits[row].sensor)
+    return is_asked_for(table, choice, row) and (
+        choice.groups is not None or not table.forms.of[row].is_sensor
+    )
+
+
+def _body_ray_hit(
+    table: BodyTable,
+    row: int,
+    origin: Vec,
+    direction: Vec,
+    length: float,
+    tolerance: float,
+    skips_start: bool,
+) -> Hit:
+    if table.forms.of[row].is_convex and not skips_start:
+        return piece_ray_hit(table.piece_at(row), origin, direction, length, tolerance)
+    geometry, by, bounds = table.traits[row].geometry, table.placement_at(row), table.members.boxes[row]
+    hit = ray_hit(geometry, by, bounds, origin, direction, length, tolerance)
+    if hit.when == 0.0 and skips_start:
+        return ray_hit_beyond(geometry, by, bounds, origin, direction, length, tolerance)
+    return hit
 
 
 def _gather_ray_hits(
@@ -79,10 +100,7 @@ def _gather_ray_hits(
             if abs(
                 cross(direction, minus(place.centre, origin))
             ) <= place.reach + LEEWAY * tolerance and stops_rays(table, choice, row):
-                traits, by, bounds = table.traits[row], table.placement_at(row), table.members.boxes[row]
-                hit = ray_hit(traits.geometry, by, bounds, origin, direction, length, tolerance)
-                if hit.when == 0.0 and skips_start:
-                    hit = ray_hit_beyond(traits.geometry, by, bounds, origin, direction, length, tolerance)
+                hit = _body_ray_hit(table, row, origin, direction, length, tolerance, skips_start)
                 if hit.when < inf:
                     _HITS.append(BodyHit(row, hit))
                     if hit.when <= limit and not wants_all:

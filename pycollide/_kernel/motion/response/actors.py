@@ -22,8 +22,9 @@ from pycollide._kernel.geometry.plane.vectors import (
     turned,
 )
 from pycollide._kernel.geometry.turning import Path, swept_box
+from pycollide._kernel.motion.bodies.forms import bounds_of_form
 from pycollide._kernel.motion.bodies.memory import Memory
-from pycollide._kernel.motion.bodies.table import BodyTable, bounds_at
+from pycollide._kernel.motion.bodies.table import BodyTable
 from pycollide._kernel.motion.bodies.traits import DYNAMIC, KINEMATIC, State, inverse_inertia_of
 from pycollide._kernel.motion.contacts.frames import Stance
 from pycollide._kernel.motion.response.solver import Inertial, Solver
@@ -47,6 +48,7 @@ class Actor(NamedTuple):
     room: float  # about the radius of the largest disc in it
     skin: float  # the least thickness that its pieces are given
     sunk: float  # how deep it lies in walls
+    centroid: Vec  # in its own frame, or zero if contacts do not turn it
 
 
 # The actor that stands for every static body.
@@ -96,7 +98,24 @@ class Stage:
         resize(self._slots, table.rows(), GROUND)
         self.actors.append(
             Actor(
-                -1, False, False, False, False, 0.0, ZERO, 0.0, ZERO, ZERO, 0.0, 0.0, ZERO, 0.0, 0.0, 0.0, 0.0
+                -1,
+                False,
+                False,
+                False,
+                False,
+                0.0,
+                ZERO,
+                0.0,
+                ZERO,
+                ZERO,
+                0.0,
+                0.0,
+                ZERO,
+                0.0,
+                0.0,
+                0.0,
+                0.0,
+                ZERO,
             )
         )
         self.before.append(State(ZERO, 0.0, ZERO, 0.0))
@@ -174,6 +193,7 @@ class Stage:
                 room,
                 skin,
                 0.0,
+                traits.centroid,
             )
         )
 
@@ -183,7 +203,7 @@ class Stage:
             return Stance(self.table.states[row].position, self.table.states[row].angle)
         actor = self.actors[slot]
         angle = actor.angle + actor.turn * (time - actor.since)
-        if is_zero(self.table.traits[row].centroid):
+        if is_zero(actor.centroid):
             return Stance(ahead(actor.centre, actor.motion, time - actor.since), angle)
         return Stance(self.pose_at(row, time).position, angle)
 
@@ -196,9 +216,7 @@ class Stage:
         if actor.turn * elapsed != 0.0:
             rotation = rotation_of(actor.angle + actor.turn * elapsed)
         return Pose(
-            minus(
-                ahead(actor.centre, actor.motion, elapsed), turned(self.table.traits[row].centroid, rotation)
-            ),
+            minus(ahead(actor.centre, actor.motion, elapsed), turned(actor.centroid, rotation)),
             rotation,
         )
 
@@ -227,7 +245,7 @@ class Stage:
         """Be at rest where the table has the body, at time 0."""
         table, row = self.table, self.actors[slot].row
         rotation = table.places[row].rotation
-        centre = plus(table.states[row].position, turned(table.traits[row].centroid, rotation))
+        centre = plus(table.states[row].position, turned(self.actors[slot].centroid, rotation))
         self.actors[slot] = self.actors[slot]._replace(
             since=0.0, centre=centre, angle=table.states[row].angle, rotation=rotation, motion=ZERO, turn=0.0
         )
@@ -247,19 +265,22 @@ class Stage:
             + abs(second.turn) * second.swing
         )
 
+    def is_moving_wall(self, slot: int) -> bool:
+        """A kinematic body at rest holds as firmly as a static one."""
+        actor, before = self.actors[slot], self.before[slot]
+        return not actor.is_dynamic and (actor.has_goal or before.spin != 0.0 or not is_zero(before.velocity))
+
     def is_fast(self, slot: int) -> bool:
         return self.travel_between(slot, GROUND) > _FAST * self.actors[slot].room
 
     def path_box(self, slot: int, time: float, margin: float) -> Box:
         """Holds the actor from a time to the end of the step."""
         actor, path = self.actors[slot], self.path_at(slot, time)
-        traits = self.table.traits[actor.row]
+        box = bounds_of_form(self.table.forms.of[actor.row], self.pose_at(actor.row, time))
         if abs(path.turn) * actor.swing > actor.room:
-            box = swept_box(bounds_at(traits, self.pose_at(actor.row, time)), path, 1.0 - time)
+            box = swept_box(box, path, 1.0 - time)
         else:
-            box = swept_box(
-                bounds_at(traits, self.pose_at(actor.row, time)), Path(ZERO, path.motion, 0.0), 1.0 - time
-            )
+            box = swept_box(box, Path(ZERO, path.motion, 0.0), 1.0 - time)
             box = grown(box, abs(path.turn) * actor.swing)
         return grown(box, margin + actor.skin + LEEWAY * tolerance_in(box))
 
@@ -268,8 +289,8 @@ class Stage:
 
     def can_block(self, a: int, b: int) -> bool:
         """For two rows."""
-        first, second = self.table.traits[a], self.table.traits[b]
-        return (first.kind == DYNAMIC or second.kind == DYNAMIC) and not (first.sensor or second.sensor)
+        first, second = self.table.forms.of[a], self.table.forms.of[b]
+        return (first.kind == DYNAMIC or second.kind == DYNAMIC) and not (first.is_sensor or second.is_sensor)
 
     def undo(self) -> None:
         for slot in range(1, len(self.actors)):

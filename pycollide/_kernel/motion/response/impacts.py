@@ -172,7 +172,7 @@ class Impacts:
             if is_slow and is_crowd and (is_solved or not is_zero(first.fall)):
                 return
             is_solved = is_solved or is_crowd
-        elif can_block and b != GROUND and self._tallies[a].on_kinematic >= _KINEMATIC_HITS:
+        elif can_block and stage.is_moving_wall(b) and self._tallies[a].on_kinematic >= _KINEMATIC_HITS:
             return
         if (can_block and travel <= GRAZE * first.skin) or not self._may_meet(rows, a, b, time):
             return
@@ -205,11 +205,11 @@ class Impacts:
         return length_of(ahead(offset, motion, nearest)) <= span + slack
 
     def _reach_about_centre(self, row: int, slot: int) -> float:
-        traits = self.stage.table.traits[row]
+        form = self.stage.table.forms.of[row]
         return (
-            traits.reach
+            form.reach
             if slot == GROUND
-            else self.stage.actors[slot].swing + (traits.reach if traits.is_disc else 0.0)
+            else self.stage.actors[slot].swing + (form.reach if form.is_disc else 0.0)
         )
 
     def _first_touch(self, rows: Pair, a: int, b: int, time: float) -> Entry:
@@ -300,9 +300,9 @@ class Impacts:
 
     def _count_hit(self, slot: int, other: int, time: float) -> None:
         stage, tally = self.stage, self._tallies[slot]
-        is_kinematic = other != GROUND and not stage.actors[other].is_dynamic
+        is_kinematic = stage.is_moving_wall(other)
         on_static, on_kinematic = (
-            tally.on_static + (1 if other == GROUND else 0),
+            tally.on_static + (0 if is_kinematic or stage.actors[other].is_dynamic else 1),
             tally.on_kinematic + (1 if is_kinematic else 0),
         )
         self._tallies[slot] = _Tally(

@@ -91,6 +91,7 @@ class Linker:
     moment: int
     time: float
     _statics: Whole
+    _is_rising: bool  # whether the contact in hand is of a body on its way up through a one-way one
 
     def __init__(self, stage: Stage) -> None:
         self.stage, self.links, self._statics = stage, list[Link](), Whole()
@@ -216,13 +217,13 @@ class Linker:
             self.stage.table.traits[rows.a].one_way,
             self.stage.table.traits[rows.b].one_way,
         )
+        self._is_rising = False
         if is_zero(side_a) and is_zero(side_b):
             return False
         a, b = stage.slot_of(rows.a), stage.slot_of(rows.b)
         rider = a if is_zero(side_a) or not stage.actors[b].is_dynamic else b
         is_standing = was_loaded or stage.actors[rider].is_on_one_way
-        if self.moment == AT_END and not is_standing:
-            return True  # it is on its way up, and must not be pushed the last of it
+        self._is_rising = self.moment == AT_END and not is_standing
         side_a, side_b = (
             turned(side_a, stage.pose_at(rows.a, self.time).rotation),
             turned(side_b, stage.pose_at(rows.b, self.time).rotation),
@@ -234,7 +235,7 @@ class Linker:
         closing = dot(
             minus(stage.solver.bodies[a].velocity, stage.solver.bodies[b].velocity), manifold.normal
         )
-        if closing >= 0.0 or was_loaded:
+        if (closing >= 0.0 or was_loaded) and not self._is_rising:
             stage.actors[rider] = stage.actors[rider]._replace(is_on_one_way=True)
         return False
 
@@ -266,6 +267,9 @@ class Linker:
             stage.centre_at(b, self.time) if b != GROUND else manifold.first.point,
         )
         one, other = manifold.first, manifold.second
+        if self._is_rising:  # it must not be pushed the last of the way up, nor back down
+            one = one._replace(gap=max(one.gap, 0.0))
+            other = other._replace(gap=max(other.gap, 0.0))
         first = lever_of(body_a, body_b, minus(one.point, centre_a), minus(one.point, centre_b), normal)
         second = lever_of(body_a, body_b, minus(other.point, centre_a), minus(other.point, centre_b), normal)
 

@@ -88,15 +88,15 @@ class Report:
             )
             best = index if felt.kind < leader.kind or (felt.kind == leader.kind and is_earlier) else best
             impulse, self._taken = bounded(impulse + felt.impulse), self._taken + 1
-        felt, table = self._felt[best], self.stage.table
+        felt = self._felt[best]
         is_hit = felt.is_swept and felt.time > 0.0 and felt.kind != PRESSED
         if summary.depth >= 0.0 and not is_hit:
             detector.add_row(frame, pair, summary, impulse)
         elif felt.kind == PRESSED:
             detector.add_row(frame, pair, Summary(0.0, felt.normal, OF_PIECES), impulse)
         elif felt.kind != TOUCHED_AT_START or not has_couple(before.couples, detector.couple_of(pair)):
-            a = frame.add_body(table.tickets[pair.a], table.traits[pair.a], felt.a)
-            b = frame.add_body(table.tickets[pair.b], table.traits[pair.b], felt.b)
+            a = frame.seat_body(pair.a, felt.a)
+            b = frame.seat_body(pair.b, felt.b)
             frame.couples.append(detector.couple_of(pair))
             frame.rows.append(
                 Row(a, b, 0.0, felt.normal, felt.time if felt.is_swept else 1.0, impulse, OF_PIECES)

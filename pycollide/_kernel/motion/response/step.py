@@ -12,11 +12,12 @@ from pycollide._kernel.dialect import exported, inf, resize, seconds
 from pycollide._kernel.geometry.plane.boxes import EVERYWHERE, grown
 from pycollide._kernel.geometry.plane.sorting import Pair, Ranked, sort_ranked
 from pycollide._kernel.geometry.plane.tolerances import LARGEST
-from pycollide._kernel.geometry.plane.vectors import ZERO, clamped, is_zero, largest_part, minus
+from pycollide._kernel.geometry.plane.vectors import ZERO, clamped, dot, turned, is_zero, largest_part, minus
 from pycollide._kernel.motion.bodies.memory import Couple, Load
 from pycollide._kernel.motion.contacts.events import count_events
 from pycollide._kernel.motion.contacts.frames import BURIED, Frame, Stance
 from pycollide._kernel.motion.contacts.selections import Selection
+from pycollide._kernel.motion.queries.places import rows_near
 from pycollide._kernel.motion.response.actors import GROUND, Stage, bounded, bounded_vector
 from pycollide._kernel.motion.response.impacts import Impacts, blocking_entry
 from pycollide._kernel.motion.response.links import AT_END, AT_HIT, AT_START, FLUSH, GRAZE, NEIGHBOUR, Linker
@@ -46,6 +47,8 @@ class Stepper:
     _walls: list[int]
     _is_pushed: list[bool]  # for each actor
     _is_buried: list[bool]
+    _is_on_static: list[bool]  # being pushed out of one, which comes before a moving wall
+    _has_kinematics: bool
 
     def __init__(self, world: Simulation) -> None:
         self.world, self.stage = world, Stage(world.table)
@@ -57,12 +60,13 @@ class Stepper:
             list[Ranked](),
             list[int](),
         )
-        self._is_pushed, self._is_buried = list[bool](), list[bool]()
+        self._is_pushed, self._is_buried, self._is_on_static = list[bool](), list[bool](), list[bool]()
 
     @exported
     def step(self, dt: float, sweeps_fast: bool) -> Selection:
         world, table, frame, started = self.world, self.world.table, Frame(), seconds()
         chosen, loaded, loads = Selection(frame, world.touching, True), list[Couple](), list[Load]()
+        frame.lineup = table.lineups.lineup()
         table.refresh()
         table.members.settle()
         self.linker.memory, self.impacts.sweeps_fast = world.memory, sweeps_fast
@@ -315,6 +319,7 @@ class Stepper:
                 stage.stand(slot)
         self._link_overlaps(AT_END)
         separate(self.linker)
+        self._note_walls()
         for slot in range(1, len(stage.actors)):
             if stage.actors[slot].is_dynamic and (
                 bodies[slot].spin != 0.0 or not is_zero(bodies[slot].velocity)
@@ -328,22 +333,37 @@ class Stepper:
                 share = 1.0 if self._is_buried[slot] else self._share_clear_of_walls(slot)
                 self._write(slot, stage.stance_at(stage.actors[slot].row, share))
 
+    def _note_walls(self) -> None:
+        stage, solver = self.stage, self.stage.solver
+        self._is_on_static.clear()
+        resize(self._is_on_static, len(stage.actors), False)
+        for index in range(len(solver.constraints)):
+            constraint = solver.constraints[index]
+            if constraint.b == GROUND and max(constraint.targets.first, constraint.targets.second) > 0.0:
+                self._is_on_static[constraint.a] = True
+        self._has_kinematics = False
+        for slot in range(1, len(stage.actors)):
+            self._has_kinematics = self._has_kinematics or not stage.actors[slot].is_dynamic
+
     def _share_clear_of_walls(self, slot: int) -> float:
         """How much of its push an actor can take."""
         stage, table, share = self.stage, self.world.table, 1.0
         row, ids = stage.actors[slot].row, table.members.ids
-        if table.members.static_count == 0:
+        if table.members.static_count == 0 and not self._has_kinematics:
             return share
-        self._walls.clear()
-        table.members.statics.find_touching(stage.path_box(slot, 0.0, 0.0), self._walls)
+        rows_near(table, stage.path_box(slot, 0.0, 0.0), self._walls)
         for wall in self._walls:
+            other, actor = stage.slot_of(wall), stage.actors[slot]
+            if stage.actors[other].is_dynamic or (self._is_on_static[slot] and stage.is_moving_wall(other)):
+                continue
+            side = turned(table.traits[wall].one_way, table.places[wall].rotation)
+            is_open = dot(side, actor.motion) > abs(actor.turn) * actor.swing
             if (
                 stage.can_block(row, wall)
                 and table.members.may_touch(row, wall)
-                and not self.world.memory.ignores(ids[row], ids[wall])
+                and not (is_open or self.world.memory.ignores(ids[row], ids[wall]))
             ):
-                if is_zero(table.traits[wall].one_way) or stage.actors[slot].is_on_one_way:
-                    share = min(share, blocking_entry(stage, Pair(row, wall), 0.0, True).time)
+                share = min(share, blocking_entry(stage, Pair(row, wall), 0.0, True).time)
         return share
 
     def _remember(self) -> None:
@@ -352,7 +372,7 @@ class Stepper:
         world.longest_shift = 0.0
         for slot in range(1, len(stage.actors)):
             row, before = stage.actors[slot].row, stage.before[slot]
-            if not (stage.actors[slot].is_dynamic and is_zero(table.traits[row].one_way)):
+            if not (stage.actors[slot].is_dynamic and not table.forms.of[row].is_one_way):
                 shift, turn = (
                     minus(table.states[row].position, before.position),
                     table.states[row].angle - before.angle,

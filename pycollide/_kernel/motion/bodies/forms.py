@@ -1,0 +1,108 @@
+"""What the hottest loops need of each row's traits, side by side in memory.
+
+Following a row to its traits, geometry and corners misses the cache at every step, and costs more than the test.
+"""
+
+from typing import NamedTuple
+
+from pycollide._kernel.dialect import reserve, resize
+from pycollide._kernel.geometry.pieces import Corner, Piece, place_piece
+from pycollide._kernel.geometry.plane.affine import IN_PLACE, Pose, posed
+from pycollide._kernel.geometry.plane.boxes import Box, box_about
+from pycollide._kernel.geometry.plane.vectors import ZERO, Vec, is_zero, plus, turned
+from pycollide._kernel.motion.bodies.traits import Traits
+
+
+class Form(NamedTuple):
+    anchor: Vec
+    half: Vec
+    reach: float
+    piece: Piece  # of a convex body, whose geometry is always in its own frame; its corners are in the pool
+    kind: int
+    is_convex: bool
+    is_disc: bool
+    is_sensor: bool
+    is_one_way: bool
+    feels_angle: bool
+
+
+_UNPOOLED = Piece(-1, 0, 0.0, ZERO, 0.0)
+_MOST_POOLED = 8  # corners of one piece
+_SPARE_CORNERS = 1024
+
+
+def form_of(traits: Traits) -> Form:
+    is_one_way = not is_zero(traits.one_way)
+    return Form(
+        traits.anchor,
+        traits.half,
+        traits.reach,
+        _UNPOOLED,
+        traits.kind,
+        traits.is_convex,
+        traits.is_disc,
+        traits.sensor,
+        is_one_way,
+        is_one_way or not traits.is_steady,
+    )
+
+
+def extent_of(half: Vec, reach: float, rotation: Vec) -> Vec:
+    """The half-sides of an upright box round a turned body."""
+    cosine, sine = abs(rotation.x), abs(rotation.y)
+    return Vec(min(half.x * cosine + half.y * sine, reach), min(half.x * sine + half.y * cosine, reach))
+
+
+def bounds_of_form(form: Form, pose: Pose) -> Box:
+    centre = plus(pose.position, turned(form.anchor, pose.rotation))
+    return box_about(centre, extent_of(form.half, form.reach, pose.rotation))
+
+
+class Forms:
+    """Owns each row's form, and a pool of the small pieces' corners that is filled as they are first placed."""
+
+    of: list[Form]
+    _traits: list[Traits]  # the table's
+    _pool: list[Corner]
+    _age: int  # how often the pool has been emptied, from 1
+
+    def __init__(self, traits: list[Traits]) -> None:
+        self.of, self._traits, self._pool, self._age = list[Form](), traits, list[Corner](), 1
+
+    def make_room(self, rows: int, vacant: Traits) -> None:
+        resize(self.of, rows, form_of(vacant))
+
+    def placed(self, row: int, pose: Pose) -> Piece:
+        """Places the piece of a convex body."""
+        if self.of[row].piece.first < 0:
+            return self._placed_first(row, pose)
+        return place_piece(self._pool, self.of[row].piece, posed(IN_PLACE, pose))
+
+    def touch_corners(self, row: int) -> float:
+        """Reads both ends of the row's pooled corners, to have them in the cache."""
+        piece = self.of[row].piece
+        if len(self._pool) == 0:
+            return 0.0
+        first = max(piece.first, 0)
+        return self._pool[first].point.x + self._pool[first + max(piece.corners - 1, 0)].normal.y
+
+    def _placed_first(self, row: int, pose: Pose) -> Piece:
+        traits = self._traits[row]
+        corners, piece = traits.geometry.corners, traits.geometry.pieces[0]
+        if piece.corners <= _MOST_POOLED:
+            if traits.pool_age != self._age:
+                self._make_pool_room()
+                traits.pool_age, traits.pooled_at = self._age, len(self._pool)
+                self._pool.extend(corners)
+            pooled = Piece(traits.pooled_at, piece.corners, piece.radius, piece.centre, piece.inner)
+            self.of[row] = self.of[row]._replace(piece=pooled)
+        return place_piece(corners, piece, posed(IN_PLACE, pose))
+
+    def _make_pool_room(self) -> None:
+        """Once it holds more than the rows can be using, start it again."""
+        if len(self._pool) > (_MOST_POOLED + 2) * len(self.of) + _SPARE_CORNERS:
+            self._pool.clear()
+            self._age += 1
+            for row in range(len(self.of)):
+                self.of[row] = self.of[row]._replace(piece=_UNPOOLED)
+        reserve(self._pool, len(self._pool) + _MOST_POOLED)
