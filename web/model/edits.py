@@ -125,8 +125,9 @@ def delete(document: Document) -> None:
 def _pass_on_ignoring(document: Document, heirs: dict[int, list[pc.Body]]) -> None:
     """Repeat each ignored pair, with the bodies made from a body standing in for its id."""
     for pair in sorted(document.ignored):
-        for a, b in product(*(heirs.get(id) or [document.body(id)] for id in pair)):
-            if a and b and a.id != b.id:
+        sides = [heirs.get(id, [body]) for id in pair if (body := document.body(id))]
+        for a, b in product(*sides) if len(sides) == 2 else ():
+            if a.id != b.id:
                 document.ignore(a, b)
 
 
