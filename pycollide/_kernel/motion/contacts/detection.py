@@ -68,8 +68,13 @@ class Detector:
             total, table = 0.0, self.table
             for pair_index in range(index, min(index + _FETCHED, len(self.near))):
                 row = self.near[pair_index].b
-                total += table.places[row].centre.x + float(table.places[row].changed_at + self._uses[row].stamp)
-                total += float(table.forms.of[row].kind + table.forms.of[row].piece.first) + table.states[row].angle
+                total += table.places[row].centre.x + float(
+                    table.places[row].changed_at + self._uses[row].stamp
+                )
+                total += (
+                    float(table.forms.of[row].kind + table.forms.of[row].piece.first)
+                    + table.states[row].angle
+                )
             for pair_index in range(index, min(index + _FETCHED, len(self.near))):
                 total += table.forms.touch_corners(self.near[pair_index].b)
             self._fetched = total

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pycollide._kernel.dialect import reserve, inf
+from pycollide._kernel.dialect import inf, reserve
 from pycollide._kernel.geometry.gap import Stretch, facing_stretch, gap_between
 from pycollide._kernel.geometry.manifold import Manifold, Spot, narrowest
 from pycollide._kernel.geometry.pieces import CORNERS

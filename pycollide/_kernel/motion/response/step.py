@@ -12,7 +12,7 @@ from pycollide._kernel.dialect import exported, inf, resize, seconds
 from pycollide._kernel.geometry.plane.boxes import EVERYWHERE, grown
 from pycollide._kernel.geometry.plane.sorting import Pair, Ranked, sort_ranked
 from pycollide._kernel.geometry.plane.tolerances import LARGEST
-from pycollide._kernel.geometry.plane.vectors import ZERO, clamped, dot, turned, is_zero, largest_part, minus
+from pycollide._kernel.geometry.plane.vectors import ZERO, clamped, dot, is_zero, largest_part, minus, turned
 from pycollide._kernel.motion.bodies.memory import Couple, Load
 from pycollide._kernel.motion.contacts.events import count_events
 from pycollide._kernel.motion.contacts.frames import BURIED, Frame, Stance
