@@ -22,6 +22,8 @@ TOLERANCE = 2.0**-44
 # Products of four such numbers still fit in a float64, so no formula overflows.
 LARGEST = 1e60
 
+_PLAIN = (float, int)
+
 
 def number(value: Any, name: str) -> float:
     """`value` as a finite float."""
@@ -55,8 +57,8 @@ def point(value: Any, name: str) -> Vec:
     except (TypeError, ValueError) as error:
         kind = TypeError if isinstance(error, TypeError) else ValueError
         raise kind(f"{name} must be two numbers (x, y), not {value!r:.60}") from None
-    if type(x) is float and type(y) is float and abs(x) + abs(y) <= LARGEST:
-        return x, y
+    if type(x) in _PLAIN and type(y) in _PLAIN and -LARGEST <= x <= LARGEST and -LARGEST <= y <= LARGEST:
+        return x * 1.0, y * 1.0
     return number(x, f"{name} x"), number(y, f"{name} y")
 
 

@@ -15,7 +15,7 @@ from pycollide.world.batches import Bodies, SomeBodies
 from pycollide.world.body import Body, body_of
 from pycollide.world.many import many_points
 from pycollide.world.population import Population
-from pycollide.world.results import Nearest, Neighbours, RayHits, WorldRayHit, WorldSweepHit, hit_of
+from pycollide.world.results import Nearest, Neighbours, RayHits, WorldRayHit, WorldSweepHit
 from pycollide.world.settings import GroupNames
 
 
@@ -57,7 +57,7 @@ class Queries(Population):
         """The first body along a ray. With `skip_start`, the ray first leaves what it starts in or on."""
         ray = _checked_ray(origin, direction, max_distance, skip_start)
         found = _kernel.cast_ray(self._table, self._choice(groups, exclude), *ray, False)
-        return None if found is None else hit_of(WorldRayHit, self._simulation, found)
+        return None if found is None else WorldRayHit(self._simulation, found)
 
     def raycast_all(
         self,
@@ -72,7 +72,7 @@ class Queries(Population):
         """Each body's first hit along a ray, nearest first."""
         ray = _checked_ray(origin, direction, max_distance, skip_start)
         hits = _kernel.cast_ray(self._table, self._choice(groups, exclude), *ray, True)
-        return [hit_of(WorldRayHit, self._simulation, found) for found in hits]
+        return [WorldRayHit(self._simulation, found) for found in hits]
 
     def raycast_many(
         self,
@@ -119,7 +119,7 @@ class Queries(Population):
         """The first body that a shape meets as it moves, while it turns by `turn` about `pivot`."""
         choice, figure = self._choice(groups, exclude), checked_shape(shape, "shape")._figure
         found = _kernel.cast_figure(self._table, choice, figure, *checked_path(motion, turn, pivot), False)
-        return None if found is None else hit_of(WorldSweepHit, self._simulation, found)
+        return None if found is None else WorldSweepHit(self._simulation, found)
 
     def sweep_all(
         self,
@@ -134,7 +134,7 @@ class Queries(Population):
         """Each body's first hit in a sweep, soonest first."""
         choice, figure = self._choice(groups, exclude), checked_shape(shape, "shape")._figure
         hits = _kernel.cast_figure(self._table, choice, figure, *checked_path(motion, turn, pivot), True)
-        return [hit_of(WorldSweepHit, self._simulation, found) for found in hits]
+        return [WorldSweepHit(self._simulation, found) for found in hits]
 
     def visible(
         self,

@@ -1,26 +1,43 @@
 """What a world's queries return."""
 
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple
 
-from pycollide._kernel import Simulation
+from pycollide._kernel import Simulation, Ticket
 from pycollide._numbers import TOLERANCE, Floats, Vec
-from pycollide.shapes import Circle, Shape, TileMap
+from pycollide.shapes import Circle, TileMap
 from pycollide.world.body import Body, body_of
 from pycollide.world.columns import Ids
 
 
-@dataclass(frozen=True)
 class _WorldHit:
-    body: Body
-    point: Vec
-    normal: Vec  # out of the surface that was hit
-    _pose: tuple[Shape, Vec, float] = field(repr=False, compare=False)  # the body as it was
+    """Reads the kernel's description of a hit when asked, as most of a character's are never looked at."""
+
+    __slots__ = ("_found", "_simulation")
+    _measure: ClassVar[str]
+
+    def __init__(
+        self, simulation: Simulation, found: tuple[Ticket, Any, Vec, float, float, Vec, Vec]
+    ) -> None:
+        """`found` is the body, its settings, position and angle, and how far or when, where and which way it was hit."""
+        self._simulation, self._found = simulation, found
+
+    @property
+    def body(self) -> Body:
+        return body_of(self._simulation, self._found[0])
+
+    @property
+    def point(self) -> Vec:
+        return self._found[5]
+
+    @property
+    def normal(self) -> Vec:
+        """Out of the surface that was hit."""
+        return self._found[6]
 
     @property
     def cell(self) -> tuple[int, int] | None:
         """The row and column that was hit, if the body is a TileMap."""
-        shape, position, angle = self._pose
+        shape, position, angle = self._found[1].shape, self._found[2], self._found[3]
         if not isinstance(shape, TileMap):
             return None
         placed, (x, y), (nx, ny) = shape._posed(position, angle), self.point, self.normal
@@ -32,32 +49,37 @@ class _WorldHit:
                 return int(cells[0, 0]), int(cells[0, 1])
         return None
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, _WorldHit) or other._measure != self._measure:
+            return NotImplemented
+        return self._found[0] is other._found[0] and self._found[4:] == other._found[4:]
 
-@dataclass(frozen=True)
+    def __hash__(self) -> int:
+        return hash((self._found[0], *self._found[4:]))
+
+    def __repr__(self) -> str:
+        fields = ", ".join(
+            f"{name}={getattr(self, name)!r}" for name in ("body", "point", "normal", self._measure)
+        )
+        return f"{type(self).__name__}({fields})"
+
+
 class WorldRayHit(_WorldHit):
-    distance: float
+    __slots__ = ()
+    _measure = "distance"
+
+    @property
+    def distance(self) -> float:
+        return self._found[4]
 
 
-@dataclass(frozen=True)
 class WorldSweepHit(_WorldHit):
-    time: float
+    __slots__ = ()
+    _measure = "time"
 
-
-_AnyHit = TypeVar("_AnyHit", WorldRayHit, WorldSweepHit)
-
-
-def hit_of(kind: type[_AnyHit], simulation: Simulation, found: Any) -> _AnyHit:
-    """A hit from the kernel's description of it."""
-    ticket, position, angle, (when, point, normal) = found
-    hit = object.__new__(kind)  # a frozen class's own constructor takes longer than the cast
-    hit.__dict__.update(
-        {"distance" if kind is WorldRayHit else "time": when},
-        body=body_of(simulation, ticket),
-        point=point,
-        normal=normal,
-        _pose=(ticket.traits.settings.shape, position, angle),
-    )
-    return hit
+    @property
+    def time(self) -> float:
+        return self._found[4]
 
 
 class Nearest(NamedTuple):

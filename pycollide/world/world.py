@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, Self
 
 from pycollide import _kernel
@@ -13,10 +14,25 @@ from pycollide.world.body import Body, body_of
 from pycollide.world.contacts import ANY_BODY, Contacts
 from pycollide.world.provider import PairProvider, exchange_jobs
 from pycollide.world.queries import Queries
-from pycollide.world.results import Move, Stats, WorldSweepHit, hit_of
+from pycollide.world.results import Move, Stats, WorldSweepHit
 from pycollide.world.settings import GroupNames, check, group_names, traits_of
 
 _EVERYWHERE = (-1e100, -1e100, 1e100, 1e100)
+
+
+def _checked_gait(
+    up: Any, max_slope: Any, snap: Any, step_height: Any, slide_on_ceiling: Any
+) -> tuple[float, float, float, float, float, bool]:
+    slope = number(max_slope, "max_slope")
+    if not 0 <= slope <= math.pi / 2:
+        raise ValueError(f"max_slope must be from 0 to pi / 2 radians, not {slope}")
+    upward = (0.0, 0.0) if up is None else direction(up, "up")
+    heights = non_negative(snap, "snap"), non_negative(step_height, "step_height")
+    return *upward, slope, *heights, flag(slide_on_ceiling, "slide_on_ceiling")
+
+
+# A game gives the same few in every frame, and checking them costs more than the move.
+_known_gait = lru_cache(maxsize=64, typed=True)(_checked_gait)
 
 
 class Snapshot:
@@ -84,25 +100,21 @@ class World(Queries):
         exclude: SomeBodies | None = None,
     ) -> Move:
         """Move a character as far as it can go, sliding along what it meets. `up=None` suits a top view."""
-        ticket, slope, simulation = (
-            self._living(body, "body"),
-            number(max_slope, "max_slope"),
-            self._simulation,
-        )
-        if not 0 <= slope <= math.pi / 2:
-            raise ValueError(f"max_slope must be from 0 to pi / 2 radians, not {slope}")
+        simulation = self._simulation
+        checks = (
+            _known_gait if up is None or type(up) is tuple else _checked_gait
+        )  # a vector object may change
+        try:
+            gait = checks(up, max_slope, snap, step_height, slide_on_ceiling)
+        except TypeError:  # perhaps only that the cache cannot hash a value
+            gait = _checked_gait(up, max_slope, snap, step_height, slide_on_ceiling)
+        ticket, (dx, dy) = self._living(body, "body"), point(motion, "motion")
+        blockers = ANY_BODY if groups is None and exclude is None else self._choice(groups, exclude)
+        pushed = ANY_BODY if push is None else _kernel.Choice(group_names(push, "push"))
         position, hits, on_wall, on_ceiling, floor, crushed, sensors = self._walker.walk(
-            ticket,
-            self._choice(groups, exclude),
-            ANY_BODY if push is None else _kernel.Choice(group_names(push, "push")),
-            *point(motion, "motion"),
-            *((0.0, 0.0) if up is None else direction(up, "up")),
-            slope,
-            non_negative(snap, "snap"),
-            non_negative(step_height, "step_height"),
-            flag(slide_on_ceiling, "slide_on_ceiling"),
+            ticket, blockers, pushed, dx, dy, *gait
         )
-        met = tuple([hit_of(WorldSweepHit, simulation, found) for found in hits])
+        met = tuple([WorldSweepHit(simulation, found) for found in hits])
         stood_on = floor and body_of(simulation, floor)
         move = tuple.__new__(Move, (position, met, floor is not None, on_wall, on_ceiling, stood_on))
         if crushed or sensors:

@@ -31,7 +31,7 @@ from pycollide._kernel.geometry.wholes.hits import (
     ray_hit_beyond,
     sweep_hit,
 )
-from pycollide._kernel.geometry.wholes.questions import fields_of, sweep_tolerance
+from pycollide._kernel.geometry.wholes.questions import pair_of, sweep_tolerance
 from pycollide._kernel.motion.bodies.choices import Choice
 from pycollide._kernel.motion.bodies.table import BodyTable
 from pycollide._kernel.motion.queries.places import WALK, become_body, is_asked_for
@@ -157,9 +157,10 @@ def first_on_ray(
 
 
 def described_hit(table: BodyTable, found: BodyHit) -> Any:
-    """The ticket, the body's position and angle, and the fields of the hit."""
-    state = table.states[found.row]
-    return table.tickets[found.row], (state.position.x, state.position.y), state.angle, fields_of(found.hit)
+    """The ticket, the body's settings, position and angle, and the fields of the hit."""
+    state, hit, ticket = table.states[found.row], found.hit, table.tickets[found.row]
+    position = pair_of(state.position)
+    return ticket, ticket.traits.settings, position, state.angle, hit.when + 0.0, pair_of(hit.point), pair_of(hit.normal)
 
 
 def _described_hits(table: BodyTable) -> Any:

@@ -24,7 +24,7 @@ from pycollide._kernel.motion.contacts.approach import ANY_TOUCH, APPROACH, Entr
 from pycollide._kernel.motion.contacts.piece_contacts import MEETING
 from pycollide._kernel.motion.queries.places import rows_near
 from pycollide._kernel.motion.response.actors import GROUND, Stage
-from pycollide._kernel.motion.response.links import AT_HIT, FLUSH, GRAZE, ONE_WAY_STANDING, Linker
+from pycollide._kernel.motion.response.links import AT_HIT, FLUSH, GRAZE, ONE_WAY_ARRIVING, ONE_WAY_STANDING, Linker
 from pycollide._kernel.motion.response.loads import LoadBook
 from pycollide._kernel.motion.response.report import PASSED, PRESSED, STRUCK, TOUCHED_AT_START, Report
 from pycollide._kernel.motion.response.velocities import respond
@@ -67,7 +67,10 @@ def blocking_entry(stage: Stage, rows: Pair, time: float, is_patient: bool) -> E
     APPROACH.a.become(traits_a, stage.pose_at(rows.a, time), stage.path_at(a, time), stage.actors[a].skin)
     APPROACH.b.become(traits_b, stage.pose_at(rows.b, time), stage.path_at(b, time), stage.actors[b].skin)
     tolerance = tolerance_in(APPROACH.a.bounds)
-    passing = _BURIED if is_zero(traits_a.one_way) and is_zero(traits_b.one_way) else ONE_WAY_STANDING
+    passing = _BURIED
+    if not (is_zero(traits_a.one_way) and is_zero(traits_b.one_way)):
+        is_standing = stage.actors[a].is_on_one_way or stage.actors[b].is_on_one_way
+        passing = ONE_WAY_STANDING if is_standing else ONE_WAY_ARRIVING
     sunk = 0.0 if stage.actors[b].is_dynamic else stage.actors[a].sunk
     leeway = Leeway(GRAZE, _SINK if is_patient else 0.0, _DEEPEST, passing, 4.0 * tolerance, sunk)
     return APPROACH.first_entry(leeway, 1.0 - time, tolerance)
