@@ -160,7 +160,15 @@ def described_hit(table: BodyTable, found: BodyHit) -> Any:
     """The ticket, the body's settings, position and angle, and the fields of the hit."""
     state, hit, ticket = table.states[found.row], found.hit, table.tickets[found.row]
     position = pair_of(state.position)
-    return ticket, ticket.traits.settings, position, state.angle, hit.when + 0.0, pair_of(hit.point), pair_of(hit.normal)
+    return (
+        ticket,
+        ticket.traits.settings,
+        position,
+        state.angle,
+        hit.when + 0.0,
+        pair_of(hit.point),
+        pair_of(hit.normal),
+    )
 
 
 def _described_hits(table: BodyTable) -> Any:

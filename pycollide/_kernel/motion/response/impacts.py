@@ -24,7 +24,14 @@ from pycollide._kernel.motion.contacts.approach import ANY_TOUCH, APPROACH, Entr
 from pycollide._kernel.motion.contacts.piece_contacts import MEETING
 from pycollide._kernel.motion.queries.places import rows_near
 from pycollide._kernel.motion.response.actors import GROUND, Stage
-from pycollide._kernel.motion.response.links import AT_HIT, FLUSH, GRAZE, ONE_WAY_ARRIVING, ONE_WAY_STANDING, Linker
+from pycollide._kernel.motion.response.links import (
+    AT_HIT,
+    FLUSH,
+    GRAZE,
+    ONE_WAY_ARRIVING,
+    ONE_WAY_STANDING,
+    Linker,
+)
 from pycollide._kernel.motion.response.loads import LoadBook
 from pycollide._kernel.motion.response.report import PASSED, PRESSED, STRUCK, TOUCHED_AT_START, Report
 from pycollide._kernel.motion.response.velocities import respond
