@@ -108,7 +108,10 @@ def _compiled(c_file: Path, target: str) -> Path:
 
 
 def native_options() -> list[str]:
-    """For any processor of this kind. The Windows and macOS options follow their manuals, and are untested."""
+    """For any processor of this kind.
+
+    The Windows and macOS options follow their manuals, and are untested.
+    """
     machine = platform.machine().lower()
     processor = {"amd64": "x86_64", "arm64": "aarch64"}.get(machine, machine)
     if sys.platform == "win32":

@@ -55,6 +55,7 @@ def _checked(boxes: ArrayLike, method: str) -> Floats:
     if (place := _kernel.first_inverted(array, axes)) >= 0:
         row, axis = divmod(place, 2 * axes)
         raise ValueError(
-            f"boxes[{row}] must be mins then maxes, but its {'xyz'[axis]} minimum is larger: {array[row].tolist()}"
+            f"boxes[{row}] must be mins then maxes, but its {'xyz'[axis]} minimum is larger: "
+            f"{array[row].tolist()}"
         )
     return array

@@ -153,7 +153,7 @@ class Shape:
     def _posed(self, position: Vec, angle: float, body_id: int | None = None) -> "Shape":
         """As `transformed`, but it collides to the bit as a body with this shape does there."""
         canonical = self._canonical
-        posed = canonical.transformed(position, angle=angle)
+        posed: Shape = canonical.transformed(position, angle=angle)
         if posed is not canonical:
             figure = canonical._figure.at(*position, angle)
             posed.__dict__.update(_figure=figure, _pose_of=(body_id, position, angle))

@@ -43,7 +43,9 @@ def in_bands(cells: NDArray[Any]) -> list[NDArray[Any]]:
 def grid_geometry(
     layout: Sequence[int], size: Vec, bands: Iterable[NDArray[Any]], tiles: Sequence[Sequence[Convex]] = ()
 ) -> _kernel.Geometry:
-    """`layout` is the rows and columns, `bands` hold codes, and `tiles` has the pieces of each shaped code."""
+    """`layout` is the rows and columns, `bands` hold codes, and `tiles` has the pieces of
+    each shaped code.
+    """
     pieces = packed_pieces(piece for tile in tiles for piece in tile)
     geometry = _kernel.empty_grid(layout[0], layout[1], *size, pieces, array("i", map(len, tiles)))
     for number, codes in enumerate(bands):

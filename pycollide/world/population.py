@@ -1,4 +1,6 @@
-"""The part of a world that holds bodies: adding, removing and finding them, and the settings that they share."""
+"""The part of a world that holds bodies: adding, removing and finding them, and the
+settings that they share.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import Any

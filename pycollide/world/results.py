@@ -18,7 +18,9 @@ class _WorldHit:
     def __init__(
         self, simulation: Simulation, found: tuple[Ticket, Any, Vec, float, float, Vec, Vec]
     ) -> None:
-        """`found` is the body, its settings, position and angle, and how far or when, where and which way it was hit."""
+        """`found` is the body, its settings, position and angle, and how far or when, where
+        and which way it was hit.
+        """
         self._simulation, self._found = simulation, found
 
     @property

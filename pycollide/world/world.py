@@ -123,7 +123,10 @@ class World(Queries):
         return move
 
     def fits(self, body: Body, shape: Shape | None = None, position: PointLike | None = None) -> bool:
-        """Whether a body, with this shape and there, would be clear of all that blocks it. Touching is clear."""
+        """Whether a body, with this shape and there, would be clear of all that blocks it.
+
+        Touching is clear.
+        """
         ticket = self._living(body, "body")
         traits = ticket.traits
         if shape is not None:

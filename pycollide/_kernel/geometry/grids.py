@@ -199,7 +199,10 @@ def build_pieces(block: Geometry) -> None:
 
 
 def _cover_full_cells(block: Geometry) -> None:
-    """Grow each run of full cells up and down as far as it fits. The rectangles overlap, but are few and fat."""
+    """Grow each run of full cells up and down as far as it fits.
+
+    The rectangles overlap, but are few and fat.
+    """
     rows, columns = block.window.rows, block.window.columns
     ends = list[int]()  # for each full cell, the column at which its run ends
     resize(ends, rows * columns, 0)

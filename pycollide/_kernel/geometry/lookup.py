@@ -29,7 +29,9 @@ from pycollide._kernel.geometry.plane.vectors import ZERO, Vec, dot
 
 
 class Region(NamedTuple):
-    """The part of a box that lies within a band, so that a long diagonal need not search all of its bounds."""
+    """The part of a box that lies within a band, so that a long diagonal need not search
+    all of its bounds.
+    """
 
     box: Box
     axis: Vec  # across the band

@@ -97,7 +97,9 @@ class Simulation:
         return chosen
 
     def _find_rows(self, frame: Frame, region: Box) -> int:
-        """Returns how many pairs were tested: those in the region that have moved since the known contacts."""
+        """Returns how many pairs were tested: those in the region that have moved since the
+        known contacts.
+        """
         detector, boxes, places, known, place, tested = (
             self.detector,
             self.table.members.boxes,
@@ -143,7 +145,9 @@ class Simulation:
 
     @exported
     def bounce_off(self, wall: Ticket, body_id: Int64, x: float, y: float, angle: float) -> Selection:
-        """The contact in which the latest step turned a body away from a wall, if it left the body at this pose."""
+        """The contact in which the latest step turned a body away from a wall, if it left
+        the body at this pose.
+        """
         table, frame = self.table, self.touching
         chosen, row = Selection(frame, frame, False), table.row_of(body_id)
         couple = Couple(min(wall.id, body_id), max(wall.id, body_id))

@@ -1,8 +1,8 @@
 """Rings as people give them, cleaned into edges that meet only at their ends.
 
 Vertices within a snapping distance of each other merge, one within it of an edge splits that edge, and edges
-that run both ways cancel, which removes spikes and shared walls. Where edges cross, the cleaner stops and says
-where, or else cuts them at the nearest whole point and goes round again.
+that run both ways cancel, which removes spikes and shared walls. Where edges cross, the cleaner stops and
+says where, or else cuts them at the nearest whole point and goes round again.
 """
 
 from typing import Any, NamedTuple
@@ -241,7 +241,9 @@ def cleaner_of(
 
 @exported
 def untangled_edges(packed: Buffer, packed_sizes: Buffer, most_tests: float, most_crossings: float) -> Any:
-    """For rings of whole points: whether it worked, the vertices, the edges, and the tests and cuts that it took."""
+    """For rings of whole points: whether it worked, the vertices, the edges, and the tests
+    and cuts that it took.
+    """
     points, sizes = list[Vec](), list[int]()
     load(points, Vec, "2d", packed)
     load(sizes, int, "i", packed_sizes)

@@ -44,7 +44,10 @@ def reverse_points(points: list[Vec], first: int, end: int) -> None:
 
 
 def orient_if_convex(points: list[Vec]) -> bool:
-    """Whether, as they stand, they are plainly a strictly convex loop. If so, they are put in a piece's order."""
+    """Whether, as they stand, they are plainly a strictly convex loop.
+
+    If so, they are put in a piece's order.
+    """
     if len(points) < 3:
         return False
     previous, turns, laps = points[-1], 0, 0

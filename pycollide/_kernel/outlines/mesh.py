@@ -27,7 +27,10 @@ def next_side(side: int) -> int:
 
 
 class Mesh:
-    """Owns the points and the triangles. Sides 3k to 3k + 2 are those of triangle k, which lies to their left."""
+    """Owns the points and the triangles.
+
+    Sides 3k to 3k + 2 are those of triangle k, which lies to their left.
+    """
 
     points: list[Vec]
     tails: list[int]  # the vertex that each side leaves

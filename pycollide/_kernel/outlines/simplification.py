@@ -1,4 +1,6 @@
-"""Douglas and Peucker's method for a mask's rings, except that no shortcut may pass over a corner of any ring."""
+"""Douglas and Peucker's method for a mask's rings, except that no shortcut may pass over a
+corner of any ring.
+"""
 
 from typing import Any
 
@@ -21,7 +23,8 @@ from pycollide._kernel.geometry.plane.vectors import (
 from pycollide._kernel.outlines.hull import hull_of, tuples_of
 from pycollide._kernel.outlines.tracing import Ring, Tracer
 
-# In tolerances: an edge this short may be a step that the pixels made. Its ends move by up to so many corners.
+# In tolerances: an edge this short may be a step that the pixels made. Its ends move by up to so many
+# corners.
 _SHORT_EDGE = 4.0
 _MOST_EASING = 8
 
@@ -94,7 +97,9 @@ class _Simplifier:
         return simple
 
     def _without_steps(self, stops: list[int]) -> list[int]:
-        """On a staircase the farthest corners are inner and outer by turns, which leaves short, steep edges."""
+        """On a staircase the farthest corners are inner and outer by turns, which leaves
+        short, steep edges.
+        """
         eased, place, count = list[int](), 1, len(stops) - 1
         eased.append(0)
         while place < len(stops):

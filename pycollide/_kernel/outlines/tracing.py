@@ -20,7 +20,10 @@ class Ring(NamedTuple):
 
 
 class Tracer:
-    """Owns the pixels' rings. A walk keeps its pixels on its right, and at a shared corner stays with its own."""
+    """Owns the pixels' rings.
+
+    A walk keeps its pixels on its right, and at a shared corner stays with its own.
+    """
 
     corners: list[Vec]
     rings: list[Ring]

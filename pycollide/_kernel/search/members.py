@@ -149,7 +149,8 @@ class Members:
     def enlarged(self, row: int, frames: int) -> Box:
         """A box that should hold the row for some frames, judging by its latest move.
 
-        A slow row gets room all round, which survives a bounce or a jitter. A fast one gets the rest ahead of it.
+        A slow row gets room all round, which survives a bounce or a jitter. A fast one gets the rest ahead of
+        it.
         """
         box, reach = self.boxes[row], self.reaches[row]
         if frames == 0:

@@ -125,7 +125,7 @@ def first_inverted(packed: Buffer, axes: int) -> int:
 def all_within_limits(packed: Buffer) -> bool:
     numbers = list[float]()
     load(numbers, float, "d", packed)
-    for number in numbers:
+    for number in numbers:  # noqa: SIM110 (the kernel has no generators)
         if not abs(number) <= LARGEST:
             return False
     return True

@@ -1,4 +1,6 @@
-"""The kept pair list: the pairs whose enlarged boxes touch, true for each row while it stays inside its own."""
+"""The kept pair list: the pairs whose enlarged boxes touch, true for each row while it
+stays inside its own.
+"""
 
 from pycollide._kernel.dialect import reserve, resize
 from pycollide._kernel.geometry.plane.boxes import NOWHERE, Box, boxes_touch, encloses
@@ -16,7 +18,9 @@ _STRAY = 2  # the list no longer speaks for it
 
 
 class PairList:
-    """Owns the enlarged boxes, the main list of their pairs, and a short list for the rows looked up since."""
+    """Owns the enlarged boxes, the main list of their pairs, and a short list for the rows
+    looked up since.
+    """
 
     members: Members
     frames: int  # how long it is meant to last

@@ -8,7 +8,10 @@ from pycollide._kernel.search.methods import MOST_LAYERS
 
 
 class Role:
-    """A group and the groups that it admits, shared by all bodies that have both. Remembers its latest answers."""
+    """A group and the groups that it admits, shared by all bodies that have both.
+
+    Remembers its latest answers.
+    """
 
     group: Public[Any]
     admitted: Public[Any]  # a set of groups, or None for all

@@ -1,8 +1,8 @@
 """A uniform grid.
 
 A box is entered once in each row that it spans. A row's entries are in the order of their left sides, so all
-that one can meet to its right is one run of them: a wide box costs no more than a narrow one. Only the rows in
-which a box starts are numbered, so gaps in the scene cost nothing.
+that one can meet to its right is one run of them: a wide box costs no more than a narrow one. Only the rows
+in which a box starts are numbered, so gaps in the scene cost nothing.
 """
 
 from typing import NamedTuple

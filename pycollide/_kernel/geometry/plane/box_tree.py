@@ -79,7 +79,9 @@ _ORDER = list[Ranked]()
 
 
 def _cluster(boxes: list[Box], first: int, end: int) -> None:
-    """Order a stretch so that the items under each node lie together, by halving it across its longer side."""
+    """Order a stretch so that the items under each node lie together, by halving it across
+    its longer side.
+    """
     if end - first <= FAN:
         return
     spread = NOWHERE

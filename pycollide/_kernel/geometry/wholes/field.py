@@ -151,7 +151,8 @@ class Field:
         return obstacle_of(few, many) if self._few_are_a else obstacle_of(many, few)
 
     def deepest_at(self, move: Vec, greed: float) -> Obstacle:
-        """The pair that overlaps most after a move, to within a factor; with an infinite one, any that touches.
+        """The pair that overlaps most after a move, to within a factor; with an infinite one, any that
+        touches.
 
         If none overlaps, the rim has no corners, and `touching` has those that touch.
         """
@@ -192,12 +193,17 @@ class Field:
         return deepest
 
     def blocker_at(self, move: Vec) -> Piece:
-        """What rules a move out, or NO_PLUG. `touching` then has the obstacles that block it, or that it touches."""
+        """What rules a move out, or NO_PLUG.
+
+        `touching` then has the obstacles that block it, or that it touches.
+        """
         rim = self.deepest_at(move, _MUCH_DEEPER).rim
         return rim if rim.corners > 0 else slot_plug(self.touching, move, self.tolerance)
 
     def pairs_along(self, direction: Vec, stretch: Interval, pairs: list[Pair], order: list[Ranked]) -> None:
-        """The pairs that may touch on part of a straight path, and their order by the least distance to that."""
+        """The pairs that may touch on part of a straight path, and their order by the least
+        distance to that.
+        """
         own = direction if self._few_are_a else opposite(direction)
         in_tree, in_other = turned_back(own, self._tree_frame), turned_back(own, self._other_frame)
         moves = box_between(scaled(in_tree, stretch.low), scaled(in_tree, stretch.high))

@@ -127,7 +127,8 @@ def _described(piece: Piece) -> Any:
 def figures_axes(a: Figure, b: Figure) -> Any:
     """The deepest or nearest two pieces, and each axis between them; or None if either is empty.
 
-    An axis is 0 or 1 for the piece whose edge it is, or 2 for corners; its direction; both shadows; the overlap.
+    An axis is 0 or 1 for the piece whose edge it is, or 2 for corners; its direction; both shadows; the
+    overlap.
     """
     ask_about(a, b)
     tolerance = _tolerance_of(a, b)

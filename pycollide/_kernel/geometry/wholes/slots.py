@@ -32,7 +32,9 @@ _PINHOLE = 4096.0
 
 
 def slot_plug(touching: list[Obstacle], move: Vec, tolerance: float) -> Piece:
-    """If the move is in such a slot: a piece that fills it, with `touching` cut to the obstacles on its sides."""
+    """If the move is in such a slot: a piece that fills it, with `touching` cut to the
+    obstacles on its sides.
+    """
     count = 0
     for obstacle in touching:
         count += 1 if is_thin(obstacle.a) or is_thin(obstacle.b) else 0
@@ -60,7 +62,10 @@ def slot_plug(touching: list[Obstacle], move: Vec, tolerance: float) -> Piece:
 
 
 def _held_at_one_place(obstacles: list[Obstacle], move: Vec, tolerance: float) -> list[Ranked]:
-    """Groups of obstacles whose contacts share a point, or between lines, join up. Each has a rank of its own."""
+    """Groups of obstacles whose contacts share a point, or between lines, join up.
+
+    Each has a rank of its own.
+    """
     count, places, members, leaders = len(obstacles), list[Stretch](), list[Ranked](), list[int]()
     for obstacle in obstacles:
         places.append(touch_of(obstacle, move, tolerance).place)

@@ -93,7 +93,10 @@ def keep_nearest(obstacles: list[Obstacle], move: Vec, tolerance: float, touchin
 
 
 def first_turning_touch(a: Whole, path: Path, b: Whole, tolerance: float, touching: list[Obstacle]) -> float:
-    """The time from 0 to 1, or infinity. `touching` gets the pairs that touch, with a's pieces as they are then."""
+    """The time from 0 to 1, or infinity.
+
+    `touching` gets the pairs that touch, with a's pieces as they are then.
+    """
     touching.clear()
     _MOVING.clear()
     _TRIED.clear()

@@ -17,7 +17,10 @@ _FLAGS = list[int]()
 
 
 class Batch:
-    """Owns a fixed list of tickets. Its writes return False, and change nothing, if a number is out of range."""
+    """Owns a fixed list of tickets.
+
+    Its writes return False, and change nothing, if a number is out of range.
+    """
 
     table: BodyTable
     tickets: list[Ticket]

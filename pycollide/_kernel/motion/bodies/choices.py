@@ -9,7 +9,10 @@ from pycollide._kernel.search.roles import Role, is_among
 
 
 class Choice:
-    """Owns a set of groups, where None is all of them, and the ids of some bodies. Its user says what they mean."""
+    """Owns a set of groups, where None is all of them, and the ids of some bodies.
+
+    Its user says what they mean.
+    """
 
     groups: Any
     _ids: list[Ranked]

@@ -1,6 +1,7 @@
 """What the hottest loops need of each row's traits, side by side in memory.
 
-Following a row to its traits, geometry and corners misses the cache at every step, and costs more than the test.
+Following a row to its traits, geometry and corners misses the cache at every step, and costs more than the
+test.
 """
 
 from typing import NamedTuple
@@ -59,7 +60,9 @@ def bounds_of_form(form: Form, pose: Pose) -> Box:
 
 
 class Forms:
-    """Owns each row's form, and a pool of the small pieces' corners that is filled as they are first placed."""
+    """Owns each row's form, and a pool of the small pieces' corners that is filled as they
+    are first placed.
+    """
 
     of: list[Form]
     _traits: list[Traits]  # the table's

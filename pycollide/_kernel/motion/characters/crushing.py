@@ -28,9 +28,11 @@ from pycollide._kernel.motion.contacts.approach import APPROACH, Leeway
 from pycollide._kernel.motion.contacts.piece_contacts import MEETING
 from pycollide._kernel.motion.queries.places import rows_near
 
-# A surface that moves within 60 degrees of its normal takes the character with it. Another only shoves it aside.
+# A surface that moves within 60 degrees of its normal takes the character with it. Another only shoves it
+# aside.
 _HEAD_ON = 0.5
-# As a share of a dynamic body's thickness: a step leaves it resting this deep in a character, which is no push.
+# As a share of a dynamic body's thickness: a step leaves it resting this deep in a character, which is no
+# push.
 _RESTING = 0.06
 _WIDENINGS = 8
 _NUDGES = 16

@@ -111,7 +111,9 @@ class Mover:
         return Leeway(0.0, 0.0, 0.0, 0.0 if is_one_way else inf, self.graze, 0.0)
 
     def meet(self, margin: float, reach: float, only_solid: bool) -> None:
-        """Set MEETING to the body and all that blocks it within `reach`, and find the contacts within `margin`."""
+        """Set MEETING to the body and all that blocks it within `reach`, and find the
+        contacts within `margin`.
+        """
         table = self.table
         MEETING.begin(self.traits, self.pose(), self.skin)
         rows_near(table, grown(MEETING.own.bounds, reach + self.skin + self.graze), self.near)

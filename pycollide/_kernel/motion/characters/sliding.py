@@ -1,4 +1,6 @@
-"""Turning a motion along the surfaces that it meets: floors, walls, ceilings, steps, and bodies that give way."""
+"""Turning a motion along the surfaces that it meets: floors, walls, ceilings, steps, and
+bodies that give way.
+"""
 
 from typing import NamedTuple
 
@@ -165,7 +167,9 @@ class Slider:
         self.encounters.append(Encounter(blow, encounter.is_floor, encounter.gave_way))
 
     def _along_planes(self, asked: Vec, normal: Vec, gait: Gait) -> Vec:
-        """The motion turned along the newest surface that lets it into none of the others; zero if it is wedged."""
+        """The motion turned along the newest surface that lets it into none of the others;
+        zero if it is wedged.
+        """
         self._planes.append(normal)
         for index in range(len(self._planes) - 1, -1, -1):
             turned_motion, is_free = _deflected(asked, self._planes[index], gait), True
@@ -174,7 +178,8 @@ class Slider:
             if is_free:
                 return turned_motion
         if len(self._planes) == 2 and dot(self._planes[0], normal) < _FACING:
-            # Two surfaces that all but face each other may be a gap of its own width. The next cast will tell.
+            # Two surfaces that all but face each other may be a gap of its own width. The next cast will
+            # tell.
             middle = across(unit(minus(self._planes[0], normal)))
             return scaled(middle, dot(_deflected(asked, normal, gait), middle))
         return ZERO
@@ -190,7 +195,9 @@ class Slider:
         return dot(blow.point, gait.up) - sole <= gait.step_height + self.mover.skin + 8.0 * self.mover.graze
 
     def _is_ledge(self, blow: Blow, gait: Gait, sole: float) -> bool:
-        """Whether a round foot is on the corner of a step, whose normal is not that of the floor beyond it."""
+        """Whether a round foot is on the corner of a step, whose normal is not that of the
+        floor beyond it.
+        """
         rise, table = dot(blow.normal, gait.up), self.mover.table
         if gait.step_height == 0.0 or not self.is_grounded or rise <= 0.0:
             return False
@@ -215,7 +222,10 @@ class Slider:
         return 0.0 < tread.when < inf and is_floor(gait, tread.normal) and is_corner
 
     def _step_up(self, pace: Vec, gait: Gait) -> float:
-        """Go up, on and down again. Returns the share of the pace that this took, or 0 if it could not be done."""
+        """Go up, on and down again.
+
+        Returns the share of the pace that this took, or 0 if it could not be done.
+        """
         mover, start, mark, sole = self.mover, self.mover.position, len(self.corners), self._sole(gait)
         rise = scaled(gait.up, gait.step_height + 2.0 * mover.graze)
         rise = scaled(rise, min(mover.cast(rise).time, 1.0))

@@ -30,7 +30,8 @@ from pycollide._kernel.geometry.wholes.hits import Hit
 from pycollide._kernel.geometry.wholes.questions import pair_of
 from pycollide._kernel.motion.bodies.choices import Choice
 from pycollide._kernel.motion.bodies.memory import Footing
-from pycollide._kernel.motion.bodies.table import NO_TRAIL, PAGE_ROWS
+from pycollide._kernel.motion.bodies.lineups import PAGE_ROWS
+from pycollide._kernel.motion.bodies.table import NO_TRAIL
 from pycollide._kernel.motion.bodies.traits import Ticket, Traits
 from pycollide._kernel.motion.characters.crushing import Rescuer, add_once
 from pycollide._kernel.motion.characters.mover import NO_BLOW, Blow, Mover
@@ -72,7 +73,9 @@ class Walker:
         step_height: float,
         slides_on_ceiling: bool,
     ) -> Any:
-        """The position, hits, whether on a wall, whether on a ceiling, the floor, the squeezers and the sensors."""
+        """The position, hits, whether on a wall, whether on a ceiling, the floor, the
+        squeezers and the sensors.
+        """
         world, table, mover, slider = self.world, self.world.table, self.mover, self.slider
         row, motion, up = table.living_row(ticket), Vec(dx, dy), Vec(up_x, up_y)
         if not largest_part(plus(table.states[row].position, motion)) <= LARGEST:
@@ -250,7 +253,9 @@ class Walker:
 
     @exported
     def fits(self, ticket: Ticket, traits: Traits, x: float, y: float) -> bool:
-        """Whether the body would be clear of all that blocks it, with these traits' shape at this position."""
+        """Whether the body would be clear of all that blocks it, with these traits' shape
+        at this position.
+        """
         table, mover = self.world.table, self.mover
         row = table.living_row(ticket)
         table.refresh()

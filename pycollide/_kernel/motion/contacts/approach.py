@@ -44,7 +44,8 @@ class Leeway(NamedTuple):
     """What counts as entering. The first four are shares of the thickness of the first body's piece."""
 
     graze: float  # how deep a piece that arrives may go
-    sink: float  # how much deeper one that already touches may go; 0 to allow it only a graze, and stop it at once
+    # How much deeper one that already touches may go; 0 to allow it only a graze, and stop it at once.
+    sink: float
     deepest: float  # past this it may sink by no more than a graze
     passing: float  # one that starts deeper than this is not stopped; negative to stop at any touch
     least_graze: float  # a length
@@ -146,7 +147,7 @@ class Approach:
         return first
 
     def _is_passed(self, key: Int64) -> bool:
-        for passed in self.passed:
+        for passed in self.passed:  # noqa: SIM110 (the kernel has no generators)
             if passed == key:
                 return True
         return False

@@ -63,7 +63,10 @@ class Detector:
         CORNERS.clear()
 
     def fetch_ahead(self, index: int) -> None:
-        """Call before each near pair. It reads a batch of them with no branch between, so their cache misses overlap."""
+        """Call before each near pair.
+
+        It reads a batch of them with no branch between, so their cache misses overlap.
+        """
         if index % _FETCHED == 0 and len(self._uses) > _ROWS_IN_CACHE:
             total, table = 0.0, self.table
             for pair_index in range(index, min(index + _FETCHED, len(self.near))):

@@ -9,7 +9,10 @@ from pycollide._kernel.motion.contacts.frames import Frame
 
 
 def count_events(table: BodyTable, before: Frame, now: Frame, region: Box) -> Frame:
-    """Fills in the events of `now`. Returns what then counts as touching: also the pairs out of the region's sight."""
+    """Fills in the events of `now`.
+
+    Returns what then counts as touching: also the pairs out of the region's sight.
+    """
     table.sort_interrupted()
     resize(now.began, len(now.couples), True)
     hidden, place = list[int](), 0

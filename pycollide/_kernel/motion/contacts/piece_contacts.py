@@ -46,12 +46,18 @@ def surface_of(traits: Traits, pose: Pose) -> Surface:
 
 
 def is_glancing(a: Piece, b: Piece, gap: Gap) -> bool:
-    """Whether it is a gap between sharp corners. Its direction says nothing of how they will meet, if they do."""
+    """Whether it is a gap between sharp corners.
+
+    Its direction says nothing of how they will meet, if they do.
+    """
     return gap.source == FROM_CORNERS and gap.width >= a.radius + b.radius
 
 
 def fattened(piece: Piece, least: float) -> Piece:
-    """With a radius that gives it this much thickness. One with none could slip along a seam, or change sides."""
+    """With a radius that gives it this much thickness.
+
+    One with none could slip along a seam, or change sides.
+    """
     piece = piece._replace(radius=max(piece.radius, least - piece.inner))
     return piece
 
@@ -116,7 +122,10 @@ class Meeting:
         return least
 
     def find(self, margin: float, slack: float, tolerance: float) -> None:
-        """The open contacts whose gaps are within the margin. `slack` is how far from flush two pieces may be."""
+        """The open contacts whose gaps are within the margin.
+
+        `slack` is how far from flush two pieces may be.
+        """
         mark, reach = len(CORNERS), max(margin, 0.0) + self.own_thickness + self.other_thickness
         # The seam rule needs the neighbours of the surface, which may be as far off as the overlap is deep.
         beyond = (
@@ -185,7 +194,10 @@ class Meeting:
                     self.least_static_gap = min(self.least_static_gap, gap.width)
 
     def _rank_others(self) -> None:
-        """A one-way piece hides no solid one. Nor does a moving piece that the body is sunk in hide any other."""
+        """A one-way piece hides no solid one.
+
+        Nor does a moving piece that the body is sunk in hide any other.
+        """
         patch = self.other_patch
         for part in patch.parts:
             patch.ranks.append(2 if is_zero(self.surfaces[part.owner].one_way) else 1)

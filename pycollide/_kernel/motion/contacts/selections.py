@@ -148,7 +148,7 @@ class Selection:
 
     @exported
     def between(self, a: Choice, b: Choice) -> "Selection":
-        chosen, frame = Selection(self.frame, self.before, False), self.frame
+        chosen = Selection(self.frame, self.before, False)
         for index in range(self.size()):
             pick = self.pick(index)
             first, second = self.body_at(pick, False), self.body_at(pick, True)

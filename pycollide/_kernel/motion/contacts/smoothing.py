@@ -45,7 +45,10 @@ def smoothed_normal(mask: Geometry, by: Placement, pixels: float, manifold: Mani
 
 
 def _sides_near(mask: Geometry, radius: float, point: Vec, facing: Vec) -> Vec:
-    """The sum of the normals of open sides, the nearer the weightier. The far side of a thin wall is left out."""
+    """The sum of the normals of open sides, the nearer the weightier.
+
+    The far side of a thin wall is left out.
+    """
     total = ZERO
     near = cells_near(mask, grown(box_at(point), radius))
     window = Window(near.row - 1, near.column - 1, near.rows + 2, near.columns + 2)

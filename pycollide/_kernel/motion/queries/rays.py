@@ -122,7 +122,8 @@ def _order_hits(table: BodyTable) -> None:
 
 
 def _first_exposed(table: BodyTable, tie: float, scale: float) -> BodyHit:
-    """Of the hits that tie for first, the lowest id whose face does not lie against another, as at a floor's seam.
+    """Of the hits that tie for first, the lowest id whose face does not lie against another, as at a floor's
+    seam.
 
     `scale` turns a hit's `when` into a distance.
     """

@@ -114,7 +114,8 @@ class _Sight:
                         + (_PAST_A_CORNER if side & 1 else -_PAST_A_CORNER)
                     )
                     self._note_angle(angle)
-            # A long edge may cut into the view with both its ends far out of it, so look at its nearest point.
+            # A long edge may cut into the view with both its ends far out of it, so look at its nearest
+            # point.
             along = minus(point_of(piece, (corner + 1) % piece.corners), point_of(piece, corner))
             if 0.0 < -dot(offset, along) < dot(along, along):
                 self._note_angle(
@@ -162,7 +163,9 @@ class _Sight:
         self._refine(middle, high, left - 1)
 
     def _bend(self, low: _Sighting, high: _Sighting) -> float:
-        """1 along one gentle curve, where a chord may stray a little; next to nothing where two faces meet."""
+        """1 along one gentle curve, where a chord may stray a little; next to nothing where
+        two faces meet.
+        """
         return 1.0 if low.row == high.row and dot(low.normal, high.normal) > 0.5 else 1e-3
 
     def _keep(self, point: Vec) -> None:

@@ -89,7 +89,9 @@ class Stage:
         return self._slots[row] if self.table.members.movers.holds[row] else GROUND
 
     def cast(self, memory: Memory, dt: float) -> None:
-        """Make an actor of each moving body, with gravity and damping applied, on the path that it would take alone."""
+        """Make an actor of each moving body, with gravity and damping applied, on the path
+        that it would take alone.
+        """
         table, bodies = self.table, self.solver.bodies
         self.dt = dt
         self.actors.clear()

@@ -59,8 +59,8 @@ _DEEPEST = 0.25
 # and from what depth it is taken to have been put there, and is left to be pushed out.
 _BURIED = 0.5
 
-# The most hits that one body takes in a step. After them it waits where it is for a static body, goes along with
-# a kinematic one, and overlaps a dynamic one until the end of the step.
+# The most hits that one body takes in a step. After them it waits where it is for a static body, goes along
+# with a kinematic one, and overlaps a dynamic one until the end of the step.
 _STATIC_HITS = 256
 _KINEMATIC_HITS = 24
 _FAST_HITS = 48
@@ -68,7 +68,10 @@ _SLOW_HITS = 8
 
 
 def blocking_entry(stage: Stage, rows: Pair, time: float, is_patient: bool) -> Entry:
-    """When, after `time`, a dynamic body enters another. If patient, a pair that touches may sink a little first."""
+    """When, after `time`, a dynamic body enters another.
+
+    If patient, a pair that touches may sink a little first.
+    """
     table, a, b = stage.table, stage.slot_of(rows.a), stage.slot_of(rows.b)
     traits_a, traits_b = table.traits[rows.a], table.traits[rows.b]
     APPROACH.a.become(traits_a, stage.pose_at(rows.a, time), stage.path_at(a, time), stage.actors[a].skin)
@@ -103,7 +106,9 @@ class Impacts:
         self._near, self._walls = list[int](), list[int]()
 
     def run(self, near: list[Pair], linked: list[bool]) -> None:
-        """`near` has the pairs whose search boxes touch, and `linked` says which the solver has held apart."""
+        """`near` has the pairs whose search boxes touch, and `linked` says which the solver
+        has held apart.
+        """
         stage, members = self.stage, self.stage.table.members
         self._events.clear()
         self._heap.clear()
@@ -259,7 +264,10 @@ class Impacts:
             self.report.note(rows, PASSED if time > 0.0 else TOUCHED_AT_START, time, True, normal, 0.0)
 
     def _collide(self, event: _Event, time: float, is_fast: bool) -> bool:
-        """Solve the pair together with the walls that either touches. Returns whether the pair itself blocked."""
+        """Solve the pair together with the walls that either touches.
+
+        Returns whether the pair itself blocked.
+        """
         stage, linker, rows = self.stage, self.linker, event.rows
         a, b = stage.slot_of(rows.a), stage.slot_of(rows.b)
         is_mutual, has_blocked = stage.actors[b].is_dynamic, False

@@ -143,7 +143,10 @@ class Linker:
             self._offer(rows, contact, was_loaded)
 
     def link_walls(self, slot: int, walls: list[int], margin: float) -> bool:
-        """For a dynamic body and some that are not, taken as one surface. Returns whether it is buried in them."""
+        """For a dynamic body and some that are not, taken as one surface.
+
+        Returns whether it is buried in them.
+        """
         stage, traits, actor = self.stage, self.stage.table.traits, self.stage.actors[slot]
         MEETING.begin(traits[actor.row], stage.pose_at(actor.row, self.time), actor.skin)
         tolerance, sunk = tolerance_in(MEETING.own.bounds), 0.0
@@ -179,7 +182,9 @@ class Linker:
         return is_buried and len(self.links) > first
 
     def _lifts_by_skin(self, slot: int) -> bool:
-        """A body with no thickness that was laid exactly on a surface has its skin in it, and is set on top."""
+        """A body with no thickness that was laid exactly on a surface has its skin in it,
+        and is set on top.
+        """
         actor, lift = self.stage.actors[slot], ZERO
         deepest = (1.0 + FLUSH) * actor.skin
         for contact in MEETING.contacts:

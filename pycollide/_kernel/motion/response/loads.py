@@ -54,7 +54,7 @@ class LoadBook:
         rate = 1.0 / dt if is_steady and dt > 1e-100 else 0.0
         for index in range(len(linker.links)):
             link, held = linker.links[index], linker.stage.solver.constraints[index].impulses
-            if 0.0 < held.first + held.second and max(held.first, held.second, abs(held.grip)) * rate <= 1e60:
+            if held.first + held.second > 0.0 and max(held.first, held.second, abs(held.grip)) * rate <= 1e60:
                 a, b, first, second = (
                     ids[link.rows.a],
                     ids[link.rows.b],

@@ -1,8 +1,8 @@
 """Impulses between bodies in contact.
 
-Each contact in turn gets the impulses that stop its spots from closing too fast, and that is repeated, starting
-from the previous step's. Between passes the impulses go on in the direction that they have been taking, as in a
-conjugate gradient method, which is what lets a tall or top-heavy stack converge in a few.
+Each contact in turn gets the impulses that stop its spots from closing too fast, and that is repeated,
+starting from the previous step's. Between passes the impulses go on in the direction that they have been
+taking, as in a conjugate gradient method, which is what lets a tall or top-heavy stack converge in a few.
 """
 
 from typing import NamedTuple

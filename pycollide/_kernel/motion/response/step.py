@@ -14,6 +14,7 @@ from pycollide._kernel.geometry.plane.sorting import Pair, Ranked, sort_ranked
 from pycollide._kernel.geometry.plane.tolerances import LARGEST
 from pycollide._kernel.geometry.plane.vectors import ZERO, clamped, dot, is_zero, largest_part, minus, turned
 from pycollide._kernel.motion.bodies.memory import Couple, Load
+from pycollide._kernel.motion.bodies.traits import DYNAMIC
 from pycollide._kernel.motion.contacts.events import count_events
 from pycollide._kernel.motion.contacts.frames import BURIED, Frame, Stance
 from pycollide._kernel.motion.contacts.selections import Selection
@@ -114,19 +115,15 @@ class Stepper:
         stage, near = self.stage, self.world.detector.near
         self._wall_pairs.clear()
         for index in range(len(near)):
-            a, b = stage.slot_of(near[index].a), stage.slot_of(near[index].b)
-            if stage.actors[a].is_dynamic != stage.actors[b].is_dynamic and stage.can_block(
-                near[index].a, near[index].b
-            ):
-                self._wall_pairs.append(Ranked(float(a if stage.actors[a].is_dynamic else b), index))
+            a, b = stage.table.forms.of[near[index].a], stage.table.forms.of[near[index].b]
+            if (a.kind == DYNAMIC) != (b.kind == DYNAMIC) and not (a.is_sensor or b.is_sensor):
+                slot = stage.slot_of(near[index].a if a.kind == DYNAMIC else near[index].b)
+                self._wall_pairs.append(Ranked(float(slot), index))
         sort_ranked(self._wall_pairs)
 
     def _is_mutual(self, pair: Pair) -> bool:
-        stage = self.stage
-        is_dynamic = (
-            stage.actors[stage.slot_of(pair.a)].is_dynamic and stage.actors[stage.slot_of(pair.b)].is_dynamic
-        )
-        return is_dynamic and stage.can_block(pair.a, pair.b)
+        a, b = self.world.table.forms.of[pair.a], self.world.table.forms.of[pair.b]
+        return a.kind == DYNAMIC and b.kind == DYNAMIC and not (a.is_sensor or b.is_sensor)
 
     def _crowd(self, pair: Pair) -> None:
         for side in range(2):
@@ -148,6 +145,7 @@ class Stepper:
         detector.begin_pass()
         linker.begin(AT_START, 0.0)
         for index in range(len(near)):
+            detector.fetch_ahead(index)
             if self._is_mutual(near[index]):
                 a, b, count = stage.slot_of(near[index].a), stage.slot_of(near[index].b), len(linker.links)
                 is_crowd = stage.actors[a].is_crowded or stage.actors[b].is_crowded
@@ -270,7 +268,10 @@ class Stepper:
         self._is_pushed.clear()
         resize(self._is_pushed, len(stage.actors), False)
         has_overlaps, slop = False, 0.0 if is_zero(world.memory.gravity) else 2.0 * GRAZE
-        for pair in detector.near:
+        frame.make_room(len(world.touching.rows), len(world.touching.stances))
+        for index in range(len(detector.near)):
+            detector.fetch_ahead(index)
+            pair = detector.near[index]
             summary = detector.summary_of(pair)
             self.report.add_rows_up_to(detector, world.touching, frame, pair, summary)
             a, b = stage.slot_of(pair.a), stage.slot_of(pair.b)

@@ -16,7 +16,9 @@ def resting_overlap(linker: Linker, link: Link) -> float:
 
 
 def bounce(linker: Linker) -> None:
-    """Collide the touching pairs two bodies at a time, so that elastic ones keep energy however many there are."""
+    """Collide the touching pairs two bodies at a time, so that elastic ones keep energy
+    however many there are.
+    """
     for _ in range(_BOUNCE_PASSES):
         is_calm = True
         for entry in linker.stage.solver.order:
@@ -33,7 +35,8 @@ def _bounce_once(linker: Linker, index: int) -> bool:
         solver.parting_speeds(index),
         2.0 * GRAZE * link.room,
     )
-    # A stored velocity is the one at the middle of the step. Bouncing the one of this moment keeps the energy.
+    # A stored velocity is the one at the middle of the step. Bouncing the one of this moment keeps the
+    # energy.
     since_middle = link.pull * (linker.time - 0.5)
     closing = Vec(
         since_middle - speeds.first if link.first.gap <= touching else -_UNLIMITED,
@@ -100,7 +103,9 @@ def _aim_at_rest(linker: Linker, index: int, precision: float) -> bool:
 
 
 def respond(linker: Linker, is_one_island: bool) -> None:
-    """Give the linked actors the paths that close their gaps and no more, and the velocities that they keep after."""
+    """Give the linked actors the paths that close their gaps and no more, and the
+    velocities that they keep after.
+    """
     stage, solver = linker.stage, linker.stage.solver
     solver.arrange(is_one_island)
     bounce(linker)
@@ -121,7 +126,10 @@ def respond(linker: Linker, is_one_island: bool) -> None:
 
 
 def separate(linker: Linker) -> None:
-    """Find the least moves, by mass, that undo the overlaps. They are left in place of the solver's velocities."""
+    """Find the least moves, by mass, that undo the overlaps.
+
+    They are left in place of the solver's velocities.
+    """
     solver, first = linker.stage.solver, 0
     for slot in range(len(solver.bodies)):
         solver.bodies[slot] = solver.bodies[slot]._replace(velocity=ZERO, spin=0.0)
