@@ -7,6 +7,7 @@ import numpy as np
 import pycollide as pc
 from benchmarks.run import OURS, Run, Samples, mean
 from benchmarks.scenes import DT, mixed_scene
+from pycollide.world.results import Move
 
 _FIGURES = [pc.Rect(-6, -20, 12, 20), pc.Circle(0, -6, 6), pc.Capsule((0, -14), (0, -6), 6)]
 
@@ -32,7 +33,7 @@ async def walkers(run: Run, count: int, frames: int) -> Samples:
         world.add_many(figures, places, kind="kinematic", group="walker", collides_with=["default"])
     )
     motions = [(pace, 0.0) for pace in rng.choice([-3.0, -2.0, 2.0, 3.0], count).tolist()]
-    moves: list[pc.Move] = []
+    moves: list[Move] = []
     grounded = []
 
     def walk() -> None:

@@ -47,6 +47,14 @@ def presses(world, rng):
     box(world, 200, -40, 6, 40, "kinematic", velocity=(rng.uniform(-400, -120), 0), group="machine")
 
 
+def paddles(world, rng):
+    blade = pc.Rect(-35, -2, 70, 4)
+    for x in (60, 180):
+        world.add(
+            blade, (x, -rng.uniform(15, 45)), kind="kinematic", spin=rng.uniform(-4, 4), group="machine"
+        )
+
+
 def crates(world, rng):
     world.add(pc.Polygon([(170, 0), (WIDTH, -25), (WIDTH, 0)]), kind="static")
     for x in range(20, 160, 28):
@@ -67,7 +75,7 @@ def mask_terrain(world, rng):
         ground.carve(pc.Circle(rng.uniform(0, WIDTH), rng.uniform(-45, -10), rng.uniform(6, 16)))
 
 
-LEVELS = [slopes, stairs, tiles, lifts, presses, crates, one_way_rows, mask_terrain]
+LEVELS = [slopes, stairs, tiles, lifts, presses, paddles, crates, one_way_rows, mask_terrain]
 
 
 def overlaps(figure, solid, *places, by=DENT):
@@ -89,18 +97,21 @@ def play(level, figure, seed):
     level(world, rng)
     solid = shapely.union_all([geometry(b.placed) for b in world if b.kind == "static" and not b.one_way])
     shapely.prepare(solid)
+    ledges = shapely.union_all([geometry(body.placed) for body in world if body.one_way])
+    tops = [part.bounds for part in shapely.get_parts(ledges)]
     machines = [body for body in world if body.group == "machine"]
     loose = [body for body in world if body.group == "crate"]
     hero = world.add(figure, (120, -95), kind="kinematic")
     options = {"step_height": [0, 6][seed % 2], "snap": [0, 4][seed // 2 % 2], "push": ["crate"]}
     middle = np.array([0, -height_of(figure) / 2])
-    fall = 0
+    fall, was_crushed = 0, False
     for frame in range(FRAMES):
         if frame % 20 == 0:
             pace = rng.choice([-9, -3, -1.5, -0.3, 0, 0.3, 1.5, 3, 9])
         if frame % 40 == 39:
             for machine in machines:
                 machine.velocity = np.negative(machine.velocity)
+        shifts = [np.multiply(machine.velocity, DT) for machine in machines]
         world.step(DT)
         start = np.array(hero.position)
         motion = np.array([pace, fall := min(fall + 0.4, 12)])
@@ -119,11 +130,22 @@ def play(level, figure, seed):
         if not move.crushed:
             for machine in world.query(hero.placed, groups=["machine"]):
                 assert not overlaps(figure, geometry(machine.placed), (x, y)), f"not crushed at {where}"
+        if not (move.crushed or was_crushed) and math.dist(start, move.position) < 2 * HALF:
+            for machine, shift in zip(machines, shifts, strict=True):
+                path = shapely.LineString([start + middle + shift, move.position + middle])
+                assert not geometry(machine.placed).intersects(path), f"through a machine at {where}"
+        was_crushed = bool(move.crushed)
+        for left, top, right, _ in tops:
+            if left < min(start[0], x) and max(start[0], x) < right and start[1] <= top + DENT:
+                assert y <= top + DENT, f"through a one-way row at {where}"
 
         # With nothing but static bodies near, and a clear way, it must get all the way.
         if not world.query(pc.Circle(x, y, 45), groups=["machine", "crate", "ledge"]):
             if not overlaps(figure, solid, start, start + motion, by=-0.01):
                 assert x == pytest.approx(start[0] + pace, abs=DENT), f"held in the open at {where}"
+            if pace and math.dist(start, move.position) < DENT:
+                ahead = start[0] + math.copysign(0.1, pace), start[1]
+                assert overlaps(figure, solid, ahead, by=1e-6), f"stopped by nothing at {where}"
             if frame % 10 == 0:
                 assert_it_can_leave_by_every_clear_way(world, hero, solid, where)
 

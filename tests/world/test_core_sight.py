@@ -91,6 +91,12 @@ def test_it_takes_groups_and_exclude_and_passes_sensors():
     assert seen(groups=["wall", "smoke"]) == [True, False, False]
 
 
+def test_from_the_face_of_a_wall_the_open_side_is_seen():
+    world = pc.World()
+    box(world, -100, 0, 200, 20)
+    assert geometry(world.visible((0, 0), 50)).area == approx(math.pi * 50**2 / 2, rel=1e-3)
+
+
 @pytest.mark.parametrize(("origin", "radius", "angle"), [((0, 10), 50, 1), ((0, -9), 0, 1), ((0, -9), 50, 0)])
 def test_nothing_is_seen_from_inside_a_wall_or_through_an_empty_cone(origin, radius, angle):
     world = pc.World()
