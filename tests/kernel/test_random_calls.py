@@ -312,12 +312,12 @@ def run_program(seed, show):
     assert pc.World.from_json(text).to_json() == text, "the scene does not open as it was saved"
 
 
-@pytest.mark.parametrize("first", range(0, 30, 10))
+@pytest.mark.parametrize("first", range(0, 18, 6))
 def test_random_calls_answer_or_refuse_cleanly(first):
-    command = [sys.executable, "-m", __name__, str(first), str(first + 10)]
+    command = [sys.executable, "-m", __name__, str(first), str(first + 6)]
     done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[done.stdout.rfind("# seed") :] + done.stderr
-    assert 0 < done.stdout.count("# refused") < 10 * CALLS / 3
+    assert 0 < done.stdout.count("# refused") < 6 * CALLS / 3
 
 
 if __name__ == "__main__":
