@@ -164,7 +164,7 @@ class _Rewriter(ast.NodeTransformer):
     def _element(self, node: ast.Subscript) -> tuple[ast.expr, ast.expr]:
         """The list and the index. Only a literal index counts from the end."""
         items, index = self.visit(node.value), self.visit(node.slice)
-        if isinstance(index, ast.UnaryOp):
+        if isinstance(index, ast.UnaryOp) and isinstance(index.op, ast.USub):
             index = _filled("{}.count + {}", items, index)
         return items, index
 

@@ -206,14 +206,13 @@ class Shape:
 def shape_of(piece: Convex) -> Shape:
     """The simplest shape that is this piece."""
     points, radius = piece
-    shape: Shape
     if len(points) == 1:
         shape = _TYPES["circle"](*points[0], radius) if radius else _TYPES["point"](*points[0])
     elif len(points) == 2:
         shape = _TYPES["capsule"](*points, radius) if radius else _TYPES["segment"](*points)
     else:
         shape = _TYPES["polygon"](points, radius=radius)
-    return shape
+    return checked_shape(shape, "a piece")
 
 
 def checked_shape(value: Any, name: str) -> Shape:

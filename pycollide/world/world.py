@@ -101,9 +101,8 @@ class World(Queries):
     ) -> Move:
         """Move a character as far as it can go, sliding along what it meets. `up=None` suits a top view."""
         simulation = self._simulation
-        checks = (
-            _known_gait if up is None or type(up) is tuple else _checked_gait
-        )  # a vector object may change
+        is_immutable = up is None or type(up) is tuple
+        checks: Any = _known_gait if is_immutable else _checked_gait
         try:
             gait = checks(up, max_slope, snap, step_height, slide_on_ceiling)
         except TypeError:  # perhaps only that the cache cannot hash a value

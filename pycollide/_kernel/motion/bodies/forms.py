@@ -27,12 +27,18 @@ class Form(NamedTuple):
     feels_angle: bool
 
 
+class Material(NamedTuple):
+    restitution: float
+    friction: float
+    surface_speed: float
+
+
 _UNPOOLED = Piece(-1, 0, 0.0, ZERO, 0.0)
 _MOST_POOLED = 8  # corners of one piece
 _SPARE_CORNERS = 1024
 
 
-def form_of(traits: Traits) -> Form:
+def _form_of(traits: Traits) -> Form:
     is_one_way = not is_zero(traits.one_way)
     return Form(
         traits.anchor,
@@ -65,15 +71,22 @@ class Forms:
     """
 
     of: list[Form]
+    materials: list[Material]
     _traits: list[Traits]  # the table's
     _pool: list[Corner]
     _age: int  # how often the pool has been emptied, from 1
 
     def __init__(self, traits: list[Traits]) -> None:
         self.of, self._traits, self._pool, self._age = list[Form](), traits, list[Corner](), 1
+        self.materials = list[Material]()
 
     def make_room(self, rows: int, vacant: Traits) -> None:
-        resize(self.of, rows, form_of(vacant))
+        resize(self.of, rows, _form_of(vacant))
+        resize(self.materials, rows, Material(0.0, 0.0, 0.0))
+
+    def note(self, row: int, traits: Traits) -> None:
+        self.of[row] = _form_of(traits)
+        self.materials[row] = Material(traits.restitution, traits.friction, traits.surface_speed)
 
     def placed(self, row: int, pose: Pose) -> Piece:
         """Places the piece of a convex body."""

@@ -224,7 +224,7 @@ class BodyTable:
     def _give_traits(self, row: int, traits: Traits) -> None:
         self.sensor_count += (1 if traits.sensor else 0) - (1 if self.traits[row].sensor else 0)
         self.traits[row] = traits
-        self.forms.of[row] = form_of(traits)
+        self.forms.note(row, traits)
         self.lineups.note(row)
 
     def set_traits(self, row: int, traits: Traits) -> None:

@@ -29,8 +29,8 @@ from pycollide._kernel.geometry.wholes.field import FIELD, gather_at
 from pycollide._kernel.geometry.wholes.hits import Hit
 from pycollide._kernel.geometry.wholes.questions import pair_of
 from pycollide._kernel.motion.bodies.choices import Choice
-from pycollide._kernel.motion.bodies.memory import Footing
 from pycollide._kernel.motion.bodies.lineups import PAGE_ROWS
+from pycollide._kernel.motion.bodies.memory import Footing
 from pycollide._kernel.motion.bodies.table import NO_TRAIL
 from pycollide._kernel.motion.bodies.traits import Ticket, Traits
 from pycollide._kernel.motion.characters.crushing import Rescuer, add_once

@@ -105,7 +105,7 @@ class Impacts:
         self._events, self._heap, self._tallies = list[_Event](), list[Ranked](), list[_Tally]()
         self._near, self._walls = list[int](), list[int]()
 
-    def run(self, near: list[Pair], linked: list[bool]) -> None:
+    def run(self, near: list[Pair], linked: list[bool], gaps: list[float]) -> None:
         """`near` has the pairs whose search boxes touch, and `linked` says which the solver
         has held apart.
         """
@@ -128,7 +128,9 @@ class Impacts:
                         )
                         strays.append(slot)
         for index in range(len(near)):
-            self._foresee(near[index], 0.0, linked[index])
+            pair = near[index]
+            if stage.travel_between(stage.slot_of(pair.a), stage.slot_of(pair.b)) >= gaps[index]:
+                self._foresee(pair, 0.0, linked[index])
         for slot in strays:
             self._foresee_around(slot, 0.0, -1)
         while len(self._heap) > 0:

@@ -105,21 +105,23 @@ class Linker:
         ids = self.stage.table.members.ids
         return has_couple(self.memory.loaded, Couple(ids[rows.a], ids[rows.b]))
 
-    def link_placed(self, detector: Detector, rows: Pair, margin: float, was_loaded: bool) -> None:
-        """For two dynamic bodies that are where the table has them."""
+    def link_placed(self, detector: Detector, rows: Pair, margin: float, was_loaded: bool) -> float:
+        """For two dynamic bodies that are where the table has them. Returns a gap that they have at least."""
         stage = self.stage
-        a, b = stage.actors[stage.slot_of(rows.a)], stage.actors[stage.slot_of(rows.b)]
-        if not detector.may_be_within(rows, margin + a.skin + b.skin):
-            return
+        a, b = stage.slot_of(rows.a), stage.slot_of(rows.b)
+        skin_a, skin_b = stage.actors[a].skin, stage.actors[b].skin
+        if not detector.may_be_within(rows, margin + skin_a + skin_b):
+            return 0.0
         if not detector.are_convex(rows):
             self.link_pair(rows, margin, was_loaded)
-            return
-        tolerance, first = detector.tolerance_of(rows), fattened(detector.piece_of(rows.a), a.skin)
-        second = fattened(detector.piece_of(rows.b), b.skin)
+            return 0.0
+        tolerance, first = detector.tolerance_of(rows), fattened(detector.piece_of(rows.a), skin_a)
+        second = fattened(detector.piece_of(rows.b), skin_b)
         gap = gap_between(first, second, tolerance, margin + tolerance)
         if gap.width <= margin + tolerance:
             manifold = manifold_of(first, second, gap, tolerance)
             self._offer(rows, PieceContact(manifold, 0, 0, 0, is_glancing(first, second, gap)), was_loaded)
+        return gap.width - tolerance
 
     def link_pair(self, rows: Pair, margin: float, was_loaded: bool) -> None:
         """For two dynamic bodies."""
@@ -217,14 +219,10 @@ class Linker:
             self._offer(rows, PieceContact(Manifold(found.normal, 1, spot, spot), 0, -1, -1, False), False)
 
     def _passes_one_way(self, rows: Pair, manifold: Manifold, room: float, was_loaded: bool) -> bool:
-        stage, side_a, side_b = (
-            self.stage,
-            self.stage.table.traits[rows.a].one_way,
-            self.stage.table.traits[rows.b].one_way,
-        )
-        self._is_rising = False
-        if is_zero(side_a) and is_zero(side_b):
+        stage, self._is_rising = self.stage, False
+        if not (stage.table.forms.of[rows.a].is_one_way or stage.table.forms.of[rows.b].is_one_way):
             return False
+        side_a, side_b = stage.table.traits[rows.a].one_way, stage.table.traits[rows.b].one_way
         a, b = stage.slot_of(rows.a), stage.slot_of(rows.b)
         rider = a if is_zero(side_a) or not stage.actors[b].is_dynamic else b
         is_standing = was_loaded or stage.actors[rider].is_on_one_way
@@ -266,7 +264,7 @@ class Linker:
             rows, manifold, room, was_loaded
         ):
             return False
-        traits_a, traits_b = stage.table.traits[rows.a], stage.table.traits[rows.b]
+        material_a, material_b = stage.table.forms.materials[rows.a], stage.table.forms.materials[rows.b]
         centre_a, centre_b = (
             stage.centre_at(a, self.time),
             stage.centre_at(b, self.time) if b != GROUND else manifold.first.point,
@@ -279,7 +277,7 @@ class Linker:
         second = lever_of(body_a, body_b, minus(other.point, centre_a), minus(other.point, centre_b), normal)
 
         restitution = _combined_restitution(
-            self.memory.restitution_rule, traits_a.restitution, traits_b.restitution
+            self.memory.restitution_rule, material_a.restitution, material_b.restitution
         )
         pull, slowest = dot(minus(actor_a.fall, actor_b.fall), normal), 0.0
         if restitution > 0.0 and (restitution < 1.0 or was_loaded or pull != 0.0):
@@ -309,12 +307,12 @@ class Linker:
                 one, first = other, second
         middle = midway(one.point, other.point) if has_second else one.point
         grip = lever_of(body_a, body_b, minus(middle, centre_a), minus(middle, centre_b), across(normal))
-        friction = 0.0 if self.moment == AT_END else sqrt(traits_a.friction * traits_b.friction)
+        friction = 0.0 if self.moment == AT_END else sqrt(material_a.friction * material_b.friction)
         tier = (
-            TIER_DYNAMIC if actor_b.is_dynamic else TIER_STATIC if traits_b.kind == STATIC else TIER_KINEMATIC
+            TIER_DYNAMIC if actor_b.is_dynamic else TIER_STATIC if b == GROUND else TIER_KINEMATIC
         )
         stage.solver.add(a, b, normal, first, second if has_second else NO_LEVER, grip, friction, tier)
-        belt = traits_a.surface_speed + traits_b.surface_speed
+        belt = material_a.surface_speed + material_b.surface_speed
         self.links.append(
             Link(
                 rows,

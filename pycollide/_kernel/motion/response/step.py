@@ -43,6 +43,7 @@ class Stepper:
     loads: LoadBook
     impacts: Impacts
     _linked: list[bool]  # for each near pair
+    _gaps: list[float]  # the least that each has at the start
     _was_loaded: list[bool]
     _wall_pairs: list[Ranked]  # the near pairs of a dynamic body and a wall, by actor
     _walls: list[int]
@@ -61,6 +62,7 @@ class Stepper:
             list[Ranked](),
             list[int](),
         )
+        self._gaps = list[float]()
         self._is_pushed, self._is_buried, self._is_on_static = list[bool](), list[bool](), list[bool]()
 
     @exported
@@ -99,7 +101,7 @@ class Stepper:
         members.end_frame()
         world.broad_seconds = seconds() - started
         self._solve_standing()
-        self.impacts.run(world.detector.near, self._linked)
+        self.impacts.run(world.detector.near, self._linked, self._gaps)
         self._arrive()
         started = seconds()
         has_overlaps = self._report(frame)
@@ -137,7 +139,9 @@ class Stepper:
         stage, linker, detector, near = self.stage, self.linker, self.world.detector, self.world.detector.near
         self._linked.clear()
         self._was_loaded.clear()
+        self._gaps.clear()
         resize(self._linked, len(near), False)
+        resize(self._gaps, len(near), 0.0)
         for pair in near:
             self._was_loaded.append(self._is_mutual(pair) and linker.was_loaded(pair))
             if self._was_loaded[-1]:
@@ -154,7 +158,7 @@ class Stepper:
                     if is_crowd
                     else 0.0
                 )
-                linker.link_placed(detector, near[index], margin, self._was_loaded[index])
+                self._gaps[index] = linker.link_placed(detector, near[index], margin, self._was_loaded[index])
                 self._linked[index] = len(linker.links) > count
         for index in range(len(near)):
             if self._linked[index]:
