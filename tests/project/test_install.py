@@ -1,16 +1,18 @@
 """The package works outside the checkout: from a wheel, from a git URL, and in somebody else's page."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
+import tarfile
 import tomllib
 import venv
 
 import pytest
 
 from pycollide.cli import pins
-from pycollide.cli.archives import cache_folder, sha256
+from pycollide.cli.archives import cache_folder, sha256, unpack
 from pycollide.cli.download import fetch
 from pycollide.cli.runtime import with_numpy
 from pycollide.cli.site import files_in
@@ -19,6 +21,7 @@ from tests.support.servers import ROOT, plain_file_server, serving, write_files
 
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 PIP = [sys.executable, "-m", "pip"]
+COMPILED = "pycollide/_kernel/compiled"
 
 
 def run(*command, cwd):
@@ -52,11 +55,34 @@ def repository(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def wheel(repository, offline, tmp_path_factory):
+def sdist(repository, tmp_path_factory):
+    """The folder that the source archive unpacks to."""
+    folder = tmp_path_factory.mktemp("sdist")
+    run(
+        sys.executable, "-m", "hatchling", "build", "--target", "sdist", "--directory", folder, cwd=repository
+    )
+    with tarfile.open(*folder.glob("*.tar.gz")) as archive:
+        assert [name for name in archive.getnames() if COMPILED in name] == []
+        members = (member for member in archive if member.isfile())
+        write_files(folder, {member.name: archive.extractfile(member).read() for member in members})
+    return next(folder.glob("*/pyproject.toml")).parent
+
+
+@pytest.fixture(scope="module")
+def wheel(sdist, repository, tmp_path_factory):
+    """Built from the sdist. The install from git compiles afresh, so this one may use what is compiled."""
+    shutil.copytree(repository / COMPILED, sdist / COMPILED)
     folder = tmp_path_factory.mktemp("dist")
-    run(*PIP, "wheel", "--no-deps", *offline, repository, cwd=folder)
+    run(*PIP, "wheel", "--no-deps", "--no-index", "--no-build-isolation", sdist, cwd=folder)
     [built] = folder.glob("*.whl")
     return built
+
+
+def test_the_wheel_is_for_this_platform_and_holds_the_two_modules(wheel):
+    assert wheel.name.split("-")[2:4] == ["cp311", "abi3"]
+    assert not wheel.name.endswith("-any.whl")
+    compiled = [name.split("/")[3] for name in unpack(wheel.read_bytes()) if name.startswith(COMPILED)]
+    assert sorted(compiled) == ["native", "wasm"]
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
@@ -77,6 +103,8 @@ def test_a_clean_install_is_typed_and_opens_the_playground(
     )
     assert run(python, "-c", program, cwd=tmp_path).split() == ["True", "True", "1.0", "96.0"]
     run(command, "build", "game", "-o", "site", cwd=tmp_path)
+    with plain_file_server(tmp_path / "site") as url:
+        boot(page, url)
 
     with serving(command, cwd=tmp_path) as url:
         boot(page, url).wait_for_function("window.playground?.stats().contacts > 0")
@@ -108,14 +136,15 @@ loop = Loop(world.step, draw)
 
 
 def test_the_wheel_works_in_a_plain_pyscript_page(wheel, tmp_path, new_page):
+    """With the settings that the manual gives."""
+    manual = (ROOT / "docs" / "browser.md").read_text(encoding="utf-8")
+    [documented] = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    [name] = tomllib.loads(documented)["files"]
     pyodide = with_numpy(fetch(pins.PYODIDE), *fetch(pins.NUMPY).values())
-    settings = (
-        'interpreter = "./pyodide/pyodide.mjs"\npackages = ["numpy"]\npackages_cache = "passthrough"\n'
-        f'[files]\n"./{wheel.name}" = "./*"\n'
-    )
+    settings = f'interpreter = "./pyodide/pyodide.mjs"\npackages_cache = "passthrough"\n{documented}'
     write_files(tmp_path / "pyodide", pyodide)
     write_files(tmp_path, fetch(pins.PYSCRIPT) | {"index.html": OTHER_PAGE, "settings.toml": settings})
-    shutil.copy(wheel, tmp_path)
+    shutil.copy(wheel, tmp_path / name)
     with plain_file_server(tmp_path, wasm_type="application/wasm") as url:
         page = new_page(device_scale_factor=2)
         page.goto(url)
