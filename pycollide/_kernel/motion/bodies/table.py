@@ -10,7 +10,7 @@ from pycollide._kernel.geometry.plane.sorting import Ranked, first_ranked, sort_
 from pycollide._kernel.geometry.plane.tolerances import LEEWAY
 from pycollide._kernel.geometry.plane.trigonometry import rotation_of
 from pycollide._kernel.geometry.plane.vectors import ZERO, Vec, minus, plus, turned
-from pycollide._kernel.motion.bodies.forms import Forms, extent_of, form_of
+from pycollide._kernel.motion.bodies.forms import Forms, extent_of
 from pycollide._kernel.motion.bodies.lineups import PAGE_ROWS, LineupKeeper
 from pycollide._kernel.motion.bodies.traits import STATIC, State, Ticket, Traits
 from pycollide._kernel.search.members import Members

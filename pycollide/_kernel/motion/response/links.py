@@ -25,7 +25,6 @@ from pycollide._kernel.geometry.plane.vectors import (
 from pycollide._kernel.geometry.wholes.figures import Whole
 from pycollide._kernel.geometry.wholes.push_out import way_out
 from pycollide._kernel.motion.bodies.memory import Couple, Memory, has_couple
-from pycollide._kernel.motion.bodies.traits import STATIC
 from pycollide._kernel.motion.contacts.detection import Detector
 from pycollide._kernel.motion.contacts.one_way import lets_through
 from pycollide._kernel.motion.contacts.piece_contacts import MEETING, PieceContact, fattened, is_glancing
@@ -308,9 +307,7 @@ class Linker:
         middle = midway(one.point, other.point) if has_second else one.point
         grip = lever_of(body_a, body_b, minus(middle, centre_a), minus(middle, centre_b), across(normal))
         friction = 0.0 if self.moment == AT_END else sqrt(material_a.friction * material_b.friction)
-        tier = (
-            TIER_DYNAMIC if actor_b.is_dynamic else TIER_STATIC if b == GROUND else TIER_KINEMATIC
-        )
+        tier = TIER_DYNAMIC if actor_b.is_dynamic else TIER_STATIC if b == GROUND else TIER_KINEMATIC
         stage.solver.add(a, b, normal, first, second if has_second else NO_LEVER, grip, friction, tier)
         belt = material_a.surface_speed + material_b.surface_speed
         self.links.append(
