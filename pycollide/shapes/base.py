@@ -34,9 +34,7 @@ class Shape:
     _convex: Convex | None = None
     _is_disjoint = False  # whether its pieces are known not to overlap
     _matrix = IDENTITY  # from its geometry to where it is
-    _pose_of: tuple[int | None, Vec, float] | None = (
-        None  # the id, position and angle of the body that it shows
-    )
+    _pose_of: tuple[int, Vec, float] | None = None  # the id, position and angle of the body that it shows
     _nesting = 0
 
     bounds: Box
@@ -150,7 +148,7 @@ class Shape:
     def _afresh(self) -> Any:
         return type(self)(**self._arguments())
 
-    def _posed(self, position: Vec, angle: float, body_id: int | None = None) -> "Shape":
+    def _posed(self, position: Vec, angle: float, body_id: int) -> "Shape":
         """As `transformed`, but it collides to the bit as a body with this shape does there."""
         canonical = self._canonical
         posed: Shape = canonical.transformed(position, angle=angle)

@@ -8,6 +8,8 @@ from pycollide.shapes import Circle, TileMap
 from pycollide.world.body import Body, body_of
 from pycollide.world.columns import Ids
 
+_PROBE = Point(0, 0)
+
 
 class _WorldHit:
     """Reads the kernel's description of a hit when asked, as most of a character's are never looked at."""
@@ -42,11 +44,11 @@ class _WorldHit:
         shape, position, angle = self._found[1].shape, self._found[2], self._found[3]
         if not isinstance(shape, TileMap):
             return None
-        placed, (x, y), (nx, ny) = shape._posed(position, angle), self.point, self.normal
-        hair = 1024 * TOLERANCE * max(map(abs, placed.bounds))
+        tiles, (x, y), (nx, ny) = shape._canonical._figure.at(*position, angle), self.point, self.normal
+        hair = 1024 * TOLERANCE * max(map(abs, tiles.bounds()))
         # Just under the surface there is one cell; the wider look finds a tile with no inside.
-        for probe in (Circle(x - nx * hair * 4, y - ny * hair * 4, 0), Circle(x, y, hair)):
-            cells = TileMap._cells_of(placed._figure, probe._figure)
+        for depth, margin in ((4 * hair, 0.0), (0.0, hair)):
+            cells = TileMap._cells_of(tiles, _PROBE._figure.at(x - nx * depth, y - ny * depth, 0.0), margin)
             if len(cells):
                 return int(cells[0, 0]), int(cells[0, 1])
         return None

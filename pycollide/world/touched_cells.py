@@ -23,8 +23,8 @@ def cells_of_contact(contacts: Selection, index: int) -> Indices:
 
 def cells_of_bounce(simulation: Simulation, tiles: Ticket, placed: Shape) -> Indices:
     """The cells that a body hit in the latest step, if `placed` is that body where the step left it."""
-    body_id, position, angle = placed._pose_of or (None, (0.0, 0.0), 0.0)
-    if body_id is not None:
+    if placed._pose_of:
+        body_id, position, angle = placed._pose_of
         hits = simulation.bounce_off(tiles, body_id, *position, angle)
         if len(hits):
             cells = cells_of_contact(hits, 0)

@@ -6,6 +6,7 @@ from pycollide._kernel.geometry.pieces import CORNERS
 from pycollide._kernel.geometry.plane.affine import Pose
 from pycollide._kernel.geometry.plane.boxes import grown, longer_side
 from pycollide._kernel.geometry.plane.trigonometry import rotation_of
+from pycollide._kernel.geometry.plane.boxes import tolerance_in
 from pycollide._kernel.geometry.plane.vectors import (
     ZERO,
     Vec,
@@ -197,7 +198,8 @@ class Rescuer:
         is_buried, reach = len(MEETING.contacts) == 0, longer_side(mover.bounds()) / 2.0
         for _ in range(_WIDENINGS):  # a way out is only good if it stays among the bodies looked at
             mover.meet(-inf, reach, True)
-            move = way_out(MEETING.own, MEETING.others, mover.tolerance, list[Vec]()).move
+            tolerance = max(mover.tolerance, tolerance_in(MEETING.others.bounds))
+            move = way_out(MEETING.own, MEETING.others, tolerance, list[Vec]()).move
             CORNERS.clear()
             if length_of(move) <= reach:
                 break
