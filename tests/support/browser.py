@@ -15,6 +15,8 @@ CHROMIUM_FLAGS = [
     "--disable-gpu",
     "--disable-quic",
     "--disable-sync",
+    # Turns off the heap profiler that a few launches get at random, which crashes pages that run Pyodide.
+    "--enable-benchmarking",
 ]
 
 
