@@ -153,7 +153,7 @@ class Shape:
     def _posed(self, position: Vec, angle: float, body_id: int | None = None) -> "Shape":
         """As `transformed`, but it collides to the bit as a body with this shape does there."""
         canonical = self._canonical
-        posed = canonical.transformed(position, angle=angle)
+        posed: Shape = canonical.transformed(position, angle=angle)
         if posed is not canonical:
             figure = canonical._figure.at(*position, angle)
             posed.__dict__.update(_figure=figure, _pose_of=(body_id, position, angle))
@@ -206,14 +206,13 @@ class Shape:
 def shape_of(piece: Convex) -> Shape:
     """The simplest shape that is this piece."""
     points, radius = piece
-    shape: Shape
     if len(points) == 1:
         shape = _TYPES["circle"](*points[0], radius) if radius else _TYPES["point"](*points[0])
     elif len(points) == 2:
         shape = _TYPES["capsule"](*points, radius) if radius else _TYPES["segment"](*points)
     else:
         shape = _TYPES["polygon"](points, radius=radius)
-    return shape
+    return checked_shape(shape, "a piece")
 
 
 def checked_shape(value: Any, name: str) -> Shape:

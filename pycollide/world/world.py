@@ -101,9 +101,8 @@ class World(Queries):
     ) -> Move:
         """Move a character as far as it can go, sliding along what it meets. `up=None` suits a top view."""
         simulation = self._simulation
-        checks = (
-            _known_gait if up is None or type(up) is tuple else _checked_gait
-        )  # a vector object may change
+        is_immutable = up is None or type(up) is tuple
+        checks: Any = _known_gait if is_immutable else _checked_gait
         try:
             gait = checks(up, max_slope, snap, step_height, slide_on_ceiling)
         except TypeError:  # perhaps only that the cache cannot hash a value
@@ -123,7 +122,10 @@ class World(Queries):
         return move
 
     def fits(self, body: Body, shape: Shape | None = None, position: PointLike | None = None) -> bool:
-        """Whether a body, with this shape and there, would be clear of all that blocks it. Touching is clear."""
+        """Whether a body, with this shape and there, would be clear of all that blocks it.
+
+        Touching is clear.
+        """
         ticket = self._living(body, "body")
         traits = ticket.traits
         if shape is not None:

@@ -10,7 +10,7 @@ from pycollide._kernel.geometry.plane.sorting import Ranked, first_ranked, sort_
 from pycollide._kernel.geometry.plane.tolerances import LEEWAY
 from pycollide._kernel.geometry.plane.trigonometry import rotation_of
 from pycollide._kernel.geometry.plane.vectors import ZERO, Vec, minus, plus, turned
-from pycollide._kernel.motion.bodies.forms import Forms, extent_of, form_of
+from pycollide._kernel.motion.bodies.forms import Forms, extent_of
 from pycollide._kernel.motion.bodies.lineups import PAGE_ROWS, LineupKeeper
 from pycollide._kernel.motion.bodies.traits import STATIC, State, Ticket, Traits
 from pycollide._kernel.search.members import Members
@@ -224,7 +224,7 @@ class BodyTable:
     def _give_traits(self, row: int, traits: Traits) -> None:
         self.sensor_count += (1 if traits.sensor else 0) - (1 if self.traits[row].sensor else 0)
         self.traits[row] = traits
-        self.forms.of[row] = form_of(traits)
+        self.forms.note(row, traits)
         self.lineups.note(row)
 
     def set_traits(self, row: int, traits: Traits) -> None:
