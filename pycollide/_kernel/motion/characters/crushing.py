@@ -4,9 +4,8 @@ from pycollide._kernel.dialect import Int64, inf
 from pycollide._kernel.geometry.manifold import narrowest
 from pycollide._kernel.geometry.pieces import CORNERS
 from pycollide._kernel.geometry.plane.affine import Pose
-from pycollide._kernel.geometry.plane.boxes import grown, longer_side
+from pycollide._kernel.geometry.plane.boxes import grown, longer_side, tolerance_in
 from pycollide._kernel.geometry.plane.trigonometry import rotation_of
-from pycollide._kernel.geometry.plane.boxes import tolerance_in
 from pycollide._kernel.geometry.plane.vectors import (
     ZERO,
     Vec,
