@@ -4,7 +4,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from pycollide._kernel import Simulation, Ticket
 from pycollide._numbers import TOLERANCE, Floats, Vec
-from pycollide.shapes import Circle, TileMap
+from pycollide.shapes import Point, TileMap
 from pycollide.world.body import Body, body_of
 from pycollide.world.columns import Ids
 
