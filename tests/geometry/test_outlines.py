@@ -126,3 +126,14 @@ def test_an_outline_follows_the_masks_pose():
         (7, 9), angle=math.pi / 5, scale=(-2, 3)
     )
     assert judge.geometry(mask.outline(tolerance=0)).symmetric_difference(judge.geometry(mask)).area < 1e-9
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_outline_of_a_gentle_hill_has_no_steps(seed):
+    rng, (y, x) = np.random.default_rng(seed), np.mgrid[:160, :1500]
+    long, short, phase = rng.uniform(110, 200), rng.uniform(35, 60), rng.uniform(0, 6)
+    mask = pc.Mask(y > 80 + 40 * np.sin(x / long + phase) + 8 * np.sin(x / short))  # never over 31 degrees
+    points = np.array(mask.outline().points)
+    edges = np.roll(points, -1, 0) - points
+    is_inner = (points[:, 0] > 1) & (points[:, 0] + edges[:, 0] < 1499) & (points[:, 0] < 1499)
+    assert not (is_inner & (abs(edges[:, 1]) > abs(edges[:, 0]))).any()

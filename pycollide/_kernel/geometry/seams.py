@@ -85,7 +85,8 @@ class Patch:
             across(normal),
         )
         low, high, index, unchanged = stretch.low, stretch.high, 0, 0
-        while unchanged < len(self.parts):
+        trims_left = 2 * len(self.parts) + 2  # rounding could otherwise trim by nothing for ever
+        while unchanged < len(self.parts) and trims_left > 0:
             start, end = ahead(origin, along, low), ahead(origin, along, high)
             near, unchanged = grown(box_between(start, end), self.slack), unchanged + 1
             if boxes_touch(near, self.parts[index].bounds) and self._may_cover(index, own):
@@ -102,6 +103,7 @@ class Patch:
                         cast_point(neighbour, end if at_start else start, way, inf, self.tolerance).travel,
                     )
                     if free < high - low:
+                        trims_left -= 1
                         low, high, unchanged = (
                             high - free if at_start else low,
                             high if at_start else low + free,

@@ -27,6 +27,7 @@ from pycollide._kernel.outlines.tracing import Ring, Tracer
 # corners.
 _SHORT_EDGE = 4.0
 _MOST_EASING = 8
+_STEP_CORNERS = 3
 
 
 @exported
@@ -116,7 +117,9 @@ class _Simplifier:
 
     def _eased(self, before: int, edge: Pair, after: int) -> Pair:
         """In place of a short edge: one corner if that will do, or else the longest edge that will."""
-        first, last = max(before + 1, edge.a - _MOST_EASING), min(after - 1, edge.b + _MOST_EASING)
+        # Its neighbours must not become steps in their turn.
+        first = min(edge.a, max(before + _STEP_CORNERS + 1, edge.a - _MOST_EASING))
+        last = max(edge.b, min(after - _STEP_CORNERS - 1, edge.b + _MOST_EASING))
         for corner in range(first, last + 1):
             if self._can_cut(before, corner) and self._can_cut(corner, after):
                 return Pair(corner, corner)
