@@ -37,7 +37,7 @@ lift = world.add(pc.Rect(-15, 0, 30, 4), kind="kinematic")
 batch, contacts, saved = world.select(), world.detect(), world.snapshot()
 saved_text = world.to_json()"""
 
-NOT_NUMBERS = ["nan", "inf", "-inf", "1e61", "10**400", "'1'", "[1, 2, 3, 4]", "1j"]
+NOT_NUMBERS = ["nan", "inf", "-inf", "1e61", "10**400", "'1'", "[[[1]]]", "1j"]
 HUGE_AND_TINY = ["1e60", "1e30", "1e15", "1e9", "1e-9", "1e-30", "1e-160", "1e-300", "5e-324", "0"]
 SIGNED = HUGE_AND_TINY + [f"-{each}" for each in HUGE_AND_TINY]
 NOT_POINTS = ["(1,)", "(1, 2, 3)", "'ab'", "5"]
