@@ -5,7 +5,7 @@ from typing import Any
 
 from pycollide import _kernel
 from pycollide._kernel import Simulation, Ticket
-from pycollide._numbers import flag, floats, non_negative, number
+from pycollide._numbers import LARGEST, flag, floats, non_negative, number
 
 FIRST_KEYS = ("removed", "touching", "interrupted", "impulses", "walks", "footings", "shifts")
 SECOND_KEYS = ("pressures", "loads", "goals", "burdens", "swings")
@@ -46,7 +46,8 @@ def written_replay(simulation: Simulation) -> tuple[dict[str, Any], list[Ticket]
     for index in range(len(latest)):
         a, b = latest.ticket(index, False), latest.ticket(index, True)
         partners.update({a.id: a, b.id: b})
-        touching.append([a.id, b.id, latest.depth(index), *latest.normal(index), latest.time(index)])
+        depth = min(latest.depth(index), LARGEST)
+        touching.append([a.id, b.id, depth, *latest.normal(index), latest.time(index)])
         if impulse := latest.impulse(index):
             pressures.append([a.id, b.id, impulse])
     replay = {

@@ -90,11 +90,8 @@ def test_a_tilted_box_falls_flat(px, rate):
     assert (box.angle, box.position[1] / px, box.spin) == pytest.approx((0, -10, 0), abs=0.05)
 
 
-@pytest.mark.parametrize(
-    ("px", "rate", "restitution", "friction"),
-    [(*scale, *material) for scale in SCALES for material in ((1, 0), (0.5, 0.7))]
-    + [(px, rate, 0, 0) for px, rate in SCALES if rate >= 60],
-)
+@at_every_scale
+@pytest.mark.parametrize(("restitution", "friction"), [(0, 0), (1, 0), (0.5, 0.7)])
 def test_momentum_and_angular_momentum_are_kept(px, rate, restitution, friction):
     world, rng = pc.World(), np.random.default_rng(5)
     names = ["box", "triangle", "concave", "round", "capsule", "traced"] * 2

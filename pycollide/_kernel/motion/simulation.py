@@ -203,6 +203,12 @@ class Simulation:
                 memory.ignored[kept] = couple
                 kept += 1
         del memory.ignored[kept:]
+        kept = 0
+        for goal in memory.goals:
+            if table.row_of(goal.id) >= 0:
+                memory.goals[kept] = goal
+                kept += 1
+        del memory.goals[kept:]
 
     @exported
     def move_to(self, ticket: Ticket, x: float, y: float, angle: float) -> None:

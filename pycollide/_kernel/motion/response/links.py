@@ -29,6 +29,7 @@ from pycollide._kernel.motion.contacts.detection import Detector
 from pycollide._kernel.motion.contacts.one_way import lets_through
 from pycollide._kernel.motion.contacts.piece_contacts import MEETING, PieceContact, fattened, is_glancing
 from pycollide._kernel.motion.response.actors import GROUND, Stage
+from pycollide._kernel.motion.response.angular_momentum import Clump
 from pycollide._kernel.motion.response.solver import (
     NO_LEVER,
     TIER_DYNAMIC,
@@ -89,11 +90,13 @@ class Linker:
     links: list[Link]
     moment: int
     time: float
+    clump: Clump
     _statics: Whole
     _is_rising: bool  # whether the contact in hand is of a body on its way up through a one-way one
 
     def __init__(self, stage: Stage) -> None:
         self.stage, self.links, self._statics = stage, list[Link](), Whole()
+        self.clump = Clump(stage)
 
     def begin(self, moment: int, time: float) -> None:
         self.moment, self.time = moment, time

@@ -122,6 +122,7 @@ def respond(linker: Linker, is_one_island: bool) -> None:
             has_arrivals = _aim_at_rest(linker, index, precision) or has_arrivals
         if has_arrivals:
             solver.solve_island(first, end, precision)
+            linker.clump.keep_momentum(first, end, linker.time)
         first = end
 
 
