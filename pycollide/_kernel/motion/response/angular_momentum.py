@@ -47,7 +47,10 @@ class Clump:
         self._slots.clear()
         for place in range(first, end):
             constraint = solver.constraints[solver.order[place].item]
-            if min(solver.bodies[constraint.a].inverse_inertia, solver.bodies[constraint.b].inverse_inertia) == 0.0:
+            if (
+                min(solver.bodies[constraint.a].inverse_inertia, solver.bodies[constraint.b].inverse_inertia)
+                == 0.0
+            ):
                 return False
         resize(self._is_listed, len(solver.bodies), False)
         for place in range(2 * first, 2 * end):
