@@ -24,6 +24,15 @@ _FLAGS = ["-fPIC", "-fvisibility=hidden", "-ffp-contract=off", "-fno-math-errno"
 _FLAGS += ["-DPy_LIMITED_API=0x030b0000", "-DCYTHON_CLINE_IN_TRACEBACK=0"]
 # Zig's default adds extended constant expressions, which Node 20 rejects.
 _WASM = ["-target", "wasm32-wasi", "-mcpu=mvp+bulk_memory+sign_ext+mutable_globals+nontrapping_fptoint"]
+# V8 calls out for a bulk copy, however small, and inlines little by itself.
+_WASM += [
+    "-mllvm",
+    "-max-store-memcpy=40",
+    "-mllvm",
+    "-max-store-memset=40",
+    "-mllvm",
+    "-inline-threshold=700",
+]
 _WASM_SIZES = {"INT": 4, "LONG": 4, "LONG_LONG": 8, "SIZE_T": 4, "VOID_P": 4, "WCHAR_T": 4}
 _WASM_HAS = ["SSIZE_T", "SYS_TYPES_H", "ERRNO_H", "WCHAR_H", "PTHREAD_H"]
 _WASM_LINK = ["--experimental-pic", "-shared", "--unresolved-symbols=import-dynamic", "--strip-all"]

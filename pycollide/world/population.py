@@ -203,8 +203,6 @@ class Population:
         return choice
 
     def _living(self, body: Body, name: str) -> _kernel.Ticket:
-        if type(body) is Body and body._simulation is self._simulation and body._ticket.row >= 0:
-            return body._ticket
         if not isinstance(body, Body):
             raise TypeError(f"{name} must be a Body, not {body!r:.60}")
         require_own(self._simulation, body, name)

@@ -86,6 +86,14 @@ class WorldSweepHit(_WorldHit):
         return self._found[4]
 
 
+def sweep_hits(simulation: Simulation, described: list[Any]) -> tuple[WorldSweepHit, ...]:
+    """Without calling the constructor, as calls are dear in the browser."""
+    for index, found in enumerate(described):
+        hit = described[index] = object.__new__(WorldSweepHit)
+        hit._simulation, hit._found = simulation, found
+    return tuple(described)
+
+
 class Nearest(NamedTuple):
     body: Body
     distance: float

@@ -14,7 +14,7 @@ from pycollide.world.body import Body, body_of
 from pycollide.world.contacts import ANY_BODY, Contacts
 from pycollide.world.provider import PairProvider, exchange_jobs
 from pycollide.world.queries import Queries
-from pycollide.world.results import Move, Stats, WorldSweepHit
+from pycollide.world.results import Move, Stats, sweep_hits
 from pycollide.world.settings import GroupNames, check, group_names, traits_of
 
 _EVERYWHERE = (-1e100, -1e100, 1e100, 1e100)
@@ -107,13 +107,15 @@ class World(Queries):
             gait = checks(up, max_slope, snap, step_height, slide_on_ceiling)
         except TypeError:  # perhaps only that the cache cannot hash a value
             gait = _checked_gait(up, max_slope, snap, step_height, slide_on_ceiling)
-        ticket, (dx, dy) = self._living(body, "body"), point(motion, "motion")
+        if type(body) is not Body or body._simulation is not simulation or body._ticket.row < 0:
+            self._living(body, "body")
+        dx, dy = point(motion, "motion")
         blockers = ANY_BODY if groups is None and exclude is None else self._choice(groups, exclude)
         pushed = ANY_BODY if push is None else _kernel.Choice(group_names(push, "push"))
         position, hits, on_wall, on_ceiling, floor, crushed, sensors = self._walker.walk(
-            ticket, blockers, pushed, dx, dy, *gait
+            body._ticket, blockers, pushed, dx, dy, *gait
         )
-        met = tuple([WorldSweepHit(simulation, found) for found in hits])
+        met = sweep_hits(simulation, hits) if hits else ()
         stood_on = floor and body_of(simulation, floor)
         move = tuple.__new__(Move, (position, met, floor is not None, on_wall, on_ceiling, stood_on))
         if crushed or sensors:

@@ -1,8 +1,18 @@
 """Finds the rows whose boxes are near a place, along a ray, or nearest first."""
 
+from typing import NamedTuple
+
 from pycollide._kernel.dialect import inf, reserve, resize
 from pycollide._kernel.geometry.plane.box_tree import FAN, BoxTree
-from pycollide._kernel.geometry.plane.boxes import NOWHERE, Box, box_at, box_distance, boxes_touch, is_nowhere
+from pycollide._kernel.geometry.plane.boxes import (
+    NOWHERE,
+    Box,
+    Interval,
+    box_at,
+    box_distance,
+    boxes_touch,
+    is_nowhere,
+)
 from pycollide._kernel.geometry.plane.sorting import Ranked, heap_pop, heap_push
 from pycollide._kernel.geometry.plane.vectors import Vec, is_zero
 
@@ -132,12 +142,44 @@ def _girth_of(box: Box) -> float:
     return 0.0 if is_nowhere(box) else box.right - box.left + box.bottom - box.top
 
 
-class IndexWalk:
-    """Goes through an index nearest first: along a box's straight path, or else outward from a point."""
+class _Course(NamedTuple):
+    """A box's straight path."""
 
     origin: Vec
     half: Vec  # of the moving box
     slowness: Vec  # one over the direction
+
+
+class _Passage(NamedTuple):
+    """From where to where a course is between a box's sides, for each axis."""
+
+    x: Interval
+    y: Interval
+
+
+def _passage_of(course: _Course, box: Box) -> _Passage:
+    left = (box.left - course.half.x - course.origin.x) * course.slowness.x
+    right = (box.right + course.half.x - course.origin.x) * course.slowness.x
+    top = (box.top - course.half.y - course.origin.y) * course.slowness.y
+    bottom = (box.bottom + course.half.y - course.origin.y) * course.slowness.y
+    return _Passage(
+        Interval(left, right) if course.slowness.x > 0.0 else Interval(right, left),
+        Interval(top, bottom) if course.slowness.y > 0.0 else Interval(bottom, top),
+    )
+
+
+def _passes(course: _Course, box: Box, limit: float) -> bool:
+    """With no branch: in the browser each `min` would be one more to guess."""
+    passage = _passage_of(course, box)
+    x, y = passage.x, passage.y
+    is_ahead = (x.high >= 0.0) & (y.high >= 0.0) & (x.low <= limit) & (y.low <= limit)
+    return is_ahead & (x.low <= y.high) & (y.low <= x.high)
+
+
+class IndexWalk:
+    """Goes through an index nearest first: along a box's straight path, or else outward from a point."""
+
+    course: _Course
     is_outward: bool
     index: RowIndex
     _heap: list[Ranked]  # of nodes, and after their numbers, of loose rows
@@ -147,8 +189,8 @@ class IndexWalk:
 
     def start(self, index: RowIndex, origin: Vec, half: Vec, direction: Vec, limit: float) -> None:
         index.prepare()
-        self.index, self.origin, self.half, self.is_outward = index, origin, half, is_zero(direction)
-        self.slowness = Vec(_slowness_of(direction.x), _slowness_of(direction.y))
+        self.index, self.is_outward = index, is_zero(direction)
+        self.course = _Course(origin, half, Vec(_slowness_of(direction.x), _slowness_of(direction.y)))
         self._heap.clear()
         if index.tree.leaves > 0:
             self._offer(index.tree.nodes[-1].box, index.tree.root(), limit)
@@ -158,33 +200,39 @@ class IndexWalk:
 
     def _offer(self, box: Box, entry: int, limit: float) -> None:
         if self.is_outward:
-            near, far = inf if is_nowhere(box) else box_distance(box, box_at(self.origin)), limit
-        else:
-            left = (box.left - self.half.x - self.origin.x) * self.slowness.x
-            right = (box.right + self.half.x - self.origin.x) * self.slowness.x
-            top = (box.top - self.half.y - self.origin.y) * self.slowness.y
-            bottom = (box.bottom + self.half.y - self.origin.y) * self.slowness.y
-            near = max(
-                0.0, left if self.slowness.x > 0.0 else right, top if self.slowness.y > 0.0 else bottom
-            )
-            far = min(
-                limit, right if self.slowness.x > 0.0 else left, bottom if self.slowness.y > 0.0 else top
-            )
-        if near <= far and near < inf:
-            heap_push(self._heap, Ranked(near, entry))
+            near = inf if is_nowhere(box) else box_distance(box, box_at(self.course.origin))
+            if near <= limit and near < inf:
+                heap_push(self._heap, Ranked(near, entry))
+        elif _passes(self.course, box, limit):
+            self._push_passed(box, entry)
+
+    def _push_passed(self, box: Box, entry: int) -> None:
+        passage = _passage_of(self.course, box)
+        heap_push(self._heap, Ranked(max(0.0, passage.x.low, passage.y.low), entry))
 
     def next_row(self, limit: float) -> int:
         """The next row whose box is no farther than `limit`, or -1."""
-        nodes = self.index.tree.nodes
+        nodes, course = self.index.tree.nodes, self.course
         while len(self._heap) > 0 and self._heap[0].rank <= limit:
             entry = heap_pop(self._heap).item
             if entry >= len(nodes):
                 return entry - len(nodes)
-            node = nodes[entry]
-            if node.children == 0:
-                return node.first
-            for child in range(node.first, node.first + node.children):
-                self._offer(nodes[child].box, child, limit)
+            first, children, met = nodes[entry].first, nodes[entry].children, 0
+            if children == 0:
+                return first
+            if self.is_outward:
+                for child in range(first, first + children):
+                    self._offer(nodes[child].box, child, limit)
+                continue
+            # The children that it meets are listed three bits each, which takes no branch.
+            count = 0
+            for child in range(children):
+                passes = int(_passes(course, nodes[first + child].box, limit))
+                met |= (child * passes) << (3 * count)
+                count += passes
+            for place in range(count):
+                child = first + (met >> (3 * place) & 7)
+                self._push_passed(nodes[child].box, child)
         return -1
 
 

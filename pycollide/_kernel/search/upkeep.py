@@ -74,6 +74,7 @@ class Upkeep:
         if not (coming.fill(reply) and self._mends(coming)):
             return False
         self.current = self._coming = coming
+        self._frames = min(2 * self._frames + 1, _FRAMES_A_LIST)
         return True
 
     def _mends(self, pairs: PairList) -> bool:

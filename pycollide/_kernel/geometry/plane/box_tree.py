@@ -6,7 +6,7 @@ from pycollide._kernel.dialect import reserve
 from pycollide._kernel.geometry.plane.boxes import NOWHERE, Box, around, box_at, boxes_touch, centre_of
 from pycollide._kernel.geometry.plane.sorting import Ranked, select_ranked
 
-FAN = 8
+FAN = 8  # at most: a walk lists children in three bits each
 
 
 class Node(NamedTuple):

@@ -22,6 +22,7 @@ class Form(NamedTuple):
     kind: int
     is_convex: bool
     is_disc: bool
+    is_large: bool  # convex, with too many corners for the pool
     is_sensor: bool
     is_one_way: bool
     feels_angle: bool
@@ -48,6 +49,7 @@ def _form_of(traits: Traits) -> Form:
         traits.kind,
         traits.is_convex,
         traits.is_disc,
+        traits.is_convex and traits.geometry.pieces[0].corners > _MOST_POOLED,
         traits.sensor,
         is_one_way,
         is_one_way or not traits.is_steady,

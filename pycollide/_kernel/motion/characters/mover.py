@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from pycollide._kernel.dialect import Int64, inf
 from pycollide._kernel.geometry.plane.affine import Pose
-from pycollide._kernel.geometry.plane.boxes import Box, centre_of, grown, half_of
+from pycollide._kernel.geometry.plane.boxes import (
+    Box,
+    box_between,
+    box_sum,
+    centre_of,
+    grown,
+    half_of,
+    longer_side,
+)
 from pycollide._kernel.geometry.plane.tolerances import TOLERANCE
 from pycollide._kernel.geometry.plane.vectors import (
     ZERO,
@@ -16,6 +24,7 @@ from pycollide._kernel.geometry.plane.vectors import (
     divided,
     dot,
     is_zero,
+    largest_part,
     length_of,
     midway,
     opposite,
@@ -70,10 +79,12 @@ class Mover:
     only_statics: bool
     near: list[int]
     _passed: list[_Passed]
+    _passing: list[int]
 
     def __init__(self, world: Simulation) -> None:
         self.world, self.table = world, world.table
         self.passes, self.near, self._passed = list[int](), list[int](), list[_Passed]()
+        self._passing = list[int]()
 
     def take(self, row: int, choice: Choice, reach: float) -> None:
         """`reach` is about how far it will go."""
@@ -98,8 +109,8 @@ class Mover:
         )
 
     def is_blocked_by(self, row: int) -> bool:
-        traits = self.table.traits[row]
-        if traits.sensor or (self.only_statics and traits.kind != STATIC):
+        form = self.table.forms.of[row]
+        if form.is_sensor or (self.only_statics and form.kind != STATIC):
             return False
         for passed in self.passes:
             if passed == row:
@@ -166,7 +177,7 @@ class Mover:
             divided(motion, length),
             table.members.ids,
         )
-        for is_moving in range(2):
+        for is_moving in range(2 if self._may_meet_movers(box, motion) else 1):
             WALK.start(
                 table.members.movers if is_moving else table.members.statics,
                 centre_of(box),
@@ -186,6 +197,18 @@ class Mover:
         if best_row >= 0:
             self._passed.append(_Passed(best_row, first.key))
         return Blow(first.time, best_row, ZERO, ZERO)
+
+    def _may_meet_movers(self, box: Box, motion: Vec) -> bool:
+        """For a short move, a look at its box is quicker than a walk that finds nothing."""
+        if largest_part(motion) > longer_side(box):
+            return True
+        self._passing.clear()
+        reach = grown(box_sum(box, box_between(ZERO, motion)), 2.0 * (self.skin + self.graze))
+        self.table.members.movers.find_touching(reach, self._passing)
+        for row in self._passing:  # noqa: SIM110 (the kernel has no generators)
+            if self.is_blocked_by(row):
+                return True
+        return False
 
     def _entry_into(self, row: int) -> Entry:
         traits = self.table.traits[row]

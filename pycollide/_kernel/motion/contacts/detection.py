@@ -23,12 +23,16 @@ class Summary(NamedTuple):
     source: int
 
 
-class _Use(NamedTuple):
-    """What a pass over the pairs has already done for a row."""
+class Pieces(NamedTuple):
+    a: Piece
+    b: Piece
+
+
+class _Kept(NamedTuple):
+    """Where a row's large piece is, and the pass that placed it."""
 
     stamp: Int64
     piece: int
-    body: int
 
 
 NOT_TOUCHING = Summary(-1.0, Vec(0.0, 1.0), OF_PIECES)
@@ -38,28 +42,29 @@ _ROWS_IN_CACHE = 2048
 
 
 class Detector:
-    """Owns one pass over pairs of rows, in which each convex body is placed at most once."""
+    """Owns one pass over pairs of rows.
+
+    A large piece is placed once a pass. A small one is placed for each pair, which costs less than a cache
+    miss.
+    """
 
     table: BodyTable
     near: list[Pair]
-    _uses: list[_Use]
+    _kept: list[_Kept]
     _pieces: list[Piece]
+    _kept_corners: int
     _stamp: Int64
     _fetched: float  # of no use but that the compiler must keep the reads
 
     def __init__(self, table: BodyTable) -> None:
-        self.table, self.near, self._uses, self._pieces, self._stamp = (
-            table,
-            list[Pair](),
-            list[_Use](),
-            list[Piece](),
-            0,
-        )
+        self.table, self.near, self._stamp = table, list[Pair](), 0
+        self._kept, self._pieces = list[_Kept](), list[Piece]()
 
     def begin_pass(self) -> None:
-        resize(self._uses, self.table.rows(), _Use(0, -1, -1))
+        resize(self._kept, self.table.rows(), _Kept(0, -1))
         self._stamp += 1
         self._pieces.clear()
+        self._kept_corners = 0
         CORNERS.clear()
 
     def fetch_ahead(self, index: int) -> None:
@@ -67,13 +72,11 @@ class Detector:
 
         It reads a batch of them with no branch between, so their cache misses overlap.
         """
-        if index % _FETCHED == 0 and len(self._uses) > _ROWS_IN_CACHE:
+        if index % _FETCHED == 0 and len(self._kept) > _ROWS_IN_CACHE:
             total, table = 0.0, self.table
             for pair_index in range(index, min(index + _FETCHED, len(self.near))):
                 row = self.near[pair_index].b
-                total += table.places[row].centre.x + float(
-                    table.places[row].changed_at + self._uses[row].stamp
-                )
+                total += table.places[row].centre.x + float(table.places[row].changed_at)
                 total += (
                     float(table.forms.of[row].kind + table.forms.of[row].piece.first)
                     + table.states[row].angle
@@ -82,16 +85,29 @@ class Detector:
                 total += table.forms.touch_corners(self.near[pair_index].b)
             self._fetched = total
 
-    def _claim(self, row: int) -> None:
-        if self._uses[row].stamp != self._stamp:
-            self._uses[row] = _Use(self._stamp, -1, -1)
+    def pieces_of(self, pair: Pair) -> Pieces:
+        """For two convex bodies. They last until the next call."""
+        del CORNERS[self._kept_corners :]
+        if not (self.table.forms.of[pair.a].is_large | self.table.forms.of[pair.b].is_large):
+            first = self.table.piece_at(pair.a)
+            return Pieces(first, self.table.piece_at(pair.b))
+        self._keep(pair.a)
+        self._keep(pair.b)
+        first = self._piece_of(pair.a)
+        return Pieces(first, self._piece_of(pair.b))
 
-    def piece_of(self, row: int) -> Piece:
-        self._claim(row)
-        if self._uses[row].piece < 0:
+    def _keep(self, row: int) -> None:
+        if self.table.forms.of[row].is_large and self._kept[row].stamp != self._stamp:
             self._pieces.append(self.table.piece_at(row))
-            self._uses[row] = self._uses[row]._replace(piece=len(self._pieces) - 1)
-        return self._pieces[self._uses[row].piece]
+            self._kept[row] = _Kept(self._stamp, len(self._pieces) - 1)
+            self._kept_corners = len(CORNERS)
+
+    def _piece_of(self, row: int) -> Piece:
+        return (
+            self._pieces[self._kept[row].piece]
+            if self.table.forms.of[row].is_large
+            else self.table.piece_at(row)
+        )
 
     def tolerance_of(self, pair: Pair) -> float:
         return max(self.table.places[pair.a].tolerance, self.table.places[pair.b].tolerance)
@@ -114,9 +130,8 @@ class Detector:
         tolerance = self.tolerance_of(pair)
         if not self.are_convex(pair):
             return self._summary_of_pieces(pair, tolerance)
-        a = self.piece_of(pair.a)
-        b = self.piece_of(pair.b)
-        return summary_of_gap(gap_between(a, b, tolerance, tolerance), tolerance)
+        pieces = self.pieces_of(pair)
+        return summary_of_gap(gap_between(pieces.a, pieces.b, tolerance, tolerance), tolerance)
 
     def _summary_of_pieces(self, pair: Pair, tolerance: float) -> Summary:
         table, a, b = self.table, self.table.traits[pair.a], self.table.traits[pair.b]
@@ -137,13 +152,9 @@ class Detector:
         return summary_of_gap(Gap(narrowest(deepest), deepest.normal, FROM_CORNERS, 0), tolerance)
 
     def body_in(self, frame: Frame, row: int) -> int:
-        """The row's place among the frame's bodies, posed as it is now."""
-        self._claim(row)
-        if self._uses[row].body < 0:
-            state = self.table.states[row]
-            body = frame.seat_body(row, Stance(state.position, state.angle))
-            self._uses[row] = self._uses[row]._replace(body=body)
-        return self._uses[row].body
+        """Gives the row a place among the frame's bodies, posed as it is now."""
+        state = self.table.states[row]
+        return frame.seat_body(row, Stance(state.position, state.angle))
 
     def couple_of(self, pair: Pair) -> Couple:
         return Couple(self.table.members.ids[pair.a], self.table.members.ids[pair.b])

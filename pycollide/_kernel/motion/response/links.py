@@ -117,8 +117,8 @@ class Linker:
         if not detector.are_convex(rows):
             self.link_pair(rows, margin, was_loaded)
             return 0.0
-        tolerance, first = detector.tolerance_of(rows), fattened(detector.piece_of(rows.a), skin_a)
-        second = fattened(detector.piece_of(rows.b), skin_b)
+        tolerance, pieces = detector.tolerance_of(rows), detector.pieces_of(rows)
+        first, second = fattened(pieces.a, skin_a), fattened(pieces.b, skin_b)
         gap = gap_between(first, second, tolerance, margin + tolerance)
         if gap.width <= margin + tolerance:
             manifold = manifold_of(first, second, gap, tolerance)
