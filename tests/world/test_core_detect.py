@@ -1,4 +1,5 @@
 import itertools
+import random
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ from pytest import approx
 
 import pycollide as pc
 from pycollide.broad.job import answer_job
+from tests.geometry.samples import KINDS, sample
 from tests.world.scenes import BROAD_PHASES, box, circle_pairs, convex_shape, ring, scatter, touching_pairs
 
 L_SHAPE = pc.Polygon([(0, 0), (20, 0), (20, 80), (100, 80), (100, 100), (0, 100)])
@@ -270,3 +272,19 @@ def test_a_pair_list_with_no_pairs_misses_none_later():
         assert len(world.detect()) == 0
     bodies[1].position = (1, 0)
     assert len(world.detect()) == 1
+
+
+def test_a_row_is_never_deeper_than_the_way_out_of_the_whole_shapes():
+    overlapping = 0
+    for seed in range(400, 700):
+        rng, world = random.Random(seed), pc.World()
+        for _ in range(2):
+            shape, position = sample(rng, rng.choice(KINDS)), (rng.uniform(0, 9), rng.uniform(0, 9))
+            world.add(shape, position, angle=rng.choice([0, rng.uniform(0, 6)]))
+        a, b = world
+        if (whole := pc.collide(a.placed, b.placed)) and whole.depth > 0.4:
+            overlapping += 1
+            assert world.detect()[0].depth <= whole.depth + 1e-9
+            a.position = np.add(a.position, np.multiply(whole.mtv, 1 - 0.3 / whole.depth))
+            assert world.detect()[0].depth <= 0.3 + 1e-9
+    assert overlapping > 100

@@ -7,6 +7,7 @@ from pycollide._kernel.geometry.gap import FROM_CORNERS, Gap, gap_between
 from pycollide._kernel.geometry.manifold import narrowest
 from pycollide._kernel.geometry.pieces import CORNERS, Piece
 from pycollide._kernel.geometry.plane.sorting import Pair
+from pycollide._kernel.geometry.plane.tolerances import SAME_PLACE
 from pycollide._kernel.geometry.plane.vectors import Vec, dot, minus
 from pycollide._kernel.geometry.wholes.field import wholes_touch
 from pycollide._kernel.motion.bodies.memory import Couple
@@ -149,6 +150,9 @@ class Detector:
             gain = narrowest(deepest) - narrowest(contact.manifold)
             if gain > tolerance or (gain >= -tolerance and contact.manifold.spots > deepest.spots):
                 deepest = contact.manifold
+        # No two pieces overlap by more than the wholes do. Any other depth is one that the seam rule made.
+        if abs(narrowest(deepest) - MEETING.least_gap) > SAME_PLACE * tolerance:
+            return buried
         return summary_of_gap(Gap(narrowest(deepest), deepest.normal, FROM_CORNERS, 0), tolerance)
 
     def body_in(self, frame: Frame, row: int) -> int:
