@@ -17,7 +17,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
@@ -59,20 +59,27 @@ def prepare(extra: str = "") -> None:
     compile_kernel()
     if not is_installed:
         print(f"Installing pycollide{extra} into {VENV}", flush=True)
-        pip_install("--no-build-isolation", "--editable", f".{extra}")
+        project = read_pyproject()["project"]
+        # Apart from the project, so that one that comes as source is built with its own tools.
+        pip_install(*project["dependencies"], *project["optional-dependencies"].get(extra.strip("[]"), []))
+        pip_install("--no-build-isolation", "--no-deps", "--editable", ".")
         for done in {stamp, VENV / "installed"}:
             done.write_bytes(settings)
     if os.environ.get("PYCOLLIDE_KERNEL") == "checked":
         compile_kernel("--checked")
 
 
-def install_build_tools() -> None:
+def read_pyproject() -> "dict[str, Any]":
     import tomllib  # here, so that an older Python gets as far as the message about its version
 
+    return tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+
+
+def install_build_tools() -> None:
     if not (PYTHON.exists() and any(PYTHON.parent.glob("pip*"))):
         no_venv = "Cannot create .venv. On Debian or Ubuntu, run `sudo apt-get install python3-venv` first."
         run(sys.executable, "-m", "venv", VENV, failure=no_venv)
-    tools = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["build-system"]["requires"]
+    tools = read_pyproject()["build-system"]["requires"]
     print(f"Installing the tools that compile the kernel into {VENV}: {', '.join(tools)}", flush=True)
     pip_install(*tools, "editables")  # Hatchling needs it for an editable install
     if not Path(sysconfig.get_paths()["include"], "Python.h").exists():

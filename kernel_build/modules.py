@@ -91,7 +91,25 @@ def _cythonized(translation: Translation, folder: Path) -> Path:
         faults = re.findall(r"(?m)^(?!warning|performance)\S*_compiled\.pyx:(\d+):\d+: (.*)", output)
         places = [f"{origins.get(int(line), 'generated code')}: {cause}" for line, cause in faults]
         raise BuildError("\n".join(dict.fromkeys(places)) or f"Cython failed:\n{output}")
-    return source.with_suffix(".c")
+    c_file = source.with_suffix(".c")
+    c_file.write_text(_with_cheap_error_checks(c_file.read_text(encoding="utf-8")), encoding="utf-8")
+    return c_file
+
+
+def _with_cheap_error_checks(code: str) -> str:
+    """A function that returns a struct cannot say that it raised, so Cython asks Python after each call.
+
+    In the browser that is a call into another module. This asks only after some line of the kernel has failed.
+    """
+    code, marks = re.subn(r"\{ (__PYX_MARK_ERR_POS\(f_index, lineno\) goto)", r"{ _failed = 1; \1", code)
+    code, checks = re.subn(
+        r"(?m)^(.*__pyx_f_.*\); if \(unlikely\()PyErr_Occurred\(\)",
+        r"\1_failed && (_failed = PyErr_Occurred() != NULL)",
+        code,
+    )
+    if checks and not marks:
+        raise BuildError("this version of Cython marks errors in a way that the build does not know")
+    return f"static int _failed;\n{code}"
 
 
 def _compiled(c_file: Path, target: str) -> Path:
