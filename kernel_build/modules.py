@@ -99,7 +99,7 @@ def _cythonized(translation: Translation, folder: Path) -> Path:
 def _with_cheap_error_checks(code: str) -> str:
     """A function that returns a struct cannot say that it raised, so Cython asks Python after each call.
 
-    In the browser that is a call into another module. This asks only after some line of the kernel has failed.
+    In the browser that is a call into another module. This asks only once a line of the kernel has failed.
     """
     code, marks = re.subn(r"\{ (__PYX_MARK_ERR_POS\(f_index, lineno\) goto)", r"{ _failed = 1; \1", code)
     code, checks = re.subn(
