@@ -288,3 +288,18 @@ def test_a_row_is_never_deeper_than_the_way_out_of_the_whole_shapes():
             a.position = np.add(a.position, np.multiply(whole.mtv, 1 - 0.3 / whole.depth))
             assert world.detect()[0].depth <= 0.3 + 1e-9
     assert overlapping > 100
+
+
+def test_a_large_sensor_in_rubble_reports_a_tile_and_not_the_way_off_the_map():
+    grid = np.random.default_rng(0).random((60, 60)) < 0.25
+    grid[30] = True
+    world = pc.World()
+    world.add(pc.TileMap(grid, 16), kind="static")
+    sensor = world.add(pc.Circle(0, 0, 64), kind="kinematic", sensor=True)
+    for x in range(400, 560, 7):
+        sensor.position = x, 483
+        (contact,) = world.detect()
+        # No tile is deeper in the circle than its radius and the tile's diagonal; the map's edge is 400 away.
+        assert 0 < contact.depth < 64 + 23
+        assert contact.points
+        assert all(np.hypot(px - x, py - 483) <= 64 for px, py in contact.points)

@@ -52,6 +52,7 @@ class _Candidate(NamedTuple):
 
 
 APART = WayOut(-1.0, ZERO, ZERO, True)
+NONE_FOUND = WayOut(inf, ZERO, ZERO, False)
 
 # The search gives up after this much work, counted in edges and boxes looked at.
 _BUDGET = 12_000_000.0
@@ -66,6 +67,11 @@ _WIDENING = 2.5
 
 def way_out(a: Whole, b: Whole, tolerance: float, points: list[Vec]) -> WayOut:
     """Appends the places where they press on each other, halfway between their surfaces."""
+    return way_out_within(a, b, inf, tolerance, points)
+
+
+def way_out_within(a: Whole, b: Whole, longest: float, tolerance: float, points: list[Vec]) -> WayOut:
+    """Gives NONE_FOUND as soon as it is known that the way out is longer than `longest`."""
     if box_gap(a.bounds, b.bounds) > tolerance:
         return APART
     if a.is_convex() and b.is_convex():
@@ -74,7 +80,9 @@ def way_out(a: Whole, b: Whole, tolerance: float, points: list[Vec]) -> WayOut:
     gather_at(a, b, ZERO, tolerance)
     if FIELD.blocker_at(ZERO).corners > 0:
         search = _PushOut()
-        is_exact = search.run(a, b, tolerance)
+        is_exact = search.run(a, b, longest, tolerance)
+        if search.least > longest:
+            return NONE_FOUND
         move = search.move
         if not is_exact:
             move = _move_that_separates(a, b, search.least, tolerance)
@@ -121,7 +129,7 @@ class _PushOut:
         self._recent, self._spans = list[Piece](), list[Span]()
         self.move, self.least = ZERO, 0.0
 
-    def run(self, a: Whole, b: Whole, tolerance: float) -> bool:
+    def run(self, a: Whole, b: Whole, longest: float, tolerance: float) -> bool:
         """Starts from the obstacles in FIELD.touching, and leaves there those that the move touches."""
         reach, left = -inf, list[Interval]()
         FIELD.work = 0.0
@@ -130,10 +138,12 @@ class _PushOut:
             nearest = heap_pop(self._heap)
             candidate = self._candidates[nearest.item]
             self.least, self.move = max(self.least, nearest.rank), point_at(candidate.span, candidate.place)
+            if self.least > longest:
+                return False
             blocker = self._recent_blocker(tolerance)
             if blocker.corners == 0:
                 if nearest.rank > reach:
-                    reach = _WIDENING * nearest.rank
+                    reach = min(_WIDENING * nearest.rank, longest)
                     FIELD.gather(a, b, Box(-reach, -reach, reach, reach), ZERO, tolerance)
                 blocker = FIELD.blocker_at(self.move)
                 if blocker.corners == 0:

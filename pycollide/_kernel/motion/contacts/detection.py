@@ -12,7 +12,7 @@ from pycollide._kernel.geometry.plane.vectors import Vec, dot, minus
 from pycollide._kernel.geometry.wholes.field import wholes_touch
 from pycollide._kernel.motion.bodies.memory import Couple
 from pycollide._kernel.motion.bodies.table import BodyTable
-from pycollide._kernel.motion.contacts.frames import BURIED, OF_PIECES, Frame, Row, Stance
+from pycollide._kernel.motion.contacts.frames import BURIED, OF_PIECES, SNAPPED, Frame, Row, Stance
 from pycollide._kernel.motion.contacts.piece_contacts import MEETING
 
 
@@ -150,10 +150,11 @@ class Detector:
             gain = narrowest(deepest) - narrowest(contact.manifold)
             if gain > tolerance or (gain >= -tolerance and contact.manifold.spots > deepest.spots):
                 deepest = contact.manifold
+        summary = summary_of_gap(Gap(narrowest(deepest), deepest.normal, FROM_CORNERS, 0), tolerance)
         # No two pieces overlap by more than the wholes do. Any other depth is one that the seam rule made.
         if abs(narrowest(deepest) - MEETING.least_gap) > SAME_PLACE * tolerance:
-            return buried
-        return summary_of_gap(Gap(narrowest(deepest), deepest.normal, FROM_CORNERS, 0), tolerance)
+            return Summary(max(summary.depth, 0.0), deepest.normal, SNAPPED)
+        return summary
 
     def body_in(self, frame: Frame, row: int) -> int:
         """Gives the row a place among the frame's bodies, posed as it is now."""

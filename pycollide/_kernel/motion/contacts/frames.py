@@ -12,7 +12,7 @@ from pycollide._kernel.geometry.plane.tolerances import SAME_PLACE
 from pycollide._kernel.geometry.plane.trigonometry import rotation_of
 from pycollide._kernel.geometry.plane.vectors import ZERO, Vec, ahead, dot
 from pycollide._kernel.geometry.wholes.nearest import nearest_pieces
-from pycollide._kernel.geometry.wholes.push_out import way_out
+from pycollide._kernel.geometry.wholes.push_out import way_out, way_out_within
 from pycollide._kernel.geometry.wholes.touches import contact_points
 from pycollide._kernel.motion.bodies.lineups import NO_LINEUP, PAGE_ROWS, Lineup
 from pycollide._kernel.motion.bodies.memory import Couple
@@ -22,8 +22,12 @@ from pycollide._kernel.motion.contacts.piece_contacts import MEETING
 # Where a row's answer comes from.
 OF_PIECES = 0  # the deepest open contact of two pieces
 BURIED = 1  # the way out of the whole shapes, which is worked out when it is first read
-_WHOLE = 2
-INEXACT = 3
+SNAPPED = 2  # a contact that the seam rule made; when first read, a short way out takes its place
+_WHOLE = 3
+INEXACT = 4
+
+# A way out is short within this many times the overlap. A longer one can cost a search of a whole map.
+_SHORT_WAY = 2.0
 
 
 class Stance(NamedTuple):
@@ -117,13 +121,20 @@ class Frame:
         return tolerance_in(around(MEETING.own.bounds, MEETING.others.bounds))
 
     def measured(self, index: int) -> Row:
-        if self.rows[index].source == BURIED:
+        if self.rows[index].source == BURIED or self.rows[index].source == SNAPPED:
             self._measure(index)
         return self.rows[index]
 
     def _measure(self, index: int) -> None:
         tolerance, points = self._stage(self.rows[index]), list[Vec]()
-        found = way_out(MEETING.own, MEETING.others, tolerance, points)
+        longest = inf
+        if self.rows[index].source == SNAPPED:
+            MEETING.find(tolerance, 0.0, tolerance)
+            longest = _SHORT_WAY * max(self.rows[index].depth, -MEETING.least_gap, tolerance)
+        found = way_out_within(MEETING.own, MEETING.others, longest, tolerance, points)
+        if found.depth > longest:
+            self.rows[index] = self.rows[index]._replace(source=OF_PIECES)
+            return
         if found.depth >= 0.0:
             spot = Spot(ahead(points[0], found.move, 0.5) if len(points) > 0 else ZERO, -found.depth, -1)
             normal = MEETING.smoothed(Manifold(found.normal, 1, spot, spot), 0).normal

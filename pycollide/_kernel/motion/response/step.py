@@ -16,7 +16,7 @@ from pycollide._kernel.geometry.plane.vectors import ZERO, clamped, dot, is_zero
 from pycollide._kernel.motion.bodies.memory import Couple, Load
 from pycollide._kernel.motion.bodies.traits import DYNAMIC
 from pycollide._kernel.motion.contacts.events import count_events
-from pycollide._kernel.motion.contacts.frames import BURIED, Frame, Stance
+from pycollide._kernel.motion.contacts.frames import OF_PIECES, Frame, Stance
 from pycollide._kernel.motion.contacts.selections import Selection
 from pycollide._kernel.motion.queries.places import rows_near
 from pycollide._kernel.motion.response.actors import GROUND, Stage, bounded, bounded_vector
@@ -284,7 +284,7 @@ class Stepper:
                 stage.actors[b].room if stage.actors[b].is_dynamic else inf,
             )
             is_thin = room <= max(stage.actors[a].skin, stage.actors[b].skin)
-            if (summary.depth > slop * room or summary.source == BURIED or is_thin) and stage.can_block(
+            if (summary.depth > slop * room or summary.source != OF_PIECES or is_thin) and stage.can_block(
                 pair.a, pair.b
             ):
                 self._is_pushed[a] = True
