@@ -93,10 +93,12 @@ _PACKING = """
 """
 
 # A Python list owns the objects, so that the garbage collector sees them. Reading goes by the C array.
+# It never shrinks, since resizing it costs more than the rest of a refill: a spare slot holds None.
 _OBJECTS = """
 @cython.final
 cdef class {name}:
-    cdef list owner{shared}
+    cdef list owner
+    cdef int slots{shared}
     def __cinit__(self):
         self.owner = []
 
@@ -111,15 +113,20 @@ cdef class {name}:
     cdef inline int append(self, {item} item) except -1:
         if self.count == self.room:
             self.reserve(<Int64>self.count + 1)
-        self.owner.append(item)
+        if self.count == self.slots:
+            self.owner.append(None)
+            self.slots += 1
+        Py_INCREF(item)
+        PyList_SetItem(self.owner, self.count, item)
         self.data[self.count] = <PyObject*>item
         self.count += 1
         return 0
 
     cdef void truncate(self, int count) noexcept:
-        if count < self.count:
-            self.count = max(0, count)
-            del self.owner[self.count :]
+        while self.count > max(0, count):
+            self.count -= 1
+            Py_INCREF(None)
+            PyList_SetItem(self.owner, self.count, None)
 """
 
 

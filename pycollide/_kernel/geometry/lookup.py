@@ -14,6 +14,7 @@ from pycollide._kernel.geometry.pieces import (
     shadow_of,
 )
 from pycollide._kernel.geometry.plane.affine import Placement, mapped_box, pulled_back, unmapped_box
+from pycollide._kernel.geometry.plane.box_tree import child_at
 from pycollide._kernel.geometry.plane.boxes import (
     Box,
     Interval,
@@ -104,8 +105,9 @@ class _PartSearch:
             self.under_node(block, block.tree.root(), parts)
 
     def under_node(self, block: Geometry, node: int, parts: list[Part]) -> None:
-        first = block.tree.nodes[node].first
-        for child in range(first, first + block.tree.nodes[node].children):
+        met = block.tree.children_touching(node, self.region.box)
+        for place in range(met.number):
+            child = child_at(met, place)
             if region_meets(self.region, block.tree.nodes[child].box):
                 if child < block.tree.leaves:
                     self.offer(block, block.tree.nodes[child].first, parts)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pycollide._kernel.dialect import inf, reserve, resize
-from pycollide._kernel.geometry.plane.box_tree import FAN, BoxTree
+from pycollide._kernel.geometry.plane.box_tree import FAN, BoxTree, Children, child_at
 from pycollide._kernel.geometry.plane.boxes import (
     NOWHERE,
     Box,
@@ -217,21 +217,20 @@ class IndexWalk:
             entry = heap_pop(self._heap).item
             if entry >= len(nodes):
                 return entry - len(nodes)
-            first, children, met = nodes[entry].first, nodes[entry].children, 0
+            first, children, packed = nodes[entry].first, nodes[entry].children, 0
             if children == 0:
                 return first
             if self.is_outward:
                 for child in range(first, first + children):
                     self._offer(nodes[child].box, child, limit)
                 continue
-            # The children that it meets are listed three bits each, which takes no branch.
             count = 0
             for child in range(children):
                 passes = int(_passes(course, nodes[first + child].box, limit))
-                met |= (child * passes) << (3 * count)
+                packed |= (child * passes) << (3 * count)
                 count += passes
             for place in range(count):
-                child = first + (met >> (3 * place) & 7)
+                child = child_at(Children(first, packed, count), place)
                 self._push_passed(nodes[child].box, child)
         return -1
 

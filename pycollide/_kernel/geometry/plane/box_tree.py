@@ -6,7 +6,7 @@ from pycollide._kernel.dialect import reserve
 from pycollide._kernel.geometry.plane.boxes import NOWHERE, Box, around, box_at, boxes_touch, centre_of
 from pycollide._kernel.geometry.plane.sorting import Ranked, select_ranked
 
-FAN = 8  # at most: a walk lists children in three bits each
+FAN = 8  # at most: `Children` has three bits for each
 
 
 class Node(NamedTuple):
@@ -14,6 +14,18 @@ class Node(NamedTuple):
     first: int  # its first child, or for a leaf its item
     children: int
     parent: int  # -1 for the root
+
+
+class Children(NamedTuple):
+    """Some of a node's children, in three bits each, so that listing them takes no branch."""
+
+    first: int
+    packed: int
+    number: int
+
+
+def child_at(children: Children, place: int) -> int:
+    return children.first + (children.packed >> (3 * place) & 7)
 
 
 class BoxTree:
@@ -65,14 +77,22 @@ class BoxTree:
         if self.leaves > 0 and boxes_touch(box, self.nodes[-1].box):
             self._touching_below(self.root(), box, items)
 
+    def children_touching(self, node: int, box: Box) -> Children:
+        first, packed, count = self.nodes[node].first, 0, 0
+        for child in range(self.nodes[node].children):
+            touches = int(boxes_touch(box, self.nodes[first + child].box))
+            packed |= (child * touches) << (3 * count)
+            count += touches
+        return Children(first, packed, count)
+
     def _touching_below(self, node: int, box: Box, items: list[int]) -> None:
-        first = self.nodes[node].first
-        for child in range(first, first + self.nodes[node].children):
-            if boxes_touch(box, self.nodes[child].box):
-                if child < self.leaves:
-                    items.append(self.nodes[child].first)
-                else:
-                    self._touching_below(child, box, items)
+        met = self.children_touching(node, box)
+        for place in range(met.number):
+            child = child_at(met, place)
+            if child < self.leaves:
+                items.append(self.nodes[child].first)
+            else:
+                self._touching_below(child, box, items)
 
 
 _ORDER = list[Ranked]()

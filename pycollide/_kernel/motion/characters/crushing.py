@@ -26,7 +26,6 @@ from pycollide._kernel.motion.characters.mover import Mover
 from pycollide._kernel.motion.characters.sliding import PLAIN_GAIT, Slider
 from pycollide._kernel.motion.contacts.approach import APPROACH, Leeway
 from pycollide._kernel.motion.contacts.piece_contacts import MEETING
-from pycollide._kernel.motion.queries.places import rows_near
 
 # A surface that moves within 60 degrees of its normal takes the character with it. Another only shoves it
 # aside.
@@ -68,16 +67,11 @@ class Rescuer:
         self.squeezers.clear()
         if since < 0:
             return
-        rows_near(table, grown(mover.bounds(), reach + mover.world.longest_shift + mover.skin), mover.near)
+        mover.find_blockers(grown(mover.bounds(), reach + mover.world.longest_shift + mover.skin))
         for row in mover.near:
             trail = table.trails[row]
             is_felt = table.traits[row].kind != DYNAMIC or not is_zero(table.traits[row].one_way)
-            if (
-                trail.walk >= since
-                and is_felt
-                and (trail.turn != 0.0 or not is_zero(trail.shift))
-                and mover.is_blocked_by(row)
-            ):
+            if trail.walk >= since and is_felt and (trail.turn != 0.0 or not is_zero(trail.shift)):
                 self.pushers.append(row)
 
     def slide_past_pushers(self, motion: Vec) -> None:

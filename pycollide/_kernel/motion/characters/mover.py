@@ -8,15 +8,19 @@ from typing import NamedTuple
 from pycollide._kernel.dialect import Int64, inf
 from pycollide._kernel.geometry.plane.affine import Pose
 from pycollide._kernel.geometry.plane.boxes import (
+    NOWHERE,
     Box,
     box_between,
     box_sum,
+    boxes_touch,
     centre_of,
+    encloses,
     grown,
     half_of,
     longer_side,
+    tolerance_in,
 )
-from pycollide._kernel.geometry.plane.tolerances import TOLERANCE
+from pycollide._kernel.geometry.plane.tolerances import LEEWAY, TOLERANCE
 from pycollide._kernel.geometry.plane.vectors import (
     ZERO,
     Vec,
@@ -38,6 +42,7 @@ from pycollide._kernel.motion.contacts.one_way import lets_through
 from pycollide._kernel.motion.contacts.piece_contacts import MEETING, PieceContact
 from pycollide._kernel.motion.queries.places import WALK, is_asked_for, rows_near
 from pycollide._kernel.motion.simulation import Simulation
+from pycollide._kernel.search.row_index import RowIndex
 
 
 class Blow(NamedTuple):
@@ -79,12 +84,15 @@ class Mover:
     only_statics: bool
     near: list[int]
     _passed: list[_Passed]
-    _passing: list[int]
+    _searched: Box
+    _neighbours: list[int]  # all that may block it there
+    _first: Entry  # of the cast in hand
+    _first_row: int
 
     def __init__(self, world: Simulation) -> None:
         self.world, self.table = world, world.table
         self.passes, self.near, self._passed = list[int](), list[int](), list[_Passed]()
-        self._passing = list[int]()
+        self._neighbours = list[int]()
 
     def take(self, row: int, choice: Choice, reach: float) -> None:
         """`reach` is about how far it will go."""
@@ -93,6 +101,7 @@ class Mover:
         self.tolerance = max(self.table.places[row].tolerance + TOLERANCE * reach, 1e-100)
         self.graze, self.skin = _ENTERING * self.tolerance, _MOVER_SKIN * self.tolerance
         self.passes.clear()
+        self.forget_neighbours()
 
     def pose(self) -> Pose:
         return Pose(self.position, self.rotation)
@@ -108,14 +117,38 @@ class Mover:
             and not self.world.memory.ignores(members.ids[self.row], members.ids[row])
         )
 
-    def is_blocked_by(self, row: int) -> bool:
-        form = self.table.forms.of[row]
-        if form.is_sensor or (self.only_statics and form.kind != STATIC):
-            return False
+    def _may_block(self, row: int) -> bool:
+        return (
+            not self.table.forms.of[row].is_sensor
+            and is_asked_for(self.table, self.choice, row)
+            and self.may_meet_row(row)
+        )
+
+    def _passes_now(self, row: int) -> bool:
         for passed in self.passes:
             if passed == row:
-                return False
-        return is_asked_for(self.table, self.choice, row) and self.may_meet_row(row)
+                return True
+        return self.only_statics and self.table.forms.of[row].kind != STATIC
+
+    def find_blockers(self, box: Box) -> None:
+        """Fill `near` with the rows that block it and whose boxes touch this one, by id."""
+        box = grown(box, LEEWAY * tolerance_in(box))
+        # A move asks about much the same place many times, so one wider search serves them all.
+        if not encloses(self._searched, box):
+            self._searched = grown(box, longer_side(self.bounds()) / 2.0)
+            rows_near(self.table, self._searched, self.near)
+            self._neighbours.clear()
+            for row in self.near:
+                if self._may_block(row):
+                    self._neighbours.append(row)
+        self.near.clear()
+        for row in self._neighbours:
+            if boxes_touch(box, self.table.members.boxes[row]) and not self._passes_now(row):
+                self.near.append(row)
+
+    def forget_neighbours(self) -> None:
+        """Call when another body has moved."""
+        self._searched = NOWHERE
 
     def leeway(self, is_one_way: bool) -> Leeway:
         """What it is deep in still stops it from going deeper, unless that is one-way."""
@@ -127,9 +160,9 @@ class Mover:
         """
         table = self.table
         MEETING.begin(self.traits, self.pose(), self.skin)
-        rows_near(table, grown(MEETING.own.bounds, reach + self.skin + self.graze), self.near)
+        self.find_blockers(grown(MEETING.own.bounds, reach + self.skin + self.graze))
         for row in self.near:
-            if self.is_blocked_by(row) and not (only_solid and not is_zero(table.traits[row].one_way)):
+            if not (only_solid and not is_zero(table.traits[row].one_way)):
                 MEETING.add(row, table.traits[row], table.pose_of(row))
         if len(MEETING.surfaces) == 0 or margin == -inf:
             MEETING.clear_contacts()
@@ -168,47 +201,38 @@ class Mover:
 
     def _first_entered(self, motion: Vec) -> Blow:
         """Also notes the piece as passed, in case it turns out to be behind a seam or open on this side."""
-        table, length, box, first, best_row = self.table, length_of(motion), self.bounds(), NO_ENTRY, -1
+        length, box = length_of(motion), grown(self.bounds(), self.skin + self.graze)
         if length <= self.tolerance:
             return NO_BLOW
         APPROACH.a.become(self.traits, self.pose(), Path(ZERO, motion, 0.0), self.skin)
-        half, direction, ids = (
-            half_of(grown(box, self.skin + self.graze)),
-            divided(motion, length),
-            table.members.ids,
-        )
-        for is_moving in range(2 if self._may_meet_movers(box, motion) else 1):
-            WALK.start(
-                table.members.movers if is_moving else table.members.statics,
-                centre_of(box),
-                half,
-                direction,
-                length,
-            )
-            row = WALK.next_row(length * min(first.time, 1.0))
-            while row >= 0:
-                if self.is_blocked_by(row):
-                    entry = self._entry_into(row)
-                    if entry.time < first.time or (
-                        entry.time == first.time and entry.time < inf and ids[row] < ids[best_row]
-                    ):
-                        first, best_row = entry, row
-                row = WALK.next_row(length * min(first.time, 1.0))
-        if best_row >= 0:
-            self._passed.append(_Passed(best_row, first.key))
-        return Blow(first.time, best_row, ZERO, ZERO)
+        self._first, self._first_row = NO_ENTRY, -1
+        if largest_part(motion) <= longer_side(box):
+            self.find_blockers(box_sum(box, box_between(ZERO, motion)))
+            for row in self.near:
+                self._try_entering(row)
+        else:
+            self._walk_through(self.table.members.statics, box, motion)
+            self._walk_through(self.table.members.movers, box, motion)
+        if self._first_row >= 0:
+            self._passed.append(_Passed(self._first_row, self._first.key))
+        return Blow(self._first.time, self._first_row, ZERO, ZERO)
 
-    def _may_meet_movers(self, box: Box, motion: Vec) -> bool:
-        """For a short move, a look at its box is quicker than a walk that finds nothing."""
-        if largest_part(motion) > longer_side(box):
-            return True
-        self._passing.clear()
-        reach = grown(box_sum(box, box_between(ZERO, motion)), 2.0 * (self.skin + self.graze))
-        self.table.members.movers.find_touching(reach, self._passing)
-        for row in self._passing:  # noqa: SIM110 (the kernel has no generators)
-            if self.is_blocked_by(row):
-                return True
-        return False
+    def _walk_through(self, index: RowIndex, box: Box, motion: Vec) -> None:
+        """A long move costs what it passes, and not what lies in its bounds."""
+        length = length_of(motion)
+        WALK.start(index, centre_of(box), half_of(box), divided(motion, length), length)
+        row = WALK.next_row(length * min(self._first.time, 1.0))
+        while row >= 0:
+            if self._may_block(row) and not self._passes_now(row):
+                self._try_entering(row)
+            row = WALK.next_row(length * min(self._first.time, 1.0))
+
+    def _try_entering(self, row: int) -> None:
+        entry, ids = self._entry_into(row), self.table.members.ids
+        if entry.time < self._first.time or (
+            entry.time == self._first.time and entry.time < inf and ids[row] < ids[self._first_row]
+        ):
+            self._first, self._first_row = entry, row
 
     def _entry_into(self, row: int) -> Entry:
         traits = self.table.traits[row]

@@ -283,6 +283,7 @@ class Slider:
         start = crate.mover.position
         crate.slide(motion, Gait(gait.up, gait.least_rise, 0.0, True))
         self.shoves_left = crate.shoves_left
+        mover.forget_neighbours()
         if length_of(minus(crate.mover.position, start)) <= mover.graze:
             return False
         crate.mover.commit()
