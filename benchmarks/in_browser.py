@@ -19,7 +19,7 @@ from benchmarks.characters import game, walkers
 from benchmarks.costs import cost
 from benchmarks.engines import Disagreement, Ours, Peer, check_pairs, compare, same_frames
 from benchmarks.pairs import drag
-from benchmarks.run import OURS, Run, Samples
+from benchmarks.run import OURS, TURN, Run, Samples
 from benchmarks.scenes import DT, RAY_LENGTH, Array, Scene, mixed_scene
 from pycollide.browser import Canvas, Worker
 
@@ -101,16 +101,17 @@ async def worker(run: Run, count: int, frames: int) -> Samples:
             raise RuntimeError(f"the worker gave no replies for {scene.moving:,} bodies: {link.message}")
         await _next_frame()
 
-    samples: Samples = {}
     replies = helped.world.stats.worker_replies
     run.start_measuring()
     variants = {OURS: helped} if run.profile else {OURS: helped, "no worker": alone}
-    for (name, ours), copy in zip(variants.items(), itertools.tee(poses), strict=False):
-        samples[name] = []
-        for frame in itertools.islice(copy, run.frames(frames)):
-            await _next_frame()
-            ours.write(frame[:, :2], frame[:, 2])
-            samples[name].append(run.timed(ours.detect))
+    samples: Samples = {name: [] for name in variants}
+    for _ in range(run.frames(frames) // TURN):
+        turn = list(itertools.islice(poses, TURN))
+        for name, ours in variants.items():
+            for frame in turn:
+                await _next_frame()
+                ours.write(frame[:, :2], frame[:, 2])
+                samples[name].append(run.timed(ours.detect))
     replies = helped.world.stats.worker_replies - replies
     run.notes.append(f"{len(helped.pairs()):,} pairs, the same without the worker; {replies} replies used")
     link.close()

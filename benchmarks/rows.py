@@ -57,7 +57,7 @@ _ALL = [
         "worker",
         Target(0.8, statistic="p95"),
         count=50_000,
-        frames=120,
+        frames=200,
     ),
     _page(
         "static",
