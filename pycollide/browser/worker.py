@@ -99,7 +99,7 @@ class _WorkerLink:
         self._on_change = on_change
         self._js: Any = None
         self._proxy: Any = None
-        self._wanted = False
+        self._wanted, self._unsent = False, b""
 
     def ready(self) -> bool:
         if self._js is None:
@@ -109,10 +109,13 @@ class _WorkerLink:
         return self.status == "running" and not self._js.busy
 
     def submit(self, job: bytes) -> None:
-        self._wanted = True
-        self._js.submit(to_js(job))
+        # Making a job has already cost this frame. The next one pays for copying it out.
+        self._wanted, self._unsent = True, job
 
     def poll(self) -> bytes | None:
+        if self._wanted and self._unsent:
+            self._js.submit(to_js(self._unsent))
+            self._unsent = b""
         reply = self._wanted and self._js.take()
         return bytes(reply.to_bytes()) if reply else None
 
