@@ -37,7 +37,7 @@ from pycollide._kernel.geometry.turning import AT_REST, Path
 from pycollide._kernel.motion.bodies.choices import Choice
 from pycollide._kernel.motion.bodies.table import BodyTable, bounds_at
 from pycollide._kernel.motion.bodies.traits import STATIC, Traits
-from pycollide._kernel.motion.contacts.approach import APPROACH, NO_ENTRY, Entry, Leeway
+from pycollide._kernel.motion.contacts.approach import APPROACH, Entry, Leeway
 from pycollide._kernel.motion.contacts.one_way import lets_through
 from pycollide._kernel.motion.contacts.piece_contacts import MEETING, PieceContact
 from pycollide._kernel.motion.queries.places import WALK, is_asked_for, rows_near
@@ -54,12 +54,16 @@ class Blow(NamedTuple):
     point: Vec
 
 
-class _Passed(NamedTuple):
+class _Entered(NamedTuple):
+    """A piece that a motion would sink into."""
+
+    time: float
     row: int
     key: Int64
 
 
 NO_BLOW = Blow(inf, -1, ZERO, ZERO)
+_NONE_ENTERED = _Entered(inf, -1, 0)
 
 # In tolerances: how far into a piece counts as entering it, and the thickness given to a piece that has none.
 _ENTERING = 64.0
@@ -83,15 +87,13 @@ class Mover:
     passes: list[int]  # rows that do not block it for now
     only_statics: bool
     near: list[int]
-    _passed: list[_Passed]
+    _passed: list[_Entered]
     _searched: Box
     _neighbours: list[int]  # all that may block it there
-    _first: Entry  # of the cast in hand
-    _first_row: int
 
     def __init__(self, world: Simulation) -> None:
         self.world, self.table = world, world.table
-        self.passes, self.near, self._passed = list[int](), list[int](), list[_Passed]()
+        self.passes, self.near, self._passed = list[int](), list[int](), list[_Entered]()
         self._neighbours = list[int]()
 
     def take(self, row: int, choice: Choice, reach: float) -> None:
@@ -192,47 +194,46 @@ class Mover:
             first = self._first_entered(motion)
             if first.time == inf:
                 break
+            self._passed.append(first)  # in case it is behind a seam, or open on this side
             self.position = ahead(start, motion, first.time)
-            blow = self._blow_from(first.row, self._passed[-1].key, motion, first.time)
+            blow = self._blow_from(first.row, first.key, motion, first.time)
             if blow.row < 0 and len(self._passed) >= _MOST_PASSED:
                 blow = Blow(first.time, first.row, divided(motion, -length_of(motion)), self.position)
             self.position = start
         return blow
 
-    def _first_entered(self, motion: Vec) -> Blow:
-        """Also notes the piece as passed, in case it turns out to be behind a seam or open on this side."""
-        length, box = length_of(motion), grown(self.bounds(), self.skin + self.graze)
-        if length <= self.tolerance:
-            return NO_BLOW
+    def _first_entered(self, motion: Vec) -> _Entered:
+        first, box = _NONE_ENTERED, grown(self.bounds(), self.skin + self.graze)
+        if length_of(motion) <= self.tolerance:
+            return first
         APPROACH.a.become(self.traits, self.pose(), Path(ZERO, motion, 0.0), self.skin)
-        self._first, self._first_row = NO_ENTRY, -1
-        if largest_part(motion) <= longer_side(box):
-            self.find_blockers(box_sum(box, box_between(ZERO, motion)))
-            for row in self.near:
-                self._try_entering(row)
-        else:
-            self._walk_through(self.table.members.statics, box, motion)
-            self._walk_through(self.table.members.movers, box, motion)
-        if self._first_row >= 0:
-            self._passed.append(_Passed(self._first_row, self._first.key))
-        return Blow(self._first.time, self._first_row, ZERO, ZERO)
+        if largest_part(motion) > longer_side(box):
+            first = self._first_along(self.table.members.statics, box, motion, first)
+            return self._first_along(self.table.members.movers, box, motion, first)
+        self.find_blockers(box_sum(box, box_between(ZERO, motion)))
+        for row in self.near:
+            first = self._earlier_of(first, row)
+        return first
 
-    def _walk_through(self, index: RowIndex, box: Box, motion: Vec) -> None:
+    def _first_along(self, index: RowIndex, box: Box, motion: Vec, first: _Entered) -> _Entered:
         """A long move costs what it passes, and not what lies in its bounds."""
         length = length_of(motion)
         WALK.start(index, centre_of(box), half_of(box), divided(motion, length), length)
-        row = WALK.next_row(length * min(self._first.time, 1.0))
+        row = WALK.next_row(length * min(first.time, 1.0))
         while row >= 0:
             if self._may_block(row) and not self._passes_now(row):
-                self._try_entering(row)
-            row = WALK.next_row(length * min(self._first.time, 1.0))
+                first = self._earlier_of(first, row)
+            row = WALK.next_row(length * min(first.time, 1.0))
+        return first
 
-    def _try_entering(self, row: int) -> None:
+    def _earlier_of(self, first: _Entered, row: int) -> _Entered:
+        """A tie goes to the lower id."""
         entry, ids = self._entry_into(row), self.table.members.ids
-        if entry.time < self._first.time or (
-            entry.time == self._first.time and entry.time < inf and ids[row] < ids[self._first_row]
+        if entry.time < first.time or (
+            entry.time == first.time and entry.time < inf and ids[row] < ids[first.row]
         ):
-            self._first, self._first_row = entry, row
+            return _Entered(entry.time, row, entry.key)
+        return first
 
     def _entry_into(self, row: int) -> Entry:
         traits = self.table.traits[row]
