@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pycollide._kernel.dialect import inf, reserve, resize
-from pycollide._kernel.geometry.plane.box_tree import FAN, BoxTree, Children, child_at
+from pycollide._kernel.geometry.plane.box_tree import FAN, BoxTree, Children, child_at, with_child
 from pycollide._kernel.geometry.plane.boxes import (
     NOWHERE,
     Box,
@@ -217,20 +217,18 @@ class IndexWalk:
             entry = heap_pop(self._heap).item
             if entry >= len(nodes):
                 return entry - len(nodes)
-            first, children, packed = nodes[entry].first, nodes[entry].children, 0
+            first, children = nodes[entry].first, nodes[entry].children
             if children == 0:
                 return first
             if self.is_outward:
                 for child in range(first, first + children):
                     self._offer(nodes[child].box, child, limit)
                 continue
-            count = 0
-            for child in range(children):
-                passes = int(_passes(course, nodes[first + child].box, limit))
-                packed |= (child * passes) << (3 * count)
-                count += passes
-            for place in range(count):
-                child = child_at(Children(first, packed, count), place)
+            met = Children(first, 0, 0)
+            for offset in range(children):
+                met = with_child(met, offset, _passes(course, nodes[first + offset].box, limit))
+            for place in range(met.number):
+                child = child_at(met, place)
                 self._push_passed(nodes[child].box, child)
         return -1
 

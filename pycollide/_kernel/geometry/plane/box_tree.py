@@ -24,6 +24,11 @@ class Children(NamedTuple):
     number: int
 
 
+def with_child(children: Children, offset: int, is_taken: bool) -> Children:
+    packed = children.packed | (offset * int(is_taken)) << (3 * children.number)
+    return Children(children.first, packed, children.number + int(is_taken))
+
+
 def child_at(children: Children, place: int) -> int:
     return children.first + (children.packed >> (3 * place) & 7)
 
@@ -78,12 +83,10 @@ class BoxTree:
             self._touching_below(self.root(), box, items)
 
     def children_touching(self, node: int, box: Box) -> Children:
-        first, packed, count = self.nodes[node].first, 0, 0
-        for child in range(self.nodes[node].children):
-            touches = int(boxes_touch(box, self.nodes[first + child].box))
-            packed |= (child * touches) << (3 * count)
-            count += touches
-        return Children(first, packed, count)
+        met = Children(self.nodes[node].first, 0, 0)
+        for offset in range(self.nodes[node].children):
+            met = with_child(met, offset, boxes_touch(box, self.nodes[met.first + offset].box))
+        return met
 
     def _touching_below(self, node: int, box: Box, items: list[int]) -> None:
         met = self.children_touching(node, box)
