@@ -113,20 +113,21 @@ class _WorkerLink:
         self._wanted, self._unsent = True, job
 
     def poll(self) -> bytes | None:
-        if self._wanted and self._unsent:
+        if self._unsent:
             self._js.submit(to_js(self._unsent))
             self._unsent = b""
         reply = self._wanted and self._js.take()
         return bytes(reply.to_bytes()) if reply else None
 
     def abandon_job(self) -> None:
-        self._wanted = False
+        self._wanted, self._unsent = False, b""
 
     def close(self) -> None:
         if self._js is not None:
             self._js.close()
             self._proxy.destroy()
-        self._js, self.status, self._wanted = None, "idle", False
+        self._js, self.status = None, "idle"
+        self.abandon_job()
 
     def _report(self, status: Status, cause: str = "") -> None:
         self.status, self.cause = status, cause
