@@ -1,13 +1,7 @@
-"""Sprites, levels and scripts, by URL."""
+"""Sprites and scripts, by URL."""
 
 import asyncio
-import contextlib
-import os
-import tempfile
-from collections.abc import Mapping
-from pathlib import Path, PurePosixPath
 from typing import Any
-from urllib.parse import quote, unquote
 
 import js
 import numpy as np
@@ -67,50 +61,6 @@ async def load_sprite(url: str, *, origin: PointLike = (0, 0), threshold: int = 
         ) from None
     rgba = np.frombuffer(data, np.uint8).reshape(height, width, 4)
     return Sprite(image, pc.Mask.from_image(rgba, threshold=threshold, origin=origin))
-
-
-async def load_level(
-    url: str, *, layers: Mapping[str, Any] | None = None, tiles: Mapping[int, Any] | None = None
-) -> pc.World:
-    """`pycollide.load` for a URL. A map's tilesets and templates are fetched from beside it."""
-    address = js.URL.new(url, js.document.baseURI)
-    parts = [part for part in unquote(address.pathname).split("/") if part not in ("", ".", "..")]
-    if not address.protocol.startswith("http") or not parts:
-        parts = ["level"]
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, *parts)  # as deep as on the server, which leaves room for ../
-        _write(path, await _fetch(address.href))
-        asked: set[str] = set()
-        while missing := set(pc.inspect_file(path).missing) - asked:  # tilesets may name templates in turn
-            asked |= missing
-            for name in missing:
-                target = Path(os.path.normpath(path.parent / name))
-                if target.is_relative_to(folder):
-                    await _fetch_part(name, address, target)
-        return pc.load(path, layers=layers, tiles=tiles)
-
-
-async def _fetch_part(name: str, beside: Any, target: Path) -> None:
-    """Look where the map says, then next to it. If neither has the file, `load` names it."""
-    for place in dict.fromkeys((name, PurePosixPath(name).name)):
-        with contextlib.suppress(OSError, JsException):
-            _write(target, await _fetch(js.URL.new(f"./{quote(place)}", beside).href))
-            return
-
-
-async def _fetch(url: str) -> bytes:
-    try:
-        response = await js.fetch(url)
-        if not response.ok:
-            raise OSError(f"cannot load {url:.200}: HTTP {response.status}")
-        return bytes((await response.arrayBuffer()).to_bytes())
-    except JsException as error:
-        raise OSError(f"cannot load {url:.200}: {error.message}") from None
-
-
-def _write(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(data)
 
 
 async def load_script(url: str) -> None:
