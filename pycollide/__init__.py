@@ -1,7 +1,17 @@
 """Exact, fast 2D collision detection."""
 
 from pycollide._errors import FormatError
-from pycollide.formats import FileInfo, FormatWarning, inspect_file, load, save
+from pycollide.formats import (
+    Animation,
+    FileInfo,
+    FormatWarning,
+    Sheet,
+    SheetFrame,
+    inspect_file,
+    load,
+    load_sheet,
+    save,
+)
 from pycollide.narrow import (
     Axis,
     Collision,
@@ -33,6 +43,7 @@ from pycollide.shapes import (
 from pycollide.world import Bodies, Body, Contact, Contacts, World
 
 __all__ = [
+    "Animation",
     "Axis",
     "Bodies",
     "Body",
@@ -56,6 +67,8 @@ __all__ = [
     "Rect",
     "Segment",
     "Shape",
+    "Sheet",
+    "SheetFrame",
     "SweepHit",
     "TileMap",
     "World",
@@ -64,6 +77,7 @@ __all__ = [
     "explain",
     "inspect_file",
     "load",
+    "load_sheet",
     "overlaps",
     "raycast",
     "save",

@@ -11,6 +11,7 @@ from pycollide.browser.input import Input
 from pycollide.browser.levels import load_level
 from pycollide.browser.loading import Sprite, load_script, load_sprite
 from pycollide.browser.loop import Loop
+from pycollide.browser.sheets import load_sheet
 from pycollide.browser.style import Style
 from pycollide.browser.worker import Worker
 
@@ -24,5 +25,6 @@ __all__ = [
     "listen",
     "load_level",
     "load_script",
+    "load_sheet",
     "load_sprite",
 ]

@@ -1,7 +1,7 @@
 """A canvas with a camera. Python decides what to draw, and hands it to js/painter.js in buffers."""
 
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 import js
@@ -12,9 +12,8 @@ from pyodide.ffi import create_proxy, to_js
 from pycollide._numbers import Box, Floats, PointLike, Vec, box, floats, non_negative, number, point
 from pycollide.browser import page
 from pycollide.browser.events import call
-from pycollide.browser.loading import Sprite
 from pycollide.browser.outlines import outline
-from pycollide.browser.style import Style, StyleLike, to_paint
+from pycollide.browser.style import Look, SpriteLike, Style, StyleLike, to_paint, to_stamp
 from pycollide.outlines.convex import Convex
 from pycollide.shapes import Shape, TileMap
 from pycollide.world import Bodies, Body, World
@@ -109,25 +108,30 @@ class Canvas:
 
     def draw(
         self,
-        thing: Shape | Body | Sprite,
-        style: StyleLike | None = None,
+        thing: Shape | Body | SpriteLike,
+        style: Look | None = None,
         *,
         position: PointLike = (0, 0),
         angle: float = 0,
         scale: float | PointLike = 1,
     ) -> None:
-        """Draw a shape or sprite, placed as by `Shape.transformed`, or a body where it is."""
+        """Draw a shape or sprite, placed as by `Shape.transformed`, or a body where it is.
+
+        A sprite given as a body's style is drawn in place of its shape.
+        """
         if isinstance(thing, Body):
             position, angle = thing.position, thing.angle
-            thing = thing.shape
+            thing = style if isinstance(style, SpriteLike) else thing.shape
         position, angle = point(position, "position"), number(angle, "angle")
-        if isinstance(thing, Sprite):
+        if isinstance(thing, SpriteLike):
             scales = np.broadcast_to(floats(scale, "scale"), 2).tolist()
             opacity = style.opacity if isinstance(style, Style) else 1
-            self._painter.picture(thing.image, *position, angle, *scales, *thing.origin, *thing.size, opacity)
+            self._painter.picture(to_stamp(thing), *position, angle, *scales, opacity)
             return
         if not isinstance(thing, Shape):
             raise TypeError(f"draw takes a shape, a body or a sprite, not {thing!r:.60}")
+        if isinstance(style, SpriteLike):
+            raise TypeError("a sprite can stand for a body, not for a shape: draw the sprite itself")
         if not (isinstance(scale, int | float) and scale == 1):
             thing = thing.transformed(scale=scale)
         if isinstance(thing, TileMap):
@@ -136,9 +140,7 @@ class Canvas:
             rows = np.array([[self._key(thing), *position, angle, 0]], float)
             self._draw_rows(rows, [to_paint(style)], lambda _: [thing])
 
-    def draw_world(
-        self, world: World, styles: StyleLike | Mapping[str, StyleLike | None] | None = None
-    ) -> None:
+    def draw_world(self, world: World, styles: Look | Mapping[str, Look | None] | None = None) -> None:
         """Draw the enabled bodies in view: all in one style, or by `{group: style}`, where None hides."""
         bodies = world.select(region=self._view(_EDGE))
         if not isinstance(styles, Mapping):
@@ -154,12 +156,12 @@ class Canvas:
     def draw_bodies(
         self,
         bodies: Bodies,
-        styles: StyleLike | Sequence[StyleLike | None] | None = None,
+        styles: Look | Iterable[Look | None] | None = None,
         choices: ArrayLike | None = None,
     ) -> None:
-        """Draw many bodies as one buffer. With a list of styles, `choices` has each body's index in it."""
-        listed = [styles] if styles is None or isinstance(styles, Style | str) else styles
-        paints = [to_paint(style) for style in listed]
+        """Draw many bodies as one buffer. With several styles or sprites, `choices` has each body's index."""
+        listed = [styles] if styles is None or isinstance(styles, Look) else styles
+        paints = [to_stamp(look) if isinstance(look, SpriteLike) else to_paint(look) for look in listed]
         rows = np.zeros((len(bodies), 5))
         if choices is not None:
             chosen = floats(choices, "choices").astype(np.intp)
@@ -250,7 +252,7 @@ class Canvas:
     ) -> None:
         """`rows`: (n, 5) of key, x, y, angle and style. Python handles only shapes new to the painter."""
         buffer = to_js(rows.ravel())
-        unknown = np.frombuffer(self._painter.unknown(buffer).to_bytes(), np.int32)
+        unknown = np.frombuffer(self._painter.unknown(buffer, *paints).to_bytes(), np.int32)
         if len(unknown):
             keys, first = np.unique(rows[unknown, 0], return_index=True)
             lesson: list[float] = []

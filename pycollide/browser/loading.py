@@ -5,9 +5,11 @@ from typing import Any
 
 import js
 import numpy as np
+from numpy.typing import NDArray
 from pyodide.ffi import JsException
 
 import pycollide as pc
+from pycollide._errors import broken
 from pycollide._numbers import PointLike, Vec, point
 
 _scripts: dict[str, asyncio.Future[None]] = {}
@@ -46,21 +48,27 @@ class Sprite:
 async def load_sprite(url: str, *, origin: PointLike = (0, 0), threshold: int = 128) -> Sprite:
     """Any picture that the browser can show. A pixel is solid where its alpha is at least `threshold`."""
     origin = point(origin, "origin")
+    image, rgba = await decoded_picture(url, f"{url:.80}")
+    return Sprite(image, pc.Mask.from_image(rgba, threshold=threshold, origin=origin))
+
+
+async def decoded_picture(url: str, name: str) -> tuple[Any, NDArray[np.uint8]]:
+    """An `<img>` element, and its pixels as [row, column, channel]."""
+    from pycollide.shapes.image import check_size
+
     image = js.Image.new()
     image.crossOrigin = "anonymous"
     image.src = url
     try:
         await image.decode()
         width, height = image.naturalWidth, image.naturalHeight
+        check_size(width, height, name)
         context = js.OffscreenCanvas.new(width, height).getContext("2d")
         context.drawImage(image, 0, 0, width, height)
         data = context.getImageData(0, 0, width, height).data.to_bytes()
     except JsException:
-        raise pc.FormatError(
-            f"{url:.80}: it is missing, or is no picture that this browser can read"
-        ) from None
-    rgba = np.frombuffer(data, np.uint8).reshape(height, width, 4)
-    return Sprite(image, pc.Mask.from_image(rgba, threshold=threshold, origin=origin))
+        raise broken(name, "it is missing, or is no picture that this browser can read") from None
+    return image, np.frombuffer(data, np.uint8).reshape(height, width, 4)
 
 
 async def load_script(url: str) -> None:

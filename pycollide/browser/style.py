@@ -4,10 +4,13 @@ import functools
 import json
 from dataclasses import asdict, dataclass
 from typing import Any, TypeAlias
+from weakref import WeakKeyDictionary
 
 import js
 
-from pycollide._numbers import non_negative
+from pycollide._numbers import Vec, non_negative
+from pycollide.browser.loading import Sprite
+from pycollide.formats import SheetFrame
 
 
 @dataclass(frozen=True)
@@ -30,8 +33,27 @@ class Style:
 
 
 StyleLike: TypeAlias = Style | str
+SpriteLike: TypeAlias = Sprite | SheetFrame
+Look: TypeAlias = StyleLike | SpriteLike  # what a body is drawn with
 
 DEFAULT = Style(fill="#6b93e866", stroke="#3b6fe0", width=1.5)
+
+_stamps: WeakKeyDictionary[SpriteLike, tuple[Vec, Any]] = WeakKeyDictionary()
+
+
+def to_stamp(sprite: SpriteLike) -> Any:
+    """A sprite as the JavaScript object that the painter reads."""
+    origin, stamp = _stamps.get(sprite, (None, None))
+    if origin != sprite.origin:
+        if sprite.image is None:
+            raise ValueError(
+                f"{sprite!r} has no picture; load it with pycollide.browser.load_sheet to draw it"
+            )
+        stamp = js.Object.new()
+        stamp.image = sprite.image
+        (stamp.originX, stamp.originY), (stamp.width, stamp.height) = sprite.origin, sprite.size
+        _stamps[sprite] = sprite.origin, stamp
+    return stamp
 
 
 def to_paint(style: StyleLike | None) -> Any:

@@ -1,7 +1,19 @@
-"""Other tools' files in, a World out."""
+"""Other tools' files in, a World or a Sheet out."""
 
 from pycollide.formats.loading import FileInfo, inspect_file, load
 from pycollide.formats.reading import FormatWarning
 from pycollide.formats.saving import save
+from pycollide.formats.sheets.frames import Animation, Sheet, SheetFrame
+from pycollide.formats.sheets.loading import load_sheet
 
-__all__ = ["FileInfo", "FormatWarning", "inspect_file", "load", "save"]
+__all__ = [
+    "Animation",
+    "FileInfo",
+    "FormatWarning",
+    "Sheet",
+    "SheetFrame",
+    "inspect_file",
+    "load",
+    "load_sheet",
+    "save",
+]

@@ -11,7 +11,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pycollide._errors import FormatError
+from pycollide._errors import FormatError, broken
+from pycollide._numbers import number
 
 Alpha: TypeAlias = NDArray[np.uint8]
 
@@ -48,13 +49,17 @@ def read_alpha(source: Any) -> Alpha:
 
 def decode_alpha(data: bytes, name: str) -> Alpha:
     """The opacity in an image file's bytes. `name` is for error messages."""
-    try:
-        # Both libraries warn about harmless oddities in the colour data, which is not used here.
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return _png_alpha(data) if data.startswith(PNG_SIGNATURE[:4]) else _other_alpha(data)
-    except FormatError as error:
-        raise FormatError(f"{name}: {error}") from None
+    # Both libraries warn about harmless oddities in the colour data, which is not used here.
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return _png_alpha(data, name) if data.startswith(PNG_SIGNATURE[:4]) else _other_alpha(data, name)
+
+
+def checked_threshold(threshold: float) -> float:
+    threshold = number(threshold, "threshold")
+    if not 0 <= threshold <= 255:
+        raise ValueError(f"threshold must be an alpha from 0 to 255, not {threshold:g}")
+    return threshold
 
 
 def _array_alpha(source: Any) -> Alpha:
@@ -89,37 +94,37 @@ def _surface_alpha(surface: Any) -> Alpha:
     return np.ascontiguousarray(read(surface).T, dtype=np.uint8)
 
 
-def _check_size(width: int, height: int) -> None:
+def check_size(width: int, height: int, place: str) -> None:
     if not width or not height:
-        raise FormatError(f"the image has no pixels: it is {width} x {height}")
+        raise broken(place, f"the image has no pixels: it is {width} x {height}")
     if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
-        raise FormatError(
-            f"the image is {width:,} x {height:,}; the limit is {MAX_PIXELS:,} pixels and {MAX_SIDE:,} a side"
-        )
+        limit = f"the limit is {MAX_PIXELS:,} pixels and {MAX_SIDE:,} a side"
+        raise broken(place, f"the image is {width:,} x {height:,}; {limit}")
 
 
-def _other_alpha(data: bytes) -> Alpha:
+def _other_alpha(data: bytes, name: str) -> Alpha:
     try:
         from PIL import Image, UnidentifiedImageError
     except ImportError:
-        raise FormatError(
-            "this is not a PNG, and other images need Pillow: run `pip install pillow`, or save it as PNG"
+        raise broken(
+            name,
+            "this is not a PNG, and other images need Pillow: run `pip install pillow`, or save it as PNG",
         ) from None
     Image.init()
     try:
-        formats = [name for name in _PILLOW_FORMATS if name in Image.OPEN]
+        formats = [kind for kind in _PILLOW_FORMATS if kind in Image.OPEN]
         with Image.open(io.BytesIO(data), formats=formats) as image:
-            _check_size(*image.size)
+            check_size(*image.size, name)
             return _pillow_alpha(image)
     except UnidentifiedImageError:
-        raise FormatError("it does not start like a PNG or any other supported image") from None
+        raise broken(name, "it does not start like a PNG or any other supported image") from None
     except FormatError:
         raise
     except Exception as error:  # Pillow's decoders raise many kinds of error for damaged data.
-        raise FormatError(f"the image is damaged: {error}") from None
+        raise broken(name, f"the image is damaged: {error}") from None
 
 
-def _png_alpha(data: bytes) -> Alpha:
+def _png_alpha(data: bytes, name: str) -> Alpha:
     import png
 
     stream = io.BytesIO(data)
@@ -129,7 +134,7 @@ def _png_alpha(data: bytes) -> Alpha:
         if data[12:16] != b"IHDR":
             raise png.FormatError("The first chunk is not IHDR.")
         header.preamble()
-        _check_size(header.width, header.height)
+        check_size(header.width, header.height, name)
         # Each pass is a smaller image of its own: the rows and the columns that it fills.
         steps = png.adam7 if header.interlace else [(0, 0, 1, 1)]
         alpha = np.full((header.height, header.width), 255, np.uint8)
@@ -142,7 +147,7 @@ def _png_alpha(data: bytes) -> Alpha:
         return alpha
     except (png.Error, zlib.error, struct.error, EOFError) as error:
         cause = " ".join(map(str, error.args))
-        raise FormatError(f"the PNG is damaged in its first {stream.tell():,} bytes: {cause}") from None
+        raise broken(name, f"the PNG is damaged in its first {stream.tell():,} bytes: {cause}") from None
 
 
 def _line_size(header: Any, pixels: Alpha) -> int:

@@ -75,11 +75,9 @@ class Mask(Shape, name="mask"):
 
         `source` is a path, bytes, an open file, a Pillow image, a pygame Surface or an RGBA array.
         """
-        from pycollide.shapes.image import read_alpha
+        from pycollide.shapes.image import checked_threshold, read_alpha
 
-        threshold = _numbers.number(threshold, "threshold")
-        if not 0 <= threshold <= 255:
-            raise ValueError(f"threshold must be an alpha from 0 to 255, not {threshold:g}")
+        threshold = checked_threshold(threshold)
         return cls(read_alpha(source) >= threshold, origin=origin)
 
     def outline(self, *, tolerance: float = 1.0) -> Shape:

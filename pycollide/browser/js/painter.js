@@ -93,6 +93,26 @@ return (canvas) => {
     context.stroke();
   }
 
+  // Draws a sprite for each of the `chosen` rows. An upright one takes a single call.
+  function stampAll(chosen, rows, stamps) {
+    const base = context.getTransform();
+    let isTurned = false;
+    context.globalAlpha = 1;
+    context.imageSmoothingEnabled = zoom < 1;
+    for (const row of chosen) {
+      const { image, originX, originY, width, height } = stamps[rows[row + 4]];
+      let x = (rows[row + 1] - left) * zoom, y = (rows[row + 2] - top) * zoom;
+      if (rows[row + 3]) {
+        const cos = Math.cos(rows[row + 3]), sin = Math.sin(rows[row + 3]);
+        context.setTransform(base.a * cos, base.d * sin, -base.a * sin, base.d * cos, base.a * x, base.d * y);
+        x = y = 0;
+      } else if (isTurned) context.setTransform(base);
+      isTurned = rows[row + 3] !== 0;
+      context.drawImage(image, x - originX * zoom, y - originY * zoom, width * zoom, height * zoom);
+    }
+    context.setTransform(base);
+  }
+
   return {
     look(newLeft, newTop, newZoom) {
       [left, top, zoom] = [newLeft, newTop, newZoom];
@@ -118,9 +138,11 @@ return (canvas) => {
     },
 
     // Which rows have an outline that `learn` has yet to supply.
-    unknown(rows) {
+    unknown(rows, ...styles) {
       const found = [];
-      for (let row = 0; row < rows.length; row += ROW) if (!outlines.has(rows[row])) found.push(row / ROW);
+      for (let row = 0; row < rows.length; row += ROW) {
+        if (!styles[rows[row + 4]].image && !outlines.has(rows[row])) found.push(row / ROW);
+      }
       return Int32Array.from(found);
     },
 
@@ -141,10 +163,16 @@ return (canvas) => {
 
     // `joined` puts all rows in one path, so that no hairline shows between neighbouring tiles.
     shapes(rows, joined, ...styles) {
+      if (styles.every((style) => style.image)) {
+        // In the rows' order, or one sprite would pass behind another whenever its frame changed.
+        stampAll(Array.from({ length: rows.length / ROW }, (_, index) => index * ROW), rows, styles);
+        return;
+      }
       const size = joined ? Infinity : rows.length / ROW <= FEW ? 1 : BATCH;
       const chosen = styles.map(() => []);
       for (let row = 0; row < rows.length; row += ROW) chosen[rows[row + 4]].push(row);
       styles.forEach((style, index) => {
+        if (style.image) return stampAll(chosen[index], rows, styles);
         use(style);
         const batch = [];
         for (const row of chosen[index]) {
@@ -191,7 +219,7 @@ return (canvas) => {
       }
     },
 
-    picture(image, x, y, angle, scaleX, scaleY, originX, originY, width, height, opacity) {
+    picture({ image, originX, originY, width, height }, x, y, angle, scaleX, scaleY, opacity) {
       context.save();
       context.globalAlpha = opacity;
       context.translate((x - left) * zoom, (y - top) * zoom);

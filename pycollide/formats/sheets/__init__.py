@@ -1,0 +1,1 @@
+"""Sprite sheets: a plain grid, or the JSON of Aseprite and TexturePacker."""

@@ -1,0 +1,178 @@
+"""A sheet's files in, a `Sheet` out. A page supplies the pictures itself, as the browser decodes them."""
+
+import math
+import os
+import posixpath
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pycollide._errors import broken
+from pycollide._numbers import PointLike, Vec, point
+from pycollide.formats import limits
+from pycollide.formats.documents import Document, open_document
+from pycollide.formats.reading import Reading
+from pycollide.formats.records import Record
+from pycollide.formats.sheets.atlas import Atlas, grid_atlas, json_atlas
+from pycollide.formats.sheets.frames import Animation, Cut, Sheet, SheetFrame, SheetPicture
+from pycollide.formats.source import read_bytes
+from pycollide.shapes.image import checked_threshold, decode_alpha
+
+_GAP = 2  # pixels between the frames that `load` lays out
+
+
+class SheetOptions(NamedTuple):
+    frame: tuple[int, int] | None = None
+    origin: Vec | None = None
+    margin: int = 0
+    spacing: int = 0
+    threshold: float = 128
+
+
+def checked_options(
+    frame: PointLike | None, origin: PointLike | None, margin: int, spacing: int, threshold: float
+) -> SheetOptions:
+    if frame is not None:
+        width, height = point(frame, "frame")
+        frame = _pixels(width, "a frame's width", 1), _pixels(height, "a frame's height", 1)
+    origin = None if origin is None else point(origin, "origin")
+    gaps = _pixels(margin, "margin", 0), _pixels(spacing, "spacing", 0)
+    return SheetOptions(frame, origin, *gaps, checked_threshold(threshold))
+
+
+def _pixels(value: Any, name: str, least: int) -> int:
+    if not isinstance(value, int | float | np.number):
+        raise TypeError(f"{name} must be a whole number of pixels, not {value!r:.60}")
+    if not least <= value < 2**31 or value != int(value):
+        raise ValueError(f"{name} must be a whole number of pixels from {least}, not {value:g}")
+    return int(value)
+
+
+class SheetFile:
+    """An opened sheet: a picture to cut as a grid, or JSON that names its pictures."""
+
+    def __init__(self, document: Document, file: Path, reading: Reading, options: SheetOptions) -> None:
+        self._document, self._file, self._reading, self.options = document, file, reading, options
+        self._atlas = Atlas()
+        if document.kind == "sprite":
+            if options.frame is None:
+                raise ValueError(f"{file.name} is a picture: give its frames' size as frame=(width, height)")
+        elif document.kind != "sheet":
+            raise broken(file.name, "this is neither a picture nor the JSON of Aseprite or TexturePacker")
+        elif options.frame or options.margin or options.spacing:
+            raise ValueError(f"frame=, margin= and spacing= are for a picture; {file.name} lists its frames")
+        else:
+            self._atlas = json_atlas(document.content, file.name, reading)
+        self.linked = [self._stated_path(picture) for picture in self._atlas.pictures]
+        """The pictures that the JSON names, from its folder."""
+
+    @classmethod
+    def opened(cls, file: Path, options: SheetOptions) -> "SheetFile":
+        reading = Reading()
+        return cls(open_document(file, file.name, reading), file, reading, options)
+
+    def _stated_path(self, picture: Record) -> str:
+        written = picture.text("image").replace("\\", "/") or f"{self._file.stem}.png"
+        if "://" in written or written.startswith(("data:", "//")):
+            raise broken(picture.place, f"{written!r:.100} is not fetched; copy it and use a relative path")
+        path = posixpath.normpath(written)
+        if path.startswith("/") or ":" in path:  # a place on the author's machine
+            path = path.replace(":", "/").rpartition("/")[2]
+        if len(path) > 4096 or not path.strip("./ ") or not path.isprintable():
+            raise broken(picture.place, f"'image' must be the path of a file, not {written!r:.40}")
+        return path
+
+    def find(self, stated: str) -> str | None:
+        """Where the JSON says, or else beside it in any letter case."""
+        folder, wanted = self._file.parent, posixpath.basename(stated).casefold()
+        if os.path.isfile(folder / stated):
+            return stated
+        return next((name for name in sorted(os.listdir(folder)) if name.casefold() == wanted), None)
+
+    def picture_data(self) -> list[tuple[str, bytes]]:
+        """The name and the bytes of each picture."""
+        if self._document.kind == "sprite":
+            return [(self._file.name, self._document.content)]
+        data = []
+        for stated, picture in zip(self.linked, self._atlas.pictures, strict=True):
+            if (path := self.find(stated)) is None:
+                raise broken(picture.place, f"the picture {stated} is missing; put it beside the JSON")
+            try:
+                data.append((path, read_bytes(self._file.parent / path, path, self._reading)))
+            except OSError as error:
+                raise broken(picture.place, f"{path} cannot be read: {error.strerror}") from None
+        return data
+
+    def picture_of(self, name: str, alpha: Any) -> SheetPicture:
+        self._reading.spend(limits.PICTURE_PIXELS, alpha.size, name)
+        solid = alpha >= self.options.threshold
+        if solid.all():
+            self._reading.warn(name, "the image has no transparency, so each mask is a whole rectangle")
+        return SheetPicture(solid)
+
+    def decoded(self) -> Sheet:
+        return self.cut(
+            [self.picture_of(name, decode_alpha(data, name)) for name, data in self.picture_data()]
+        )
+
+    def cut(self, pictures: Sequence[SheetPicture]) -> Sheet:
+        atlas, (frame, origin, margin, spacing, _) = self._atlas, self.options
+        sizes = [(picture.solid.shape[1], picture.solid.shape[0]) for picture in pictures]
+        if frame:
+            atlas = grid_atlas(self._file.name, sizes[0], frame, margin, spacing, self._reading)
+        for record, size in zip(atlas.pictures, sizes, strict=True):
+            self._compare_size(record.record("size"), size)
+        frames = []
+        for index, cut in enumerate(atlas.cuts):
+            _require_inside(cut, sizes[cut.picture])
+            placed = cut if origin is None else cut._replace(pivot=origin)
+            frames.append(SheetFrame(index, placed, pictures[cut.picture], atlas.slices))
+        animations = {
+            name: Animation([frames[index] for index in tag.order], tag.steps)
+            for name, tag in atlas.tags.items()
+        }
+        return Sheet(frames, animations)
+
+    def _compare_size(self, record: Record, size: tuple[int, int]) -> None:
+        stated = record.whole("w", size[0]), record.whole("h", size[1])
+        if stated != size:
+            sizes = f"the picture is {size[0]} x {size[1]}, not {stated[0]} x {stated[1]}"
+            self._reading.warn(record.place, f"{sizes}; export it and the JSON together")
+
+    def report_warnings(self) -> None:
+        """On behalf of the caller's caller."""
+        for warning in self._reading.warnings():
+            warnings.warn(warning, stacklevel=3)
+
+
+def _require_inside(cut: Cut, size: tuple[int, int]) -> None:
+    right, bottom = cut.corner[0] + cut.stored[0], cut.corner[1] + cut.stored[1]
+    if right > size[0] or bottom > size[1]:
+        raise broken(
+            cut.place,
+            f"the frame reaches to ({right}, {bottom}), outside the picture of {size[0]} x {size[1]}; "
+            "export the picture and the JSON together",
+        )
+
+
+def picture_files(
+    document: Document, file: Path, reading: Reading
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The pictures of a sheet's JSON that are there, and those that are missing."""
+    opened = SheetFile(document, file, reading, SheetOptions())
+    places = {stated: opened.find(stated) for stated in opened.linked}
+    return tuple(filter(None, places.values())), tuple(stated for stated in places if not places[stated])
+
+
+def read_sheet_bodies(document: Document, file: Path, reading: Reading) -> None:
+    """A body for each frame, in rows."""
+    sheet = SheetFile(document, file, reading, SheetOptions()).decoded()
+    columns = math.isqrt(len(sheet) - 1) + 1
+    across, down = (max(frame.size[axis] for frame in sheet) + _GAP for axis in (0, 1))
+    for frame in sheet:
+        row, column = divmod(frame.index, columns)
+        position = column * across + frame.origin[0], row * down + frame.origin[1]
+        reading.add(frame._cut.place, frame.mask, {"name": frame.name, "position": position})
