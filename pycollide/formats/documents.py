@@ -11,7 +11,7 @@ from pycollide.formats.reading import Reading, check_limit
 from pycollide.formats.source import decode_text, read_bytes, unpack
 from pycollide.formats.xml_tree import parse_xml
 
-Kind: TypeAlias = Literal["sprite", "svg", "map", "tileset", "template", "physicseditor", "scene"]
+Kind: TypeAlias = Literal["sprite", "svg", "map", "tileset", "template", "physicseditor", "scene", "sheet"]
 
 _IMAGE_START = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM.{4}\0{4}|RIFF.{4}WEBP|.{4}ftypavi[fs]|II\*\0|MM\0\*|qoif|DDS |8BPS",
@@ -19,7 +19,8 @@ _IMAGE_START = re.compile(
 )
 _IMAGES_WITHOUT_SIGNATURE = (".tga", ".ico")
 _SUPPORTED = (
-    "an image, an SVG, a Tiled map, PhysicsEditor JSON (the Phaser/Matter export) or a pycollide scene"
+    "an image, a sprite sheet's JSON, an SVG, a Tiled map, "
+    "PhysicsEditor JSON (the Phaser/Matter export) or a pycollide scene"
 )
 _XML_KINDS: dict[str, Kind] = {"svg": "svg", "map": "map", "tileset": "tileset", "template": "template"}
 
@@ -63,6 +64,8 @@ def _json_kind(fields: Any, name: str) -> Kind:
         return "physicseditor"
     if "format" in fields or "bodies" in fields:
         return "scene"
+    if "frames" in fields or "textures" in fields:
+        return "sheet"
     # Files from before Tiled 1.0 have no "type".
     stated = fields.get("type")
     if stated == "map" or {"layers", "tilewidth"} <= fields.keys():

@@ -70,6 +70,10 @@ def inspect_file(path: str | os.PathLike[str]) -> FileInfo:
     file = Path(path)
     reading = Reading()
     document = open_document(file, file.name, reading)
+    if document.kind == "sheet":
+        from pycollide.formats.sheets.reader import picture_files
+
+        return FileInfo("sheet", {}, *picture_files(document, file, reading))
     if document.kind != "map":
         return FileInfo(document.kind)
 
@@ -86,6 +90,10 @@ def _read_bodies(document: Document, file: Path, reading: Reading, layers: Any, 
         from pycollide.formats.sprite import read_sprite
 
         read_sprite(document.content, file, reading)
+    elif document.kind == "sheet":
+        from pycollide.formats.sheets.reader import read_sheet_bodies
+
+        read_sheet_bodies(document, file, reading)
     elif document.kind == "svg":
         from pycollide.formats.svg.reader import read_svg
 
