@@ -250,6 +250,12 @@ def test_what_is_doubtful_is_a_warning(tmp_path, entry, meta, message):
     assert sheet[1].mask.pixels.shape == sheet[1].size[::-1]
 
 
+def test_a_hash_whose_keys_were_reordered_is_reported(tmp_path):
+    picture, entries = packed(FRAMES)
+    with pytest.warns(pc.FormatWarning, match="tags may pick the wrong ones"):
+        pc.load_sheet(write_sheet(tmp_path, picture, hashed(entries[::-1]), **tag()))
+
+
 def test_a_grid_that_does_not_fit_is_reported(tmp_path):
     path = write(tmp_path, "a.png", encoded(FRAMES[0]))
     with pytest.warns(pc.FormatWarning, match="a.png: .* leaves 2 columns and 0 rows"):

@@ -72,7 +72,12 @@ def json_atlas(fields: dict[str, Any], name: str, reading: Reading) -> Atlas:
     for place, label, tag in (*_tags(meta, len(atlas.cuts), reading), *_lists(root, atlas.cuts, reading)):
         if atlas.tags.setdefault(label, tag) is not tag:
             reading.warn(place, f"a second animation named {label!r:.60} is skipped")
-    atlas.tags = atlas.tags or _numbered_runs(atlas.cuts)
+    runs = _numbered_runs(atlas.cuts)
+    is_shuffled = any(run.order != sorted(run.order) for run in runs.values())
+    if is_shuffled and meta.items("frameTags") and isinstance(fields.get("frames"), dict):
+        cause = "the frames are not in the order of their numbers, so tags may pick the wrong ones"
+        reading.warn(name, f"{cause}; export it as an array, or do not sort its keys")
+    atlas.tags = atlas.tags or runs
     for entry in meta.records("slices"):
         label, keys = entry.text("name", None), _slice_keys(entry)
         if atlas.slices.setdefault(label, keys) is not keys:
