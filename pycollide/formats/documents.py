@@ -19,7 +19,7 @@ _IMAGE_START = re.compile(
 )
 _IMAGES_WITHOUT_SIGNATURE = (".tga", ".ico")
 _SUPPORTED = (
-    "an image, a sprite sheet's JSON, an SVG, a Tiled map, "
+    "an image, an SVG, a Tiled map, a sprite sheet's JSON, "
     "PhysicsEditor JSON (the Phaser/Matter export) or a pycollide scene"
 )
 _XML_KINDS: dict[str, Kind] = {"svg": "svg", "map": "map", "tileset": "tileset", "template": "template"}
