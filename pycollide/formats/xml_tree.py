@@ -1,6 +1,7 @@
-"""XML as a tree that remembers line numbers. Entities are never expanded and nothing is fetched."""
+"""XML as a tree that remembers line numbers. Only plain entities are expanded; nothing is fetched."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.parsers import expat
@@ -10,9 +11,9 @@ from pycollide.formats import limits
 from pycollide.formats.reading import Reading, check_limit
 
 _DECLARATION = re.compile(r"\A(\s*)(<\?xml\s[^>]*>)")
-# Illustrator spells its namespaces as entities. No geometry depends on them, so they are dropped unread.
-_NAMESPACE_ENTITY = re.compile(r'<!ENTITY\s{1,9}ns_\w{1,40}\s{1,9}"[^"&%<]{0,200}"\s{0,9}>')
-_NAMESPACE_REFERENCE = re.compile(r'"&ns_\w{1,40};"')
+_REFERENCE = re.compile(r"&([^\s&;#]++);")
+# Illustrator spells styles and namespaces as entities. Text without markup or references cannot snowball.
+_PLAIN_VALUE = re.compile(r"[^&%<]{0,1000}")
 
 
 @dataclass(eq=False, slots=True)
@@ -23,6 +24,7 @@ class Element:
     parent: "Element | None" = field(repr=False)
     children: "list[Element]" = field(default_factory=list, repr=False)
     text: str = ""
+    heading: str = ""  # of the root: the comments before it
 
     def all(self, tag: str) -> "list[Element]":
         return [child for child in self.children if child.tag == tag]
@@ -40,16 +42,14 @@ def parse_xml(text: str, name: str, reading: Reading) -> Element:
     """The root element. Tags lose the root's prefix (`svg:path` is `path`) and keep any other."""
     # expat refuses blank lines before the declaration; moving them after it keeps the line numbers.
     text = _DECLARATION.sub(r"\2\1", text)
-    text, dropped = _NAMESPACE_ENTITY.subn("", text)
-    if dropped:
-        text = _NAMESPACE_REFERENCE.sub('""', text)
+    references = Counter(found[1] for found in _REFERENCE.finditer(text)) if "<!ENTITY" in text else Counter()
 
     parser = expat.ParserCreate("utf-8")
     parser.buffer_text = True
     parser.specified_attributes = True
     document = Element("", {}, name, None)
     open_elements: list[tuple[Element, list[str]]] = [(document, [])]
-    prefix = ""
+    prefix, heading = "", list[str]()
 
     def here() -> str:
         return f"{name}, line {parser.CurrentLineNumber}"
@@ -70,13 +70,23 @@ def parse_xml(text: str, name: str, reading: Reading) -> Element:
         element, texts = open_elements.pop()
         element.text = "".join(texts)
 
-    def refuse_entity(entity: str, *details: object) -> None:
-        raise broken(here(), f"XML entities are not expanded: write the value of {entity!r:.40} in its place")
+    def check_entity(entity: str, is_parameter: bool, value: str | None, *source: object) -> None:
+        if is_parameter or value is None or not _PLAIN_VALUE.fullmatch(value):
+            cause = (
+                f"the entity {entity!r:.40} is not expanded, as it is not plain text of 1,000 letters or less"
+            )
+            raise broken(here(), f"{cause}; write its value in its place")
+        reading.spend(limits.EXPANDED_BYTES, references[entity] * len(value), here())
+
+    def note_comment(comment: str) -> None:
+        if not document.children:
+            heading.append(comment)
 
     parser.StartElementHandler = start
     parser.EndElementHandler = end
     parser.CharacterDataHandler = lambda part: open_elements[-1][1].append(part)
-    parser.EntityDeclHandler = refuse_entity
+    parser.EntityDeclHandler = check_entity
+    parser.CommentHandler = note_comment
     try:
         parser.Parse(text.encode("utf-8", "replace"), True)
     except expat.ExpatError as error:
@@ -85,4 +95,5 @@ def parse_xml(text: str, name: str, reading: Reading) -> Element:
             cause = f"the file ends inside <{open_elements[-1][0].tag:.40}>"
         place = f"{name}, line {error.lineno}, column {error.offset + 1}"
         raise broken(place, f"this is not valid XML: {cause}") from None
+    document.children[0].heading = "".join(heading)
     return document.children[0]

@@ -3,6 +3,7 @@
 import io
 import os
 import struct
+import sys
 import warnings
 import zlib
 from copy import copy
@@ -27,8 +28,8 @@ _PILLOW_FORMATS = ("JPEG", "GIF", "BMP", "WEBP", "AVIF", "TIFF", "ICO", "QOI", "
 def read_alpha(source: Any) -> Alpha:
     """Opacity from 0 to 255 as [row, column].
 
-    `source` is a path, a file's bytes, an open binary file, a Pillow image, a pygame Surface or an array
-    of shape (height, width, 4).
+    `source` is a path, a file's bytes, an open binary file, a Pillow image, a pygame Surface or Mask, or
+    an array of shape (height, width, 4).
     """
     if isinstance(source, str | os.PathLike):
         with open(source, "rb") as file:
@@ -39,6 +40,8 @@ def read_alpha(source: Any) -> Alpha:
         return _pillow_alpha(source)
     if hasattr(source, "get_colorkey"):
         return _surface_alpha(source)
+    if hasattr(source, "overlap_mask"):
+        return _surface_alpha(source.to_surface(unsetcolor=(0, 0, 0, 0)))
     if hasattr(source, "read"):
         data = source.read()
         if not isinstance(data, bytes):
@@ -133,21 +136,45 @@ def _png_alpha(data: bytes, name: str) -> Alpha:
         header.validate_signature()
         if data[12:16] != b"IHDR":
             raise png.FormatError("The first chunk is not IHDR.")
-        header.preamble()
+        header.process_chunk()
         check_size(header.width, header.height, name)
         # Each pass is a smaller image of its own: the rows and the columns that it fills.
         steps = png.adam7 if header.interlace else [(0, 0, 1, 1)]
         alpha = np.full((header.height, header.width), 255, np.uint8)
         passes = [alpha[y::down, x::across] for x, y, across, down in steps]
         passes = [pixels for pixels in passes if pixels.size]
-        scanlines = _inflate(header, sum(len(pixels) * _line_size(header, pixels) for pixels in passes))
-        if header.alpha or header.trns is not None:
+        packed, keys = _pixel_chunks(stream)
+        size = sum(len(pixels) * _line_size(header, pixels) for pixels in passes)
+        # pypng's `read` would inflate without a bound. The chunks' checksums make zlib's wrapping needless.
+        scanlines = zlib.decompressobj(-zlib.MAX_WBITS).decompress(packed[2:], size)
+        if len(scanlines) < size:
+            raise png.FormatError(f"It holds less data than {header.width} x {header.height} pixels need.")
+        if header.alpha or len(keys) >= (1 if header.colormap else 2 * header.planes):
+            lines = io.BytesIO(scanlines)
             for pixels in passes:
-                _read_pass(header, scanlines, pixels)
+                _read_pass(header, keys, lines, pixels)
         return alpha
     except (png.Error, zlib.error, struct.error, EOFError) as error:
         cause = " ".join(map(str, error.args))
         raise broken(name, f"the PNG is damaged in its first {stream.tell():,} bytes: {cause}") from None
+
+
+def _pixel_chunks(stream: io.BytesIO) -> tuple[bytes, bytes]:
+    """The packed pixels, and the tRNS before them. No other chunk bears on alpha, so none is checked."""
+    import png
+
+    packed, keys = list[bytes](), b""
+    while len(head := stream.read(8)) == 8 and head[4:] != b"IEND":
+        size, kind = struct.unpack(">I4s", head)
+        content, checksum = stream.read(min(size, sys.maxsize)), stream.read(4)
+        if kind == b"IDAT" or (kind == b"tRNS" and not packed and not keys):
+            if checksum != struct.pack(">I", zlib.crc32(kind + content)):
+                raise png.FormatError(f"Its {kind.decode()} chunk is cut short or fails its checksum.")
+            if kind == b"IDAT":
+                packed.append(content)
+            else:
+                keys = content
+    return b"".join(packed), keys
 
 
 def _line_size(header: Any, pixels: Alpha) -> int:
@@ -155,19 +182,7 @@ def _line_size(header: Any, pixels: Alpha) -> int:
     return 1 + int(pixels.shape[1] * header.planes * header.bitdepth + 7) // 8
 
 
-def _inflate(header: Any, size: int) -> io.BytesIO:
-    """The filtered scanlines. pypng's `read` would inflate without a bound, whatever the header states."""
-    import png
-
-    packed = b"".join(content for kind, content in header.chunks() if kind == b"IDAT")
-    scanlines = zlib.decompressobj().decompress(packed, size + 1)
-    if len(scanlines) != size:
-        amount = "more" if len(scanlines) > size else "less"
-        raise png.FormatError(f"It holds {amount} data than {header.width} x {header.height} pixels need.")
-    return io.BytesIO(scanlines)
-
-
-def _read_pass(header: Any, scanlines: io.BytesIO, pixels: Alpha) -> None:
+def _read_pass(header: Any, keys: bytes, scanlines: io.BytesIO, pixels: Alpha) -> None:
     wanted, unfilter = slice(1, None), header
     if header.alpha:
         # A filter relates a byte only to the same byte of neighbouring pixels, so the top alpha byte can
@@ -178,16 +193,18 @@ def _read_pass(header: Any, scanlines: io.BytesIO, pixels: Alpha) -> None:
     for target in pixels:
         line = scanlines.read(size)
         row = unfilter.undo_filter(line[0], bytearray(line[wanted]), row)
-        target[:] = np.frombuffer(row, np.uint8) if header.alpha else _keyed_alpha(header, row, len(target))
+        target[:] = (
+            np.frombuffer(row, np.uint8) if header.alpha else _keyed_alpha(header, keys, row, len(target))
+        )
 
 
-def _keyed_alpha(header: Any, row: bytearray, width: int) -> Any:
+def _keyed_alpha(header: Any, keys: bytes, row: bytearray, width: int) -> Any:
     """The alpha of one row, from the palette's alphas or from the one colour that is transparent."""
     depth = header.bitdepth
     samples = np.frombuffer(row, ">u2" if depth == 16 else np.uint8)
     if depth < 8:
         samples = (samples[:, None] >> np.arange(8 - depth, -1, -depth) & (2**depth - 1)).ravel()[:width]
     if header.colormap:
-        return np.frombuffer(bytes(header.trns).ljust(256, b"\xff"), np.uint8)[samples]
-    key = np.array(header.transparent) & (2**depth - 1)
+        return np.frombuffer(keys.ljust(256, b"\xff"), np.uint8)[samples]
+    key = np.frombuffer(keys, ">u2", header.planes) & (2**depth - 1)
     return np.where((samples.reshape(width, header.planes) == key).all(axis=1), 0, 255)

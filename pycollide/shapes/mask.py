@@ -48,6 +48,10 @@ class Mask(Shape, name="mask"):
     def __init__(
         self, pixels: ArrayLike, *, origin: PointLike = (0.0, 0.0), transform: ArrayLike = IDENTITY
     ) -> None:
+        if hasattr(pixels, "overlap_mask"):  # pygame's, whose packed words NumPy would take for pixels
+            from pycollide.shapes.image import read_alpha
+
+            pixels = read_alpha(pixels)
         solid = grid_array(pixels, "pixels") != 0
         placement = _numbers.point(origin, "origin"), affine.checked_matrix(transform)
         self._place(Pixels(solid.shape, grid_geometry(solid.shape, (1.0, 1.0), in_bands(solid))), *placement)
@@ -73,7 +77,7 @@ class Mask(Shape, name="mask"):
     def from_image(cls, source: Any, *, threshold: float = 128, origin: PointLike = (0.0, 0.0)) -> "Mask":
         """The pixels whose alpha is at least `threshold`.
 
-        `source` is a path, bytes, an open file, a Pillow image, a pygame Surface or an RGBA array.
+        `source` is a path, bytes, an open file, a Pillow image, a pygame Surface or Mask, or an RGBA array.
         """
         from pycollide.shapes.image import checked_threshold, read_alpha
 

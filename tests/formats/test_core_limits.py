@@ -35,6 +35,12 @@ PAST_A_LIMIT = {
     "far chunks": (tmx(tile_layer(chunk(0, 0) + chunk(10**9, 10**9))), "16,777,216 cells in one layer"),
     "inflating layer": (tmx(tile_layer(BOMB, data='encoding="base64" compression="zlib"')), "there are more"),
     "entity": ('<!DOCTYPE svg [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><svg id="&b;"/>', "not expanded"),
+    "long entity": (f'<!DOCTYPE svg [<!ENTITY a "{"a" * 1001}">]><svg id="&a;"/>', "not expanded"),
+    "entity of markup": ('<!DOCTYPE svg [<!ENTITY a "&#60;g/>">]><svg>&a;</svg>', "not expanded"),
+    "repeated entity": (
+        f'<!DOCTYPE svg [<!ENTITY a "{"a" * 1000}">]><svg>{"&a;" * 140_000}</svg>',
+        "filled in",
+    ),
     "entity of a file": ('<!DOCTYPE map [<!ENTITY a SYSTEM "a.txt">]><map>&a;</map>', "not expanded"),
     "parameter entity": ('<!DOCTYPE svg [<!ENTITY % a SYSTEM "a.dtd">%a;]><svg/>', "not expanded"),
 }

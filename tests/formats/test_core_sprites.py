@@ -89,13 +89,13 @@ def test_an_empty_or_solid_image_loads_with_a_warning(tmp_path, alpha, area, war
     [
         (rgba_png(60_000, 60_000, b""), "the limit is 67,108,864 pixels"),
         (rgba_png(0, 4, b""), "no pixels"),
-        (rgba_png(1, 1, bytes(1_000_000)), "more data than 1 x 1"),
+        (rgba_png(1, 1, bytes(5))[:-16] + bytes(4) + chunk(b"IEND", b""), "IDAT chunk is cut short or fails"),
         (rgba_png(2, 2, bytes(9)), "less data than 2 x 2"),
         (rgba_png(1, 1, b"\x07abcd"), "Filter Type"),
         (rgba_png(1, 1, bytes(5))[:-20], "damaged in its first"),
         (rgba_png(1, 1, bytes(5)).replace(b"\r\n", b"\n"), "signature"),
     ],
-    ids=["huge", "empty", "bomb", "short", "filter", "cut", "line ends changed"],
+    ids=["huge", "empty", "checksum", "short", "filter", "cut", "line ends changed"],
 )
 def test_a_broken_png_is_refused(tmp_path, data, cause):
     message = refusal(write(tmp_path, "bad.png", data))

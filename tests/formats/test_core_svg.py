@@ -15,7 +15,7 @@ STAR = "M50 0L21 90L98 35L2 35L79 90z"
 def one(tmp_path):
     """The only body of a drawing."""
 
-    def load(content, root=""):
+    def load(content, root='stroke="black"'):
         (body,) = load_cleanly(write(tmp_path, "a.svg", svg(content, root)))
         return body
 
@@ -155,7 +155,7 @@ def test_transforms(one, options, bounds):
         (f'<svg x="3" width="40" height="20" viewBox="0 0 10 10" preserveAspectRatio="none">{SQUARE}</svg>',
          (3, 0, 43, 20)),
         (f'<svg width="40" height="20" viewBox="-1 0 10 10" preserveAspectRatio="xMinYMax slice">'
-         f"{SQUARE}</svg>", (4, -20, 44, 20)),
+         f"{SQUARE}</svg>", (4, 0, 40, 20)),
         (f'<switch><foreignObject requiredExtensions="x"/><a>{SQUARE}</a><circle r="50"/></switch>',
          (0, 0, 10, 10)),
     ],
@@ -191,7 +191,7 @@ def test_the_style_cascade_decides_the_fill(one, sheet, options, filled):
 
 
 def test_a_copy_inherits_from_its_use_and_takes_the_nearest_name(tmp_path):
-    content = '<circle id="dot" inkscape:label="Ball" r="5"/><use href="#dot" fill="none"/>'
+    content = '<circle id="dot" inkscape:label="Ball" r="5"/><use href="#dot" fill="none" stroke="red"/>'
     original, copy = load_cleanly(write(tmp_path, "a.svg", svg(content)))
     assert (original.name, type(original.shape)) == ("Ball", pc.Circle)
     assert (copy.name, type(copy.shape)) == ("Ball", pc.Chain)
@@ -209,6 +209,8 @@ def test_a_copy_inherits_from_its_use_and_takes_the_nearest_name(tmp_path):
         ('<circle r="0"/>', "no size"),
         ('<path d="M5 5"/>', "no size"),
         (f'<g transform="scale(0 1)">{SQUARE}</g>', "no size"),
+        (f'<svg width="9" height="9" viewBox="10 0 9 9">{SQUARE}</svg>', "outside its <svg> or <symbol>"),
+        (f'<svg width="0">{SQUARE}</svg>', "no size"),
         ('<g clip-path="url(#c)"/>', "clipping"),
         ('<style>@import "more.css";</style>', "not read"),
         ("<style>rect:hover{fill:none}</style>", "style rule is skipped"),
@@ -253,10 +255,87 @@ def test_a_broken_drawing_is_refused_with_its_line(tmp_path, content, cause):
         '<s:svg xmlns:s="http://www.w3.org/2000/svg"><s:rect width="10" height="10"/></s:svg>',
         '<!DOCTYPE svg PUBLIC "-//W3C//DTD SVG 1.1//EN" "svg11.dtd" [\n<!ENTITY ns_svg "namespace">]>'
         f'<svg xmlns="&ns_svg;"><script>throw 1</script>{SQUARE}</svg>',
+        '<!DOCTYPE svg [<!ENTITY st0 "fill:#369;"><!ENTITY side "10">]>'
+        '<svg fill="none"><rect style="&st0;" width="&side;" height="&side;"/></svg>',
         gzip.compress(svg(SQUARE).encode()),
     ],
-    ids=["no namespace", "prefixed", "Illustrator", "svgz"],
+    ids=["no namespace", "prefixed", "Illustrator", "style entities", "svgz"],
 )
 def test_the_ways_that_editors_wrap_a_drawing(tmp_path, content):
     (body,) = load_cleanly(write(tmp_path, "a.svg", content))
     assert body.shape == pc.Rect(0, 0, 10, 10)
+
+
+@pytest.mark.parametrize(
+    ("generator", "options", "name"),
+    [
+        ("Adobe Illustrator 27.0", 'id="left_x5F_wall"', "left_wall"),
+        ("Adobe Illustrator 27.0", 'id="_x31_st_x2F__x3C_2_x3E_"', "1st/<2>"),
+        ("Adobe Illustrator 27.0", 'id="wall_x5F_2_1_"', "wall_2"),
+        ("Adobe Illustrator 27.0", 'id="wall_00000012345678901234567890000009876543210987654321_"', "wall"),
+        ("Adobe Illustrator 27.0", 'id="_xD83D__xDE00_"', "\U0001f600"),
+        ("", 'id="left_x5F_wall"', "left_wall"),
+        ("", 'id="door_x32_y8_1_"', "door_x32_y8_1_"),
+        ("", 'id="left_wall-2" data-name="left wall"', "left wall"),
+        ("", 'id="left-wall" serif:id="left wall"', "left wall"),
+    ],
+)
+def test_a_body_has_the_name_typed_in_the_editor(tmp_path, generator, options, name):
+    drawing = f"<!-- Generator: {generator} -->" + svg(f'<circle {options} r="1"/>')
+    assert load_cleanly(write(tmp_path, "a.svg", drawing))[0].name == name
+
+
+@pytest.mark.parametrize(
+    "box",
+    [
+        '<path d="M0 0h24v24H0z" fill="none"/>',
+        '<g stroke="red" fill="none"><path stroke="none" d="M0 0h24v24H0zm0 0h24v24H0z"/></g>',
+        '<rect width="24" height="24" opacity="0"/>',
+        '<g style="opacity:0%"><rect width="100%" height="100%" stroke="red"/></g>',
+        '<path d="M.01 0h24v24h-24z" fill="white" fill-opacity="0.01"/>',
+        '<svg width="6" height="6" viewBox="5 5 9 9"><path d="M5 5h9v9h-9z" fill="transparent"/></svg>',
+    ],
+)
+def test_an_icons_padding_box_is_skipped(tmp_path, box):
+    path = write(tmp_path, "a.svg", svg(box + SQUARE, 'viewBox="0 0 24 24"'))
+    (body,), (message,) = load_with_warnings(path)
+    assert body.shape == pc.Rect(0, 0, 10, 10)
+    assert "invisible box" in message
+
+
+def test_a_painted_border_is_kept_and_so_is_a_smaller_invisible_outline(one, tmp_path):
+    assert covers(one('<path d="M0 0h24v24H0z" fill="none" stroke="red"/>', 'viewBox="0 0 24 24"'), 0, 12)
+    path = write(
+        tmp_path, "a.svg", svg('<circle cx="12" cy="12" r="12" fill="none"/>', 'viewBox="0 0 24 24"')
+    )
+    (body,), (message,) = load_with_warnings(path)
+    assert isinstance(body.shape, pc.Chain)
+    assert "invisible, but its outline is solid" in message
+
+
+@pytest.mark.parametrize("turn", ["", "rotate(30)", "scale(-1 1) skewX(20)"])
+@pytest.mark.parametrize(
+    ("content", "area"),
+    [
+        ('<rect width="90" height="10"/>', 200),
+        ('<circle r="10"/>', 25 * pi),
+        ('<rect x="10" y="10" width="30" height="30" rx="4"/>', 100 - (4 - pi) * 4),
+        ('<path d="M2 10h4v20h8V10h4v30H2z"/>', 80),  # a U whose bend is cut off
+        ('<path fill-rule="evenodd" d="M-5-5h30v30H-5zM5 5h5v5H5z"/>', 375),
+        ('<svg x="15" width="20" height="8"><circle r="99"/></svg>', 40),
+    ],
+)
+def test_a_viewport_clips_what_is_in_it(one, turn, content, area):
+    nested = one(f'<g transform="{turn}"><svg width="20" height="20">{content}</svg></g>')
+    used = one(f'<symbol id="s">{content}</symbol><use href="#s" width="20" height="20" transform="{turn}"/>')
+    assert nested.shape.area == used.shape.area == approx(area, rel=1e-3)
+
+
+def test_a_viewport_cuts_lines_and_leaves_what_fits_or_may_overflow(one):
+    line = one('<svg width="20" height="20"><path fill="none" d="M-10 5H30V15H10"/></svg>')
+    assert line.shape.bounds == (0, 5, 20, 15)
+    assert [covers(line, *at) for at in [(10, 5), (15, 15), (20, 10), (5, 15)]] == [True, True, False, False]
+    assert one('<svg width="20" height="20"><circle cx="10" cy="10" r="10"/></svg>').shape == pc.Circle(
+        10, 10, 10
+    )
+    assert one(f'<svg width="5" height="5" style="overflow:visible">{SQUARE}</svg>').shape.area == 100

@@ -1,11 +1,15 @@
+import struct
 import sys
+import zlib
 
 import numpy as np
 import pygame
 import pytest
 from PIL import Image
 
+import pycollide as pc
 from tests.formats.files import FIXTURES, alpha_of, load_cleanly, load_with_warnings, refusal, write
+from tests.formats.test_core_sprites import chunk
 
 RING = FIXTURES / "ring.png"
 
@@ -57,3 +61,42 @@ def test_a_colour_key_is_transparent():
     assert (alpha_of(surface) == 255).all()
     surface.set_colorkey("black")
     assert alpha_of(surface).tolist() == [[0, 0, 255], [0, 0, 0]]
+
+
+@pytest.mark.parametrize("size", [(32, 32), (70, 3), (1, 65), (0, 0)])
+def test_a_pygame_mask_keeps_its_pixels(size):
+    solid = np.random.default_rng(1).random(size[::-1]) < 0.5
+    theirs = pygame.mask.Mask(size)
+    for y, x in np.argwhere(solid).tolist():
+        theirs.set_at((x, y))
+    assert pc.Mask(theirs) == pc.Mask.from_image(theirs) == pc.Mask(solid)
+
+
+ROWS = bytes([0, 1, 2, 3, 255, 0, 0, 0, 0])
+PIXELS, END = chunk(b"IDAT", zlib.compress(ROWS)), chunk(b"IEND", b"")
+INDEXED = chunk(b"IDAT", zlib.compress(bytes([0, 0, 1]))) + END
+HARMLESS = {
+    "sBIT of RGB": (6, chunk(b"sBIT", b"\10\10\10") + PIXELS + END),
+    "bKGD of a palette": (6, chunk(b"bKGD", b"\0") + PIXELS + END),
+    "tRNS beside alpha": (6, chunk(b"tRNS", bytes(6)) + PIXELS + END),
+    "PLTE of odd length": (6, chunk(b"PLTE", bytes(4)) + PIXELS + END),
+    "long pHYs": (6, chunk(b"pHYs", bytes(12)) + PIXELS + END),
+    "a million bytes too many": (6, chunk(b"IDAT", zlib.compress(ROWS + bytes(10**6))) + END),
+    "no zlib trailer": (6, chunk(b"IDAT", zlib.compress(ROWS)[:-4]) + END),
+    "bad checksum of a text": (6, PIXELS + chunk(b"tEXt", b"a\0b")[:-4] + bytes(4) + END),
+    "no IEND": (6, PIXELS),
+    "half an IEND": (6, PIXELS + END[:6]),
+    "bytes after IEND": (6, PIXELS + END + b"more" * 9),
+    "tRNS longer than its palette": (3, chunk(b"PLTE", bytes(6)) + chunk(b"tRNS", b"\xff\0\0") + INDEXED),
+    "tRNS before its palette": (3, chunk(b"tRNS", b"\xff\0") + chunk(b"PLTE", bytes(6)) + INDEXED),
+    "long tRNS of grey": (0, chunk(b"tRNS", b"\0\1\0\1\0\1") + INDEXED),
+}
+
+
+@pytest.mark.parametrize("fault", HARMLESS)
+def test_a_png_whose_pixels_are_whole_is_read_as_pillow_reads_it(tmp_path, fault):
+    colours, rest = HARMLESS[fault]
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", 2, 1, 8, colours, 0, 0, 0))
+    path = write(tmp_path, "a.png", b"\x89PNG\r\n\x1a\n" + header + rest)
+    with Image.open(path) as image:
+        assert alpha_of(path).tolist() == np.array(image.convert("RGBA"))[:, :, 3].tolist() == [[255, 0]]

@@ -1,5 +1,6 @@
 """Walks the elements that an SVG draws, through groups, viewports and `use`."""
 
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -8,8 +9,10 @@ from pycollide._numbers import Vec
 from pycollide.formats import limits
 from pycollide.formats.reading import Reading, blame, check_limit
 from pycollide.formats.svg import values
+from pycollide.formats.svg.names import name_of
 from pycollide.formats.svg.shapes import SHAPE_TAGS, Lengths, element_shape
 from pycollide.formats.svg.style import INHERITED, Styles
+from pycollide.formats.svg.viewports import Window, clipped, spans, sticks_out, window_of
 from pycollide.formats.xml_tree import Element
 from pycollide.outlines.affine import IDENTITY, Matrix, about, combined, determinant, translation
 
@@ -22,6 +25,8 @@ _SKIPPED = {
 }
 _DRAWN = {*_CONTAINERS, *SHAPE_TAGS, *_SKIPPED, "use"}
 _DEFAULT_VIEWPORT = (300.0, 150.0)  # what CSS gives a picture that states no size
+_FAINT = 0.01  # the opacity that some icon sets give their padding box
+_CLIP_TESTS = 40  # what clipping one point to one viewport costs, in a fill's edge comparisons
 _DRAWS_NOTHING: Matrix = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 
 
@@ -31,6 +36,9 @@ class _Context(NamedTuple):
     matrix: Matrix
     viewport: Vec
     style: dict[str, str]
+    page: Window  # the innermost view box
+    clips: tuple[Window, ...] = ()
+    opacity: float = 1.0
     use: Element | None = None  # the element that refers to this one directly
     name: str | None = None  # of the outermost `use` that has one
 
@@ -49,28 +57,25 @@ def read_svg(root: Element, reading: Reading) -> None:
     drawing = _Drawing(root, reading)
     drawing.measure(root, [])
     with blame(root.place):
-        viewport = _root_viewport(root)
+        x, y, width, height = _root_box(root)
     # The root's own viewBox and transform lead out of its user units, so they are left aside.
-    context = _Context(IDENTITY, viewport, drawing.inherited_style(root, {}))
+    context = _Context(
+        IDENTITY, (width, height), drawing.inherited_style(root, {}), window_of(x, y, width, height, IDENTITY)
+    )
     for child in drawing.drawn_children(root):
         drawing.visit(child, context)
 
 
-def _root_viewport(root: Element) -> Vec:
+def _root_box(root: Element) -> list[float]:
     if root.attributes.get("viewBox", "").strip():
-        _, _, width, height = values.view_box(root.attributes["viewBox"])
-        return width, height
+        return values.view_box(root.attributes["viewBox"])
     lengths = Lengths(root, _DEFAULT_VIEWPORT)
-    return lengths.get("width", _DEFAULT_VIEWPORT[0]), lengths.get("height", _DEFAULT_VIEWPORT[1])
-
-
-def _name(element: Element) -> str | None:
-    return element.attributes.get("inkscape:label") or element.attributes.get("id") or None
+    return [0, 0, lengths.get("width", _DEFAULT_VIEWPORT[0]), lengths.get("height", _DEFAULT_VIEWPORT[1])]
 
 
 class _Drawing:
     def __init__(self, root: Element, reading: Reading) -> None:
-        self._reading = reading
+        self._root, self._reading = root, reading
         self._styles = Styles(root, reading)
         self._sizes: dict[Element, _Size] = {}
         self._children: dict[Element, list[Element]] = {}
@@ -146,13 +151,17 @@ class _Drawing:
 
         with blame(f"{element.place}, <{element.tag}>"):
             matrix = combined(self._transform(element, outer.viewport), outer.matrix)
-            context = _Context(matrix, outer.viewport, style, name=outer.name)
+            opacity = outer.opacity * values.opacity(own.get("opacity", "1"))
+            context = outer._replace(matrix=matrix, style=style, opacity=opacity, use=None)
             if element.tag == "use":
                 lengths = Lengths(element, outer.viewport)
                 matrix = combined(translation(lengths.get("x"), lengths.get("y")), matrix)
-                context = context._replace(matrix=matrix, use=element, name=outer.name or _name(element))
+                context = context._replace(
+                    matrix=matrix, use=element, name=outer.name or name_of(element, self._root)
+                )
             elif element.tag in ("svg", "symbol"):
-                context = _enter_viewport(element, outer.use, context)
+                clips = own.get("overflow", "hidden").lower() not in ("visible", "auto")
+                context = _enter_viewport(element, outer.use, context, clips)
             elif is_shape:
                 self._add_shape(element, context)
         for child in self.drawn_children(element):
@@ -168,20 +177,46 @@ class _Drawing:
         return about(pivot, values.transform(own["transform"], viewport))
 
     def _add_shape(self, element: Element, context: _Context) -> None:
-        rule = "evenodd" if context.style.get("fill-rule") == "evenodd" else "nonzero"
-        filled = context.style.get("fill") != "none"
-        shape = None
-        if determinant(context.matrix):  # not squashed flat
-            shape = element_shape(
-                element, context.matrix, context.viewport, rule if filled else None, self._reading
-            )
+        style, place, warn = context.style, element.place, self._reading.warn
+        rule = "evenodd" if style.get("fill-rule") == "evenodd" else "nonzero"
+        is_filled = style.get("fill") != "none"
+        build = partial(
+            element_shape,
+            element,
+            context.matrix,
+            context.viewport,
+            rule if is_filled else None,
+            self._reading,
+        )
+        shape = build() if determinant(context.matrix) else None  # else it is squashed flat
         if shape is None:
-            self._reading.warn(element.place, "a shape of no size is skipped")
-        else:
-            self._reading.add(element.place, shape, {"name": context.name or _name(element)})
+            return warn(place, "a shape of no size is skipped")
+        if _is_invisible(context) and spans(shape, context.page):
+            return warn(
+                place, "an invisible box as large as the picture is skipped; paint it to make it solid"
+            )
+        if context.clips:
+            tests = _CLIP_TESTS * len(context.clips) * len(shape._discs())
+            self._reading.spend(limits.EDGE_TESTS, tests, place)
+        if cutting := [window for window in context.clips if sticks_out(shape, window)]:
+            flat = build(is_exact=False)
+            shape = None if flat is None else clipped(flat, cutting)
+        if shape is None:
+            return warn(place, "a shape outside its <svg> or <symbol> is skipped")
+        if not is_filled and style.get("stroke", "none") == "none":
+            warn(place, "a shape with no fill and no stroke is invisible, but its outline is solid")
+        self._reading.add(place, shape, {"name": context.name or name_of(element, self._root)})
 
 
-def _enter_viewport(element: Element, use: Element | None, context: _Context) -> _Context:
+def _is_invisible(context: _Context) -> bool:
+    style = context.style
+    fill = (
+        0 if style.get("fill") in ("none", "transparent") else values.opacity(style.get("fill-opacity", "1"))
+    )
+    return context.opacity * max(fill, style.get("stroke", "none") != "none") <= _FAINT
+
+
+def _enter_viewport(element: Element, use: Element | None, context: _Context, clips: bool) -> _Context:
     """The coordinates inside a nested <svg> or a <symbol>, whose size a <use> may set."""
     lengths = Lengths(element, context.viewport)
     width, height = lengths.get("width", context.viewport[0]), lengths.get("height", context.viewport[1])
@@ -189,10 +224,15 @@ def _enter_viewport(element: Element, use: Element | None, context: _Context) ->
         chosen = Lengths(use, context.viewport)
         width, height = chosen.get("width", width), chosen.get("height", height)
     matrix = combined(translation(lengths.get("x"), lengths.get("y")), context.matrix)
-    if element.attributes.get("viewBox", "").strip():
+    page = window_of(0, 0, width, height, matrix)
+    windows = (*context.clips, page) if clips else context.clips
+    if not (width and height):
+        matrix = _DRAWS_NOTHING
+    elif element.attributes.get("viewBox", "").strip():
         box = values.view_box(element.attributes["viewBox"])
         alignment = element.attributes.get("preserveAspectRatio") or "xMidYMid"
         fit = values.fit_view_box(box, (width, height), alignment) if all(box[2:]) else _DRAWS_NOTHING
         matrix = combined(fit, matrix)
-        width, height = box[2:]
-    return context._replace(matrix=matrix, viewport=(width, height))
+        x, y, width, height = box
+        page = window_of(x, y, width, height, matrix)
+    return context._replace(matrix=matrix, viewport=(width, height), page=page, clips=windows)

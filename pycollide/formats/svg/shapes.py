@@ -50,9 +50,17 @@ class Lengths:
 
 
 def element_shape(
-    element: Element, matrix: Matrix, viewport: Vec, fill_rule: str | None, reading: Reading
+    element: Element,
+    matrix: Matrix,
+    viewport: Vec,
+    fill_rule: str | None,
+    reading: Reading,
+    is_exact: bool = True,
 ) -> Shape | None:
-    """The shape, or None if the element draws nothing. `fill_rule` is None for an unfilled element."""
+    """The shape, or None if the element draws nothing. `fill_rule` is None for an unfilled element.
+
+    Unless `is_exact`, circles and rounded corners are flattened like other curves.
+    """
     lengths = Lengths(element, viewport)
     if element.tag == "rect":
         x, y, width, height = (lengths.get(name) for name in ("x", "y", "width", "height"))
@@ -60,7 +68,7 @@ def element_shape(
         rx, ry = (min(rx, width / 2), min(ry, height / 2)) if rx and ry else (0.0, 0.0)
         if not width or not height:
             return None
-        if fill_rule and (exact := _exact_rect(x, y, width, height, rx, ry, matrix)):
+        if fill_rule and is_exact and (exact := _exact_rect(x, y, width, height, rx, ry, matrix)):
             return exact
         path = _rect_path(x, y, width, height, rx, ry)
     elif element.tag in ("circle", "ellipse"):
@@ -68,7 +76,7 @@ def element_shape(
         rx, ry = (lengths.get("r"),) * 2 if element.tag == "circle" else lengths.radii()
         if not rx or not ry:
             return None
-        if fill_rule and rx == ry and (scale := _scale_of_circles(matrix)):
+        if fill_rule and is_exact and rx == ry and (scale := _scale_of_circles(matrix)):
             return Circle(*map_points([(x, y)], matrix)[0], rx * scale)
         arc = f"A{rx} {ry} 0 0 1"
         path = f"M{x + rx} {y} {arc} {x} {y + ry} {arc} {x - rx} {y} {arc} {x} {y - ry} {arc} {x + rx} {y}Z"

@@ -8,8 +8,9 @@ from pycollide.formats import limits
 from pycollide.formats.reading import Reading, check_limit
 from pycollide.formats.xml_tree import Element
 
-INHERITED = ("fill", "fill-rule", "visibility")
+INHERITED = ("fill", "fill-rule", "fill-opacity", "stroke", "visibility")
 _PROPERTIES = {*INHERITED, "display", "transform", "transform-origin", "transform-box", "clip-path", "mask"}
+_PROPERTIES |= {"opacity", "overflow"}
 
 _SELECTOR_STEP = re.compile(r"\s*+(>?+)\s*+(\*|[\w-]*+)((?:[.#][\w-]++)*+)")
 _INLINE = (1, 0, 0, 0)  # the specificity of a style attribute

@@ -42,6 +42,12 @@ def length(text: str, whole: float, name: str) -> float:
     return number(value * whole / 100 if unit == "%" else value * _PIXELS[unit], name)
 
 
+def opacity(text: str) -> float:
+    """From 0 to 1. CSS ignores a value that it cannot read."""
+    found = _QUANTITY.fullmatch(text)
+    return min(max(float(found[1]) / (100 if found[2] == "%" else 1), 0.0), 1.0) if found else 1.0
+
+
 def transform(text: str, viewport: Vec) -> Matrix:
     """A transform attribute, or the CSS property with its units."""
     matrix = IDENTITY
