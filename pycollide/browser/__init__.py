@@ -7,7 +7,7 @@ if sys.platform != "emscripten":
 
 from pycollide.browser.canvas import Canvas
 from pycollide.browser.events import listen
-from pycollide.browser.input import Input
+from pycollide.browser.input.state import Input
 from pycollide.browser.levels import load_level
 from pycollide.browser.loading import Sprite, load_script, load_sprite
 from pycollide.browser.loop import Loop

@@ -9,7 +9,7 @@ from pyodide.ffi import create_proxy
 
 from pycollide._numbers import number
 from pycollide.browser.events import call
-from pycollide.browser.input import forget_presses
+from pycollide.browser.input.state import one_update
 from pycollide.browser.page import show_error
 
 # The most seconds caught up after a gap between frames, such as a hidden tab or a breakpoint.
@@ -112,8 +112,8 @@ class Loop:
         # Running a quarter step early keeps jitter from giving one frame no update and the next two.
         while self._owed >= 0.75 * self._step and not (self._paused or self._stopped):
             self._owed -= self._step
-            self._update(self._step)
+            with one_update():
+                self._update(self._step)
             self._stale = True
-            forget_presses()
             if time.perf_counter() - began > self._step:  # more updates would only fall further behind
                 self._owed = min(self._owed, 0.0)

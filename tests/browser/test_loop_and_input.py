@@ -138,6 +138,98 @@ def test_typing_in_a_field_is_not_game_input(page):
     page.evaluate("document.querySelector('input').remove()")
 
 
+CONTROLS = """() => {
+    document.body.insertAdjacentHTML("beforeend", `<p style="position:fixed;top:0">
+        <button onclick="clicks++"><b>Mute</b></button><label><input type="checkbox">Music</label>
+        <input type="range" aria-label="Volume"></p>`);
+    window.clicks = 0;
+}"""
+STATES = "[clicks, ...[...document.querySelectorAll('p input')].map((each) => each.checked || each.value)]"
+KEYS = ["Space", "Enter", "ArrowLeft", "a"]
+
+
+@pytest.mark.parametrize("control", ["button b", "label", "[type=range]"])
+def test_after_a_click_on_a_control_the_keys_are_the_games(page, control):
+    run_python(page, "loop.paused = True; keys = Input(canvas)")
+    page.evaluate(CONTROLS)
+    page.click(control)
+    before = page.evaluate(STATES)
+    for key in KEYS:
+        page.keyboard.press(key)
+    assert run_python(page, f"[keys.pressed(key) for key in {KEYS}]") == [True] * 4
+    assert page.evaluate(STATES) == before
+    page.evaluate("document.querySelector('body > p').remove()")
+
+
+def test_a_button_reached_with_tab_keeps_the_keys_that_work_it(page):
+    run_python(page, "loop.paused = True; keys = Input(canvas)")
+    page.evaluate(CONTROLS)
+    page.click("button b")
+    for key in ["Tab", "Shift+Tab", *KEYS]:
+        page.keyboard.press(key)
+    assert run_python(page, f"[keys.pressed(key) for key in {KEYS}]") == [False, False, True, True]
+    assert page.evaluate("clicks") == 3
+    page.evaluate("document.querySelector('body > p').remove()")
+
+
+@pytest.mark.parametrize(
+    ("keys", "direction"),
+    [
+        (["ArrowUp"], [0, -1]),
+        (["d", "ArrowRight"], [1, 0]),
+        (["a", "d"], [0, 0]),
+        (["a", "s"], [-(0.5**0.5), 0.5**0.5]),
+    ],
+)
+def test_arrows_and_wasd_give_a_direction(page, keys, direction):
+    run_python(page, "loop.paused = True; keys = Input(canvas)")
+    for key in keys:
+        page.keyboard.press(key)
+    assert run_python(page, "keys.direction") == pytest.approx(direction)
+
+
+def set_gamepad(page, axes, down):
+    """A headless browser has no gamepad to plug in, so the page is given one's readings."""
+    script = """([axes, down]) => {
+        const buttons = Array.from({ length: 17 }, (_, index) => ({ pressed: down.includes(index) }));
+        navigator.getGamepads = () => [null, axes && { connected: true, axes, buttons }, null, null];
+    }"""
+    page.evaluate(script, [axes, down])
+
+
+def test_a_gamepad_holds_arrows_and_buttons(page):
+    code = """
+        loop.stop()
+        keys, seen = Input(canvas, buttons=["Space", "KeyZ"]), []
+        loop = Loop(lambda dt: seen.append(keys.pressed("z")), lambda: None)
+    """
+    run_python(page, code)
+    names = ["ArrowLeft", "ArrowRight", "ArrowUp", " ", "KeyZ", "GamepadB", "GamepadStart"]
+    for axes, down, direction, held in [
+        ([0.1, -0.2, 1, 1], [], [0, 0], []),
+        ([0.625, 0, 0, 0], [1, 9], [0.5, 0], ["ArrowRight", "KeyZ", "GamepadB", "GamepadStart"]),
+        ([-0.8, -0.6, 0, 0], [1], [-0.8, -0.6], ["ArrowLeft", "ArrowUp", "KeyZ", "GamepadB"]),
+        ([0, 0, 0, 0], [0, 12], [0, -1], ["ArrowUp", " "]),
+        (None, [], [0, 0], []),
+    ]:
+        set_gamepad(page, axes, down)
+        run_python(page, "count = len(seen)")
+        wait_for(page, "len(seen) > count + 1")
+        assert run_python(page, f"[name for name in {names} if keys.held(name)]") == held
+        assert run_python(page, "keys.direction") == pytest.approx(direction)
+    assert run_python(page, "sum(seen)") == 1
+    page.evaluate("delete navigator.getGamepads")
+
+
+def test_without_a_touch_screen_there_are_no_controls_on_it(page):
+    run_python(page, "Input(canvas, stick=True, buttons=['Space'])")
+    expect(page.get_by_label("stick").last).to_be_hidden()
+    expect(page.get_by_label("Space").last).to_be_attached()
+    expect(page.get_by_text("Click to play")).to_have_count(0)
+    with pytest.raises(RuntimeError, match="TypeError: buttons must be names of keys"):
+        run_python(page, "Input(canvas, buttons=[32])")
+
+
 def test_the_pointer_is_in_world_units_and_follows_the_camera(page):
     run_python(page, "loop.paused = True; keys = Input(canvas); canvas.center, canvas.zoom = (0, 0), 2")
     page.mouse.move(300, 100)
