@@ -12,6 +12,7 @@ from pyodide.ffi import create_proxy, to_js
 from pycollide._numbers import Box, Floats, PointLike, Vec, box, floats, non_negative, number, point
 from pycollide.browser import page
 from pycollide.browser.events import call
+from pycollide.browser.level_art import LevelPainter
 from pycollide.browser.outlines import outline
 from pycollide.browser.style import Look, SpriteLike, Style, StyleLike, to_paint, to_stamp
 from pycollide.outlines.convex import Convex
@@ -38,6 +39,7 @@ class Canvas:
         if not hasattr(self._element, "getContext"):
             raise TypeError(f"element must be a <canvas>, or a selector that finds one, not {element!r:.60}")
         self._painter = page.glue("painter.js")(self._element)
+        self._levels = LevelPainter(self._element)
         self._center: Vec | None = None
         self._zoom = 1.0
         self._size = 1.0, 1.0
@@ -152,6 +154,10 @@ class Canvas:
         if (choices < 0).any():
             bodies, choices = bodies[choices >= 0], choices[choices >= 0]
         self.draw_bodies(bodies, [None, *styles.values()], choices)
+
+    def draw_level(self, world: World, layers: str | Sequence[str] | None = None) -> None:
+        """Draw a level's art as its editor does: every layer, or those named."""
+        self._levels.draw(world, layers, self.view, self._zoom)
 
     def draw_bodies(
         self,

@@ -12,7 +12,8 @@ class Limit(NamedTuple):
 
 BYTES = Limit(128 * 2**20, "bytes of files")
 EXPANDED_BYTES = Limit(128 * 2**20, "bytes once unpacked and with every reference filled in")
-LINKED_FILES = Limit(2_000, "tilesets and templates")
+LINKED_FILES = Limit(2_000, "tilesets, templates and level files")
+PICTURES = Limit(20_000, "pictures")
 NESTING = Limit(MAX_NESTING, "levels of nesting")
 ELEMENTS = Limit(2_000_000, "XML elements")
 BODIES = Limit(200_000, "bodies")

@@ -5,13 +5,25 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pycollide._errors import FormatError, broken
-from pycollide.formats.documents import Document, Kind, open_document
+from pycollide.formats.documents import Kind, open_document
 from pycollide.formats.reading import Reading, blame
 from pycollide.shapes import Shape
 from pycollide.world import World
+
+if TYPE_CHECKING:
+    from pycollide.formats.levels.art import LevelArt
+    from pycollide.formats.levels.building import LevelFile
+
+LayerChoices: TypeAlias = Mapping[str, Mapping[str, Any] | None] | None
+TileChoices: TypeAlias = Mapping[Any, Shape | Mapping[str, Any] | None] | None
+
+_PARTS = {
+    "tileset": "this is a Tiled tileset; open the map that uses it",
+    "template": "this is a Tiled template; open the map that uses it",
+}
 
 
 @dataclass(frozen=True)
@@ -22,87 +34,121 @@ class FileInfo:
     layers: dict[str, str] = field(default_factory=dict)
     """For a map: each layer's key for `load(layers=...)`, and whether it holds "tiles" or "objects"."""
     files: tuple[str, ...] = ()
-    """The tilesets and templates that a map uses, directly or through one another."""
+    """The files that it cannot be loaded without, such as a map's tilesets and templates."""
     missing: tuple[str, ...] = ()
     """Those that it needs and that are not there."""
+    pictures: tuple[str, ...] = field(default=(), compare=False)
+    """The pictures of a map's art."""
+    missing_pictures: tuple[str, ...] = field(default=(), compare=False)
+    levels: tuple[str, ...] = field(default=(), compare=False)
+    """For an LDtk project: each level's key for `load(level=...)`."""
 
 
 def load(
     path: str | os.PathLike[str],
-    layers: Mapping[str, Mapping[str, Any] | None] | None = None,
-    tiles: Mapping[int, Shape | None] | None = None,
+    layers: LayerChoices = None,
+    tiles: TileChoices = None,
+    level: str | None = None,
 ) -> World:
-    """Read a sprite, an SVG, a Tiled map, PhysicsEditor JSON or a scene file as a new world.
+    """Read a sprite, a sheet, an SVG, a Tiled or LDtk map, PhysicsEditor JSON or a scene as a new world.
 
-    Imported bodies are static. For a Tiled map, `layers` gives a layer's bodies options of `World.add`,
-    or skips the layer with None, and `tiles` replaces the shape of a tile id, or removes it with None.
+    Imported bodies are static. For a map, `layers` gives a layer's bodies options of `World.add`, or skips
+    the layer with None. `tiles` gives a tile, by its id or name, a shape, None for no shape, or options,
+    which move its cells to a body of their own. `level` picks one level of an LDtk project.
 
     A broken file raises `FormatError`. Whatever is skipped is reported as a `FormatWarning`.
     """
-    file = Path(path)
-    reading = Reading()
-    document = open_document(file, file.name, reading)
-    if document.kind in ("tileset", "template"):
-        raise broken(file.name, f"this is a Tiled {document.kind}; open the map that uses it")
-    if document.kind != "map" and (layers or tiles):
-        raise ValueError(f"layers= and tiles= are for Tiled maps, and {file.name} is not one")
-
-    if document.kind == "scene":
-        try:
-            world = World.from_json(document.content)
-        except FormatError as error:
-            raise broken(file.name, str(error)) from None
-    else:
-        _read_bodies(document, file, reading, layers, tiles)
-        if not reading.bodies:
-            reading.warn(file.name, "there is no shape to load")
-        world = World()
-        for place, shape, options in reading.bodies:
-            with blame(place):
-                world.add(shape, **{"kind": "static", **options})
-    for warning in reading.warnings():
-        warnings.warn(warning, stacklevel=2)
+    opened = OpenedFile(Path(path), level)
+    world = opened.world(layers, tiles)
+    opened.report_warnings()
     return world
 
 
-def inspect_file(path: str | os.PathLike[str]) -> FileInfo:
+def inspect_file(path: str | os.PathLike[str], level: str | None = None) -> FileInfo:
     """Find out what a file is, and a map's layers and linked files, without building a world."""
-    file = Path(path)
-    reading = Reading()
-    document = open_document(file, file.name, reading)
-    if document.kind == "sheet":
-        from pycollide.formats.sheets.reader import picture_files
-
-        return FileInfo("sheet", {}, *picture_files(document, file, reading))
-    if document.kind != "map":
-        return FileInfo(document.kind)
-
-    from pycollide.formats.tiled.layers import walk_layers
-    from pycollide.formats.tiled.links import MapFiles
-
-    files = MapFiles(document, file, reading)
-    layers = {layer.path: layer.holds for layer in walk_layers(files.map)}
-    return FileInfo("map", layers, tuple(files.found), tuple(files.missing))
+    return OpenedFile(Path(path), level).info()
 
 
-def _read_bodies(document: Document, file: Path, reading: Reading, layers: Any, tiles: Any) -> None:
-    if document.kind == "sprite":
-        from pycollide.formats.sprite import read_sprite
+class OpenedFile:
+    """A parsed file and those that it links to. It can make one world."""
 
-        read_sprite(document.content, file, reading)
-    elif document.kind == "sheet":
-        from pycollide.formats.sheets.reader import read_sheet_bodies
+    def __init__(self, file: Path, level: str | None) -> None:
+        self.file, self.reading = file, Reading()
+        self.document = open_document(file, file.name, self.reading)
+        self.map = self._open_map(level)
 
-        read_sheet_bodies(document, file, reading)
-    elif document.kind == "svg":
-        from pycollide.formats.svg.reader import read_svg
+    def _open_map(self, level: str | None) -> "LevelFile | None":
+        if level is not None:
+            raise ValueError(f"level= is for LDtk projects, and {self.file.name} is not one")
+        if self.document.kind != "map":
+            return None
+        from pycollide.formats.tiled.reader import TiledMap
 
-        read_svg(document.content, reading)
-    elif document.kind == "physicseditor":
-        from pycollide.formats.physics_editor import read_physics_editor
+        return TiledMap(self.document, self.file, self.reading)
 
-        read_physics_editor(document.content, file.name, reading)
-    else:
-        from pycollide.formats.tiled.reader import read_map
+    def info(self) -> FileInfo:
+        if self.document.kind == "sheet":
+            from pycollide.formats.sheets.reader import picture_files
 
-        read_map(document, file, reading, layers, tiles)
+            return FileInfo("sheet", {}, *picture_files(self.document, self.file, self.reading))
+        if not self.map:
+            return FileInfo(self.document.kind)
+        folder, pictures = self.map.folder, self.map.pictures()
+        found = tuple(dict.fromkeys(filter(None, pictures.values())))
+        missing = tuple(stated for stated, path in pictures.items() if not path)
+        files = tuple(folder.found), tuple(folder.missing)
+        return FileInfo("map", self.map.layers, *files, found, missing, self.map.levels)
+
+    def world(self, layers: LayerChoices, tiles: TileChoices, art: "LevelArt | None" = None) -> World:
+        """A map fills `art` too."""
+        name, reading = self.file.name, self.reading
+        if self.document.kind in _PARTS:
+            raise broken(name, _PARTS[self.document.kind])
+        if self.map:
+            from pycollide.formats.levels.building import LevelBuilder
+            from pycollide.formats.levels.choices import Choices
+
+            self.map.read(LevelBuilder(reading, Choices(layers, tiles), art))
+        elif layers or tiles:
+            raise ValueError(
+                f"layers= and tiles= are for Tiled maps and LDtk projects, and {name} is not one"
+            )
+        elif self.document.kind == "scene":
+            try:
+                return World.from_json(self.document.content)
+            except FormatError as error:
+                raise broken(name, str(error)) from None
+        else:
+            self._read_bodies()
+        if not reading.bodies:
+            reading.warn(name, "there is no shape to load")
+        world = World()
+        world._source = reading.source
+        for place, shape, options in reading.bodies:
+            with blame(place):
+                world.add(shape, **{"kind": "static", **options})
+        return world
+
+    def report_warnings(self) -> None:
+        """At the caller of its caller."""
+        for warning in self.reading.warnings():
+            warnings.warn(warning, stacklevel=3)
+
+    def _read_bodies(self) -> None:
+        document, file, reading = self.document, self.file, self.reading
+        if document.kind == "sprite":
+            from pycollide.formats.sprite import read_sprite
+
+            read_sprite(document.content, file, reading)
+        elif document.kind == "sheet":
+            from pycollide.formats.sheets.reader import read_sheet_bodies
+
+            read_sheet_bodies(document, file, reading)
+        elif document.kind == "svg":
+            from pycollide.formats.svg.reader import read_svg
+
+            read_svg(document.content, reading)
+        else:
+            from pycollide.formats.physics_editor import read_physics_editor
+
+            read_physics_editor(document.content, file.name, reading)

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from pycollide._errors import FormatError, broken, printable
 from pycollide.formats import limits
 from pycollide.formats.limits import Limit
 from pycollide.shapes import Shape
+from pycollide.world.sources import NO_SOURCE
 
 
 class FormatWarning(UserWarning):
@@ -27,6 +28,7 @@ class Reading:
 
     def __init__(self) -> None:
         self.bodies: list[FoundBody] = []
+        self.source: Mapping[str, Any] = NO_SOURCE  # of the world
         self._places_of_warning: dict[str, list[str]] = {}
         self._spent: Counter[Limit] = Counter()
 

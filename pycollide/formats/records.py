@@ -50,8 +50,21 @@ class Record:
             raise broken(self.place, f"{key!r} must be a whole number from {least:,} to 2^32, not {value:g}")
         return int(value)
 
-    def flag(self, key: str) -> bool:
-        value = self._get(key, False)
+    def share(self, key: str, default: float = 1.0) -> float:
+        """An opacity, brought within 0 and 1."""
+        return min(max(self.number(key, default), 0.0), 1.0)
+
+    def choice(self, key: str, words: tuple[str, ...]) -> str:
+        """One of `words`, the first of which is the default."""
+        word = self.text(key) or words[0]
+        if word not in words:
+            raise broken(
+                self.place, f"{key!r} must be {', '.join(words[:-1])} or {words[-1]}, not {word!r:.40}"
+            )
+        return word
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        value = self._get(key, default)
         word = str(value).strip().lower()
         if word not in ("true", "false", "1", "0"):
             raise broken(self.place, f"{key!r} must be true or false, not {value!r:.40}")

@@ -16,6 +16,7 @@ from pycollide.outlines.affine import IDENTITY, Matrix
 from pycollide.outlines.convex import Convex, map_piece
 from pycollide.shapes.base import Shape, checked_nesting, checked_shape, read_shape
 from pycollide.shapes.grids import BAND, grid_array, in_bands
+from pycollide.shapes.stagger import checked_stagger
 from pycollide.shapes.tile_grid import TileGrid, Values
 
 _LIMIT = 2**62
@@ -26,15 +27,25 @@ class TileMap(Shape, name="tilemap"):
 
     A cell of value 0 is empty. `shapes` maps other values to a shape, placed from the cell's top-left corner,
     or to None for no shape. A value that it leaves out fills the cell.
+
+    With a `stagger`, every other row or column is shifted by half a cell, and a cell is the hexagon that fits
+    `tile_size` and has two straight sides of length `side`. With no `side` that is a diamond.
     """
 
     _required = ("grid", "tile_size")
-    _defaults: ClassVar[Mapping[str, Any]] = {"shapes": {}, "transform": IDENTITY}
+    _defaults: ClassVar[Mapping[str, Any]] = {
+        "shapes": {},
+        "transform": IDENTITY,
+        "stagger": None,
+        "side": 0.0,
+    }
     _tiles: TileGrid
     tile_size: Vec
     """(width, height)."""
     shapes: Mapping[int, Shape | None]
     transform: Matrix
+    stagger: str | None
+    side: float
 
     def __init__(
         self,
@@ -43,18 +54,22 @@ class TileMap(Shape, name="tilemap"):
         *,
         shapes: Mapping[int, Shape | None] | None = None,
         transform: ArrayLike = IDENTITY,
+        stagger: str | None = None,
+        side: float = 0,
     ) -> None:
         values = _whole_numbers(grid_array(grid, "grid"), "grid")
         size = affine.number_or_pair(tile_size, "tile_size")
         if min(size) < 1 / _numbers.LARGEST:
             raise ValueError(f"tile_size must be positive, not {tile_size!r:.60}")
+        layout = checked_stagger(stagger, size, side)
         by_value = _checked_shapes(shapes)
         nesting = checked_nesting(
             1 + max([shape._nesting for shape in by_value.values() if shape], default=0)
         )
         pieces = {key: shape._canonical._pieces if shape else () for key, shape in by_value.items()}
         self.__dict__.update(tile_size=size, shapes=MappingProxyType(by_value), _nesting=nesting)
-        self._place(TileGrid(values, size, pieces), affine.checked_matrix(transform))
+        self.__dict__.update(stagger=stagger and str(stagger), side=float(side))
+        self._place(TileGrid(values, size, pieces, layout), affine.checked_matrix(transform))
 
     def _place(self, tiles: TileGrid, transform: Matrix) -> None:
         bounds = _numbers.box(affine.map_box(tiles.bounds, transform), "the tile map's bounds")
@@ -63,6 +78,7 @@ class TileMap(Shape, name="tilemap"):
     def _like(self, tiles: TileGrid, transform: Matrix) -> "TileMap":
         other = object.__new__(TileMap)
         other.__dict__.update(tile_size=self.tile_size, shapes=self.shapes, _nesting=self._nesting)
+        other.__dict__.update(stagger=self.stagger, side=self.side)
         other._place(tiles, transform)
         return other
 
@@ -70,6 +86,25 @@ class TileMap(Shape, name="tilemap"):
     def grid(self) -> Values:
         """The cells' values, read-only."""
         return self._tiles.grid.view()
+
+    def cell_center(self, row: int, column: int) -> Vec:
+        """The middle of a cell."""
+        cell = self._one_cell((row, column))
+        if cell is None:
+            raise TypeError(f"row and column must be whole numbers, not {(row, column)!r:.60}")
+        rows, columns = np.array(cell, np.intp)[:, None]
+        ((x, y),) = (self._tiles.corners_of(rows, columns) + np.divide(self.tile_size, 2)).tolist()
+        return affine.map_points([(x, y)], self.transform)[0]
+
+    def cell_at(self, point: PointLike) -> tuple[int, int] | None:
+        """The row and column of the cell that a point is in, empty or not. None outside the grid."""
+        ((x, y),) = affine.map_points([_numbers.point(point, "point")], affine.inverse(self.transform))
+        tiles = self._tiles
+        row, column = y // tiles.size[1], x // tiles.size[0]
+        if not (-1 <= row <= tiles.rows + 1 and -1 <= column <= tiles.columns + 1):
+            return None
+        row, column = tiles.stagger.cell_at(x, y) if tiles.stagger else (int(row), int(column))
+        return (row, column) if 0 <= row < tiles.rows and 0 <= column < tiles.columns else None
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"grid": self.grid.tolist()}
@@ -106,7 +141,8 @@ class TileMap(Shape, name="tilemap"):
     def _key(self) -> tuple[Any, ...]:
         grid = self.grid
         layout = grid.shape if len(grid) else ()
-        return layout, grid.tobytes(), self.tile_size, tuple(self.shapes.items()), self.transform
+        cells = self.tile_size, self.stagger, self.side
+        return layout, grid.tobytes(), cells, tuple(self.shapes.items()), self.transform
 
     def _mapped(self, matrix: Matrix) -> Shape:
         transform = affine.combined(self.transform, matrix)

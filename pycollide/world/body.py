@@ -1,6 +1,6 @@
 """The handle to one body."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, Generic, Self, TypeVar, overload
 from weakref import ref
 
@@ -53,7 +53,7 @@ class _Setting(Generic[Read, Written]):
 
 
 class Body:
-    """A shape in a world. Every argument of `World.add` is an attribute that can be written."""
+    """A shape in a world. Each argument of `World.add` is an attribute; all but `source` can be written."""
 
     __slots__ = ("__weakref__", "_simulation", "_table", "_ticket")
 
@@ -93,6 +93,12 @@ class Body:
     def alive(self) -> bool:
         """False once removed. It can then be read, but not written."""
         return self._ticket.row >= 0
+
+    @property
+    def source(self) -> Mapping[str, Any]:
+        """Where in a level's file it came from. Read-only."""
+        settings: Settings = self._ticket.traits.settings
+        return settings.source
 
     @property
     def placed(self) -> Shape:

@@ -13,7 +13,7 @@ from pycollide.shapes.base import checked_shape
 from pycollide.world.settings import CHECKS, Settings, check, traits_of
 
 # One value of these can itself be a list, so it is always for all bodies.
-_SHARED = ("collides_with", "one_way", "name", "data")
+_SHARED = ("collides_with", "one_way", "name", "data", "source")
 
 
 def many_points(values: Any, name: str, count: int | None = None) -> Floats:

@@ -2,7 +2,7 @@
 settings that they share.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from pycollide import _kernel
 from pycollide._numbers import PointLike, Vec, box, flag, number, point
 from pycollide.broad.methods import METHODS
-from pycollide.shapes import Point, Rect, Shape
+from pycollide.shapes import Point, Rect, Shape, TileMap
 from pycollide.world.batches import Bodies, SomeBodies, batch_of, require_own
 from pycollide.world.body import Body, body_of
 from pycollide.world.contacts import ANY_BODY
@@ -25,6 +25,7 @@ from pycollide.world.settings import (
     one_of,
     traits_of,
 )
+from pycollide.world.sources import NO_SOURCE
 
 # In the order of the kernel's numbers for them.
 RESTITUTION_RULES = ("max", "min", "mean", "multiply")
@@ -40,7 +41,14 @@ class Population:
         self._simulation = _kernel.Simulation(_VACANT)
         self._table = self._simulation.table
         self.extras: dict[str, Any] = {}
+        self._source: Mapping[str, Any] = NO_SOURCE
+        self._tile_layers: dict[str, set[int]] = {}  # by source key, the ids that such tile maps have had
         self.broad_phase, self.gravity, self.restitution_rule = broad_phase, gravity, restitution_rule
+
+    @property
+    def source(self) -> Mapping[str, Any]:
+        """What the file that this world was loaded from says about the whole level. Read-only."""
+        return self._source
 
     @property
     def broad_phase(self) -> str:
@@ -95,13 +103,17 @@ class Population:
         smoothing: float = 0,
         name: str | None = None,
         data: Any = None,
+        source: Mapping[str, Any] = NO_SOURCE,
     ) -> Body:
         """Add a body: `shape` turned by `angle` about its (0, 0), then moved to `position`."""
         traits = traits_of(checked_settings(locals()))
         pose = *point(position, "position"), number(angle, "angle")
         motion = *point(velocity, "velocity"), number(spin, "spin")
         ticket = _kernel.add_body(self._table, traits, *pose, *motion, flag(enabled, "enabled"))
-        return Body(self._simulation, ticket)
+        body = Body(self._simulation, ticket)
+        if source:
+            self._note_tile_layers([body])
+        return body
 
     def add_many(
         self,
@@ -128,7 +140,10 @@ class Population:
             count, many_values("enabled", options.pop("enabled", True), "enabled", count), np.int32
         )
         traits, choices = many_traits(shapes, count, options)
-        return Bodies(self._simulation, _kernel.add_bodies(self._table, traits, states, choices, enabled))
+        bodies = Bodies(self._simulation, _kernel.add_bodies(self._table, traits, states, choices, enabled))
+        if options.get("source"):
+            self._note_tile_layers(bodies)
+        return bodies
 
     def add_walls(self, bounds: Iterable[float], *, sides: Iterable[str] = _SIDES) -> Bodies:
         """Thick static bodies around a box, in the group "wall" and each named after its side."""
@@ -193,6 +208,21 @@ class Population:
         if region is None:
             return Bodies(self._simulation, _kernel.all_bodies(self._table, choice))
         return Bodies(self._simulation, _kernel.bodies_in_box(self._table, choice, *box(region, "region")))
+
+    def _note_tile_layers(self, bodies: Iterable[Body]) -> None:
+        for body in bodies:
+            if isinstance(body.shape, TileMap):
+                self._tile_layers.setdefault(body._ticket.traits.settings.source.key, set()).add(body.id)
+
+    def _tile_layer(self, key: str) -> list[Body]:
+        """The TileMap bodies with that source key. After a `restore` an id may be another body's."""
+        ids = sorted(each for each in self._tile_layers.get(key, ()) if each < self._table.next_id)
+        tickets = filter(None, [_kernel.ticket_of(self._table, each) for each in ids])
+        return [
+            body_of(self._simulation, ticket)
+            for ticket in tickets
+            if ticket.traits.settings.source.key == key and isinstance(ticket.traits.settings.shape, TileMap)
+        ]
 
     def _choice(self, groups: GroupNames, exclude: SomeBodies | None = None) -> _kernel.Choice:
         if groups is None and exclude is None:

@@ -15,10 +15,13 @@ from pycollide.world.scene_replay import checked_list, rows_of, ticket_in, whole
 
 VERSIONS = (1, 2)
 EXTRAS = ("view", "pictures")
-_KEYS = ("format", "version", "broad_phase", "gravity", "restitution_rule", "bodies", "ignored", "next_id")
+_KEYS = (
+    *("format", "version", "broad_phase", "gravity", "restitution_rule"),
+    *("source", "bodies", "ignored", "next_id"),
+)
 _KEYS_OF_VERSION_2 = {
     *("restitution_rule", "ignored", *scene_replay.SECOND_KEYS),
-    *("rotates", "inertia", "damping", "spin_damping", "surface_speed", "smoothing"),
+    *("rotates", "inertia", "damping", "spin_damping", "surface_speed", "smoothing", "source"),
 }
 _DATA_LEVEL = 4  # how deep in a scene a body's data can start
 
@@ -34,6 +37,8 @@ def to_dict(world: Population) -> dict[str, Any]:
         scene["gravity"] = list(world.gravity)
     if world.restitution_rule != "max":
         scene["restitution_rule"] = world.restitution_rule
+    if world.source:
+        scene["source"] = world.source
     memory, removed, ignored = scene_replay.written_replay(world._simulation)
     numbered = world._table.next_id != len(world)
     scene["bodies"] = [_body_dict(body, numbered) for body in world]
@@ -44,9 +49,19 @@ def to_dict(world: Population) -> dict[str, Any]:
     gone = [_body_dict(body_of(world._simulation, ticket), True) for ticket in removed]
     replay = {key: value for key, value in {"removed": gone, **memory}.items() if value}
     # The lowest version that holds it, so that as many releases as possible can open it.
-    if not all(map(_KEYS_OF_VERSION_2.isdisjoint, [scene, replay, *scene["bodies"], *gone])):
+    entries = [*scene["bodies"], *gone]
+    has_new_key = not all(map(_KEYS_OF_VERSION_2.isdisjoint, [scene, replay, *entries]))
+    if has_new_key or any(_is_staggered(entry["shape"]) for entry in entries):
         scene["version"] = 2
     return {**scene, **({"replay": replay} if replay else {}), **world.extras}
+
+
+def _is_staggered(shape: dict[str, Any] | None) -> bool:
+    """Whether a shape's dict, or one inside it, has the keys that version 2 adds to a tile map."""
+    if not shape:
+        return False
+    inner = shape.get("shapes", ())
+    return "stagger" in shape or any(map(_is_staggered, inner.values() if isinstance(inner, dict) else inner))
 
 
 def _body_dict(body: Body, numbered: bool) -> dict[str, Any]:
@@ -136,6 +151,7 @@ def restore(world: Population, scene: Any) -> None:
         _object(scene, (*_KEYS, "replay", *EXTRAS))
         world.restitution_rule = scene.get("restitution_rule", "max")
         world.broad_phase, world.gravity = scene.get("broad_phase", "auto"), scene.get("gravity", (0, 0))
+        world._source = settings.check("source", scene.get("source", {}))
         next_id = whole(scene.get("next_id", 0), "next_id")
     with _at("replay"):
         replay = _object(scene.get("replay", {}), scene_replay.FIRST_KEYS + scene_replay.SECOND_KEYS)

@@ -9,6 +9,7 @@ from pycollide._kernel import Role, Traits
 from pycollide._numbers import Vec, direction, flag, non_negative, number, point
 from pycollide.shapes import Mask, Shape
 from pycollide.shapes.base import checked_shape
+from pycollide.world.sources import NO_SOURCE, ReadOnlyDict, checked_source
 
 GroupNames: TypeAlias = str | Iterable[str] | None
 
@@ -36,6 +37,7 @@ class Settings(NamedTuple):
     smoothing: float = 0.0
     name: str | None = None
     data: Any = None
+    source: ReadOnlyDict = NO_SOURCE
 
 
 # Every option of `World.add`, in the order of a scene file.
@@ -111,6 +113,7 @@ CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "smoothing": non_negative,
     "name": _optional(_text),
     "data": lambda value, name: value,
+    "source": checked_source,
 }
 
 

@@ -1,5 +1,6 @@
 """The world: contacts, motion, characters and saving, on top of its bodies and queries."""
 
+import copy
 import math
 from collections.abc import Iterable
 from functools import lru_cache
@@ -62,6 +63,8 @@ class World(Queries):
         self._stepper, self._walker = _kernel.Stepper(self._simulation), _kernel.Walker(self._simulation)
         self._archivist = _kernel.Archivist(self._simulation)
         self._provider: PairProvider | None = None
+        self.art: Any = None
+        """What `Canvas.draw_level` draws. `load_level` sets it, and another world may be given it."""
 
     @property
     def stats(self) -> Stats:
@@ -165,6 +168,22 @@ class World(Queries):
     def __setstate__(self, state: dict[str, Any]) -> None:
         World.__init__(self)
         scene.restore(self, state)
+
+    def __copy__(self) -> Self:
+        return self._rebuilt(self.__getstate__())
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self._rebuilt(self.__getstate__(), memo)
+
+    def _rebuilt(self, state: dict[str, Any], memo: dict[int, Any] | None = None) -> Self:
+        """A copy shares the art, which a scene or a pickle cannot hold."""
+        twin = object.__new__(type(self))
+        if memo is not None:
+            memo[id(self)] = twin  # a body's data may refer to its world
+            state = copy.deepcopy(state, memo)
+        twin.__setstate__(state)
+        twin.art = self.art
+        return twin
 
     def __repr__(self) -> str:
         return f"<World: {len(self)} bodies>"

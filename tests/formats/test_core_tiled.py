@@ -297,7 +297,10 @@ def test_tiles_replaces_or_removes_a_shape_wherever_the_tile_is_used():
         ({"layers": {"Coins": True}}, TypeError, "must be options"),
         ({"layers": {"Coins": {"sensr": True}}}, TypeError, r"layers\['Coins'\].*sensr"),
         ({"layers": {"Coins": {"kind": "ghost"}}}, ValueError, r"layers\['Coins'\].*ghost"),
-        ({"tiles": {"3": None}}, TypeError, "a whole number"),
+        ({"tiles": {3.0: None}}, TypeError, "a whole number"),
+        ({"tiles": {"3": None}}, ValueError, "no tile of the class '3'; it has 'coin', 'slope'"),
+        ({"tiles": {"coin": {"sensr": True}}}, TypeError, r"tiles\['coin'\].*sensr"),
+        ({"level": "Cave"}, ValueError, "is for LDtk projects"),
         ({"tiles": {3: "circle"}}, TypeError, "a shape or None"),
         ({"tiles": {0: None}}, ValueError, "from 1 up"),
         ({"tiles": {5: None}}, ValueError, "none of the map's tilesets"),
@@ -322,12 +325,6 @@ def test_what_is_doubtful_is_reported(tmp_path, content, area, warning):
     assert body.shape.area == approx(area)
     assert message.startswith("a.tmx, line 3: ")
     assert warning in message
-
-
-@pytest.mark.parametrize("orientation", ["isometric", "staggered", "hexagonal"])
-def test_other_orientations_are_refused(tmp_path, orientation):
-    message = refusal(write(tmp_path, "a.tmx", tmx("", options=f'orientation="{orientation}"')))
-    assert f"the map is {orientation}; only orthogonal" in message
 
 
 @pytest.mark.parametrize(

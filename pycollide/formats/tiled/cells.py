@@ -2,6 +2,7 @@
 
 import base64
 import re
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,29 +17,36 @@ from pycollide.formats.source import unpack
 Cells: TypeAlias = NDArray[np.uint32]
 
 _VALID_CSV = re.compile(r"(?:\s*+-?+[0-9]{1,10}+\s*+,)*+", re.ASCII)
-# Hexagonal maps use this bit, and Tiled keeps it when the orientation is changed.
-_HEXAGONAL_TURN = np.uint32(0x1000_0000)
+
+
+def cell_span(layer: Record) -> tuple[int, int, int, int]:
+    """The first column and row of a layer with data, and the column and row after its last."""
+    lefts, tops, rights, bottoms = zip(*(span for _, span in _chunks(layer)), strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def _chunks(layer: Record) -> Iterator[tuple[Record, tuple[int, int, int, int]]]:
+    for chunk in list(layer.records("chunks")) or [layer]:
+        x, y = (0 if chunk is layer else chunk.whole(axis, least=-(2**31)) for axis in "xy")
+        yield chunk, (x, y, x + chunk.whole("width", least=1), y + chunk.whole("height", least=1))
 
 
 def read_cells(layer: Record, infinite: bool, reading: Reading) -> tuple[Cells, tuple[int, int]]:
     """The cells as [row, column], with their flip bits, and the column and row of the first one."""
-    if chunks := list(layer.records("chunks")):
-        corners = [(c.whole("x", least=-(2**31)), c.whole("y", least=-(2**31))) for c in chunks]
-    elif _has_data(layer):
-        chunks, corners = [layer], [(0, 0)]
-    elif infinite:
-        return np.zeros((1, 1), np.uint32), (0, 0)
-    else:
+    if not (layer.items("chunks") or _has_data(layer)):
+        if infinite:
+            return np.zeros((1, 1), np.uint32), (0, 0)
         raise broken(layer.place, "the layer has no tile data")
-    sizes = [(chunk.whole("width", least=1), chunk.whole("height", least=1)) for chunk in chunks]
-    left, top = (min(corner[axis] for corner in corners) for axis in (0, 1))
-    right, bottom = (max(c[axis] + s[axis] for c, s in zip(corners, sizes, strict=True)) for axis in (0, 1))
+    left, top, right, bottom = cell_span(layer)
+    chunks = [(chunk, x, y, end_x - x, end_y - y) for chunk, (x, y, end_x, end_y) in _chunks(layer)]
     spanned = (right - left) * (bottom - top)
     check_limit(limits.LAYER_CELLS, spanned, layer.place)
-    reading.spend(limits.CELLS, max(spanned, sum(width * height for width, height in sizes)), layer.place)
+    reading.spend(
+        limits.CELLS, max(spanned, sum(width * height for *_, width, height in chunks)), layer.place
+    )
 
     grid = np.zeros((bottom - top, right - left), np.uint32)
-    for chunk, (x, y), (width, height) in zip(chunks, corners, sizes, strict=True):
+    for chunk, x, y, width, height in chunks:
         cells = _decode(chunk, layer, width * height)
         if len(cells) != width * height:
             held = "more" if len(cells) > width * height else f"{len(cells):,}"
@@ -46,7 +54,6 @@ def read_cells(layer: Record, infinite: bool, reading: Reading) -> tuple[Cells, 
                 chunk.place, f"{width} x {height} needs {width * height:,} tiles, but there are {held}"
             )
         grid[y - top : y - top + height, x - left : x - left + width] = cells.reshape(height, width)
-    grid &= ~_HEXAGONAL_TURN
     return grid, (left, top)
 
 

@@ -1,40 +1,59 @@
 """The layers of a map, out of their groups."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pycollide._errors import broken
 from pycollide._numbers import Vec
 from pycollide.formats.records import Record
+from pycollide.formats.tiled.properties import overridden, properties_of
 
-_HOLDS = {"tilelayer": "tiles", "objectgroup": "objects"}
+_HOLDS = {"tilelayer": "tiles", "objectgroup": "objects", "imagelayer": "picture", "group": "layers"}
 
 
 class Layer(NamedTuple):
-    record: Record
+    lineage: tuple[Record, ...]  # its groups from the outside in, then itself
     holds: str
-    names: tuple[str, ...]  # of its groups from the outside in, then its own
+    names: tuple[str, ...]  # of those
     offset: Vec  # its own and its groups' together
+
+    @property
+    def record(self) -> Record:
+        return self.lineage[-1]
 
     @property
     def path(self) -> str:
         return "/".join(self.names)
 
+    @property
+    def has_bodies(self) -> bool:
+        return self.holds in ("tiles", "objects")
+
     def selectors(self) -> list[str]:
-        """Every key of `layers=` that applies to it, from the most general to the most specific."""
+        """Every key that applies to it, from the most general to the most specific: two for each name."""
         paths = ["/".join(self.names[: depth + 1]) for depth in range(len(self.names))]
         return [key for name, path in zip(self.names, paths, strict=True) for key in (name, path)]
 
+    def properties(self) -> dict[str, Any]:
+        """Its own on top of its groups'."""
+        merged: dict[str, Any] = {}
+        for record in self.lineage:
+            merged = overridden(merged, properties_of(record))
+        return merged
 
-def walk_layers(group: Record, names: tuple[str, ...] = (), offset: Vec = (0.0, 0.0)) -> Iterator[Layer]:
-    """The tile and object layers, in the order of the file."""
-    for record in group.records("layers"):
+
+def walk_layers(level: Record) -> Iterator[Layer]:
+    """Every layer and group, in the order of the file."""
+    return _inside(level, Layer((), "layers", (), (0.0, 0.0)))
+
+
+def _inside(parent: Record, group: Layer) -> Iterator[Layer]:
+    for record in parent.records("layers"):
         kind = record.text("type", None)
-        inner_names = (*names, record.text("name"))
-        inner_offset = offset[0] + record.number("offsetx", 0), offset[1] + record.number("offsety", 0)
-        if kind == "group":
-            yield from walk_layers(record, inner_names, inner_offset)
-        elif kind in _HOLDS:
-            yield Layer(record, _HOLDS[kind], inner_names, inner_offset)
-        elif kind != "imagelayer":
+        if kind not in _HOLDS:
             raise broken(record.place, f"the layer type {kind!r:.40} is unknown")
+        offset = group.offset[0] + record.number("offsetx", 0), group.offset[1] + record.number("offsety", 0)
+        layer = Layer((*group.lineage, record), _HOLDS[kind], (*group.names, record.text("name")), offset)
+        yield layer
+        if kind == "group":
+            yield from _inside(record, layer)

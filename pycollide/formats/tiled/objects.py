@@ -11,6 +11,7 @@ from pycollide.formats.reading import Reading, blame
 from pycollide.formats.records import Record
 from pycollide.formats.tiled.links import MapFiles
 from pycollide.formats.tiled.properties import class_of, overridden, properties_of
+from pycollide.outlines.affine import IDENTITY, Matrix
 from pycollide.shapes import Capsule, Circle, Ellipse, Point, Rect, Shape
 
 _FORMS = ("gid", "text", "polygon", "polyline", "ellipse", "capsule", "point")
@@ -27,6 +28,7 @@ class MapObject(NamedTuple):
     form: str  # one of _FORMS, or "rectangle"
     definition: Record  # the object or its template: whichever states the form
     template: tuple[str, Record] | None  # the template's path and content, if the form is the template's
+    records: tuple[Record, Record]  # the object's own, and its template's or an empty one
 
 
 def read_object(own: Record, referrer: str, files: MapFiles) -> MapObject:
@@ -53,6 +55,7 @@ def read_object(own: Record, referrer: str, files: MapFiles) -> MapObject:
         form or _form(base) or "rectangle",
         definition,
         None if definition is own else template,
+        (own, base),
     )
 
 
@@ -61,8 +64,16 @@ def _form(record: Record) -> str | None:
     return next((form for form in _FORMS if record.fields.get(form) not in (None, False, "0")), None)
 
 
-def drawn_shape(item: MapObject, reading: Reading) -> Shape | None:
-    """The shape about the object's own position, before it is turned. None for text and tiles."""
+def drawn_shape(item: MapObject, projection: Matrix, reading: Reading) -> Shape | None:
+    """The shape in pixels about the object's own position, before it is turned. None for text and tiles."""
+    shape = _flat_shape(item, reading)
+    if shape is None or projection == IDENTITY:
+        return shape
+    with blame(item.place):
+        return shape._mapped((*projection[:4], 0.0, 0.0))
+
+
+def _flat_shape(item: MapObject, reading: Reading) -> Shape | None:
     width, height = item.size
     with blame(item.place):
         if item.form == "text":

@@ -30,12 +30,23 @@ def overridden(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     return merged
 
 
+def _members(value: Record) -> dict[str, Any]:
+    """JSON writes a class's members bare, but the items of a list among them with their types."""
+    members = dict(value.fields)
+    for name, member in members.items():
+        if isinstance(member, dict):
+            members[name] = _members(value.record(name))
+        elif isinstance(member, list) and all(isinstance(item, dict) and "type" in item for item in member):
+            members[name] = [_value(item) for item in value.records(name)]
+    return members
+
+
 def _value(entry: Record) -> Any:
     kind, value = entry.text("type", "string"), entry.fields.get("value")
     if kind == "list":
         return [_value(item) for item in entry.records("value" if isinstance(value, list) else "items")]
-    if kind == "class" and not isinstance(value, dict):
-        return properties_of(entry)
+    if kind == "class":
+        return _members(entry.record("value")) if isinstance(value, dict) else properties_of(entry)
     if value in (None, "") and kind in _EMPTY:
         return _EMPTY[kind]
     if kind in ("int", "object"):

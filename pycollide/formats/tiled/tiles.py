@@ -2,22 +2,26 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from pycollide._errors import broken
 from pycollide._numbers import Vec
 from pycollide.formats import limits
 from pycollide.formats.fill import united
+from pycollide.formats.levels.choices import Choices
 from pycollide.formats.reading import Reading, blame, check_limit
 from pycollide.formats.records import Record
 from pycollide.formats.tiled.links import MapFiles, tile_records
 from pycollide.formats.tiled.objects import MapObject, drawn_shape, read_object
+from pycollide.formats.tiled.projection import Projection, isometric
 from pycollide.formats.tiled.properties import class_of, properties_of
+from pycollide.outlines import affine
+from pycollide.outlines.affine import IDENTITY, Matrix
 from pycollide.shapes import Rect, Shape
 
 # A cell's value, or an object's gid, is the tile's id with these bits on top.
 FLIP_X, FLIP_Y, FLIP_DIAGONAL = 0x8000_0000, 0x4000_0000, 0x2000_0000
+TURN_120 = 0x1000_0000  # on a hexagonal map, where FLIP_DIAGONAL is a turn of 60 degrees
 ID_BITS = 0x0FFF_FFFF
 
 # The point of a tile object that is at its position, as shares of its width and height.
@@ -25,7 +29,6 @@ _ANCHORS = {
     "topleft": (0, 0), "top": (0.5, 0), "topright": (1, 0),
     "left": (0, 0.5), "center": (0.5, 0.5), "right": (1, 0.5),
     "bottomleft": (0, 1), "bottom": (0.5, 1), "bottomright": (1, 1),
-    "unspecified": (0, 1),
 }  # fmt: skip
 
 
@@ -33,7 +36,11 @@ class Tileset:
     def __init__(self, record: Record, path: str, files: MapFiles, reading: Reading) -> None:
         self.record = record
         self.listed = tile_records(record)
-        self._path, self._files, self._reading = path, files, reading
+        self.path, self._files, self._reading = path, files, reading
+        self.fills_cell = record.text("tilerendersize") == "grid"
+        self.keeps_aspect = record.text("fillmode") == "preserve-aspect-fit"
+        offset = record.record("tileoffset")
+        self.offset = offset.number("x", 0), offset.number("y", 0)
         self._shapes: dict[int, Shape | None] = {}
 
     def entry(self, number: int) -> Record:
@@ -55,12 +62,22 @@ class Tileset:
         if number not in self._shapes:
             parts = []
             for record in self.entry(number).record("objectgroup").records("objects"):
-                item = read_object(record, self._path, self._files)
-                if (shape := drawn_shape(item, self._reading)) is not None:
+                item = read_object(record, self.path, self._files)
+                projection = self._projection(number)
+                if (shape := drawn_shape(item, projection, self._reading)) is not None:
+                    (position,) = affine.map_points([item.position], projection)
                     with blame(item.place):
-                        parts.append(shape.transformed(position=item.position, angle=item.angle))
+                        parts.append(shape.transformed(position=position, angle=item.angle))
             self._shapes[number] = united(parts) if parts else None
         return self._shapes[number]
+
+    def _projection(self, number: int) -> Matrix:
+        """The collision editor of an isometric tileset has one diamond, at the foot of the tile."""
+        grid = self.record.record("grid")
+        if grid.text("orientation") != "isometric":
+            return IDENTITY
+        width, height = grid.whole("width", least=1), grid.whole("height", least=1)
+        return isometric(width, height, (width // 2, self.size_of(number)[1] - height))
 
 
 class Tile(NamedTuple):
@@ -68,6 +85,7 @@ class Tile(NamedTuple):
     number: int  # within the tileset
     id: int | None  # within the map; None if only a template uses the tileset
     flips: int
+    is_hexagonal: bool
 
     @property
     def tile_class(self) -> str:
@@ -79,6 +97,8 @@ class Tile(NamedTuple):
 
     def description(self) -> dict[str, Any]:
         bits = {"x": FLIP_X, "y": FLIP_Y, "diagonal": FLIP_DIAGONAL}
+        if self.is_hexagonal:
+            bits = {"x": FLIP_X, "y": FLIP_Y, "60": FLIP_DIAGONAL, "120": TURN_120}
         return {
             "id": self.id,
             "tileset": self.tileset.record.text("name"),
@@ -88,49 +108,73 @@ class Tile(NamedTuple):
             "properties": self.properties,
         }
 
-    def fitted(self, shape: Shape, size: Vec, bottom_left: Vec) -> Shape:
-        """`shape`, in the tile's pixels, when the tile is flipped and drawn at `size` from a corner."""
-        record = self.tileset.record
-        own_width, own_height = self.tileset.size_of(self.number)
-        width, height = size
+    def placement(self, own_size: Vec, size: Vec, bottom_left: Vec) -> tuple[Vec, float, Vec]:
+        """Position, angle and scale that flip a tile of `own_size` and draw it at `size` from a corner."""
+        (own_width, own_height), (width, height) = own_size, size
         x_scale, y_scale = width / own_width, height / own_height
-        if record.text("fillmode") == "preserve-aspect-fit":
+        if self.tileset.keeps_aspect:
             x_scale = y_scale = min(x_scale, y_scale)
-        offset = record.record("tileoffset")
-        shift = offset.number("x", 0) * x_scale, offset.number("y", 0) * y_scale
+        shift = self.tileset.offset[0] * x_scale, self.tileset.offset[1] * y_scale
         x_sign, y_sign = (-1 if self.flips & bit else 1 for bit in (FLIP_X, FLIP_Y))
-        if self.flips & FLIP_DIAGONAL:
+        if self.flips & FLIP_DIAGONAL and not self.is_hexagonal:
             # Swapping x and y is a mirror and a quarter turn. Tiled swaps first and flips after.
             angle, scale = math.pi / 2, (x_scale * y_sign, -y_scale * x_sign)
             width, height = height, width
             middle = -scale[1] * own_height / 2, scale[0] * own_width / 2
         else:
-            angle, scale = 0.0, (x_scale * x_sign, y_scale * y_sign)
-            middle = scale[0] * own_width / 2, scale[1] * own_height / 2
+            sixths = bool(self.flips & FLIP_DIAGONAL) + 2 * bool(self.flips & TURN_120)
+            angle, scale = sixths * math.pi / 3, (x_scale * x_sign, y_scale * y_sign)
+            middle = affine.map_vector(
+                (own_width / 2, own_height / 2), affine.placement((0, 0), angle, scale)
+            )
         x = bottom_left[0] + shift[0] + (width / 2 - middle[0])
         y = bottom_left[1] + shift[1] + (-height / 2 - middle[1])
-        return shape.transformed(position=(x, y), angle=angle, scale=scale)
+        return (x, y), angle, scale
+
+    def fitted(self, shape: Shape, size: Vec, bottom_left: Vec) -> Shape:
+        """`shape`, in the tile's pixels, when the tile is drawn so."""
+        position, angle, scale = self.placement(self.tileset.size_of(self.number), size, bottom_left)
+        return shape.transformed(position=position, angle=angle, scale=scale)
 
 
 class TileCatalogue:
     """Every tile that a map can name, with the caller's replacement shapes."""
 
-    def __init__(self, files: MapFiles, replaced: Mapping[int, Shape | None], reading: Reading) -> None:
-        self._files, self._replaced, self._reading = files, replaced, reading
+    def __init__(self, files: MapFiles, projection: Projection, choices: Choices, reading: Reading) -> None:
+        self._files, self.projection, self._choices, self._reading = files, projection, choices, reading
         self._external: dict[str, Tileset] = {}
         self._cell_shapes: dict[int, Shape | None] = {}
-        self.cell_size = files.map.whole("tilewidth", least=1), files.map.whole("tileheight", least=1)
+        self._is_hexagonal = projection.orientation == "hexagonal"
+        # Tiled keeps a hexagonal map's turns when its orientation is changed.
+        self.meaningful_bits = 0xFFFF_FFFF if self._is_hexagonal else 0xFFFF_FFFF - TURN_120
         links = sorted(files.map.records("tilesets"), key=lambda link: link.whole("firstgid", least=1))
         self._first_ids = [link.whole("firstgid") for link in links]
-        self._tilesets = [self._tileset(link, files.name) for link in links]
-        check_limit(limits.TILE_KINDS, sum(len(tileset.listed) for tileset in self._tilesets), files.name)
-        # The ids that may be something other than a full cell.
-        self.shaped_ids = set(replaced) | {
-            first_id + number
-            for first_id, tileset in zip(self._first_ids, self._tilesets, strict=True)
+        self.tilesets = [self._tileset(link, files.folder.name) for link in links]
+        listed = sum(len(tileset.listed) for tileset in self.tilesets)
+        check_limit(limits.TILE_KINDS, listed, files.folder.name)
+        entries = [
+            (first_id + number, entry)
+            for first_id, tileset in zip(self._first_ids, self.tilesets, strict=True)
             for number, entry in tileset.listed.items()
-            if "objectgroup" in entry and first_id + number <= ID_BITS
+            if first_id + number <= ID_BITS
+        ]
+        self._require_chosen_tiles()
+        # The ids that may be something other than a full cell.
+        self.shaped_ids = {key for key in choices.shapes if isinstance(key, int)} | {
+            tile_id
+            for tile_id, entry in entries
+            if "objectgroup" in entry or (choices.shapes and class_of(entry) in choices.shapes)
         }
+
+    def _require_chosen_tiles(self) -> None:
+        for key in self._choices.tile_keys:
+            if isinstance(key, str):
+                entries = (
+                    entry for _, tileset in self._files.tilesets for entry in tile_records(tileset).values()
+                )
+                self._choices.require_tile_names(set(map(class_of, entries)) - {""}, "tile of the class")
+            elif not ((tile := self.find(key)) and self.exists(tile)):
+                raise ValueError(f"tiles has the id {key}, which is in none of the map's tilesets")
 
     def _tileset(self, link: Record, referrer: str) -> Tileset:
         if "source" not in link:
@@ -145,7 +189,7 @@ class TileCatalogue:
         index = bisect_right(self._first_ids, tile_id) - 1
         if index < 0:
             return None
-        return Tile(self._tilesets[index], tile_id - self._first_ids[index], tile_id, value - tile_id)
+        return self._tile(self.tilesets[index], tile_id - self._first_ids[index], tile_id, value)
 
     def tile(self, value: int, place: str) -> Tile:
         tile = self.find(value)
@@ -173,43 +217,50 @@ class TileCatalogue:
         if number < 0:
             raise broken(template.place, f"the tile id {value & ID_BITS} is not in the template's tileset")
         tileset = self._tileset(link, path)
-        tile_id = (
-            self._first_ids[self._tilesets.index(tileset)] + number if tileset in self._tilesets else None
-        )
-        return Tile(tileset, number, tile_id, value & ~ID_BITS)
+        tile_id = self._first_ids[self.tilesets.index(tileset)] + number if tileset in self.tilesets else None
+        return self._tile(tileset, number, tile_id, value)
 
-    def _shape(self, tile: Tile) -> Shape | None:
-        if tile.id is not None and tile.id in self._replaced:
-            return self._replaced[tile.id]
-        return tile.tileset.collision_shape(tile.number)
+    def _tile(self, tileset: Tileset, number: int, tile_id: int | None, value: int) -> Tile:
+        return Tile(tileset, number, tile_id, value & self.meaningful_bits & ~ID_BITS, self._is_hexagonal)
+
+    def _shape(self, tile: Tile) -> tuple[Shape | None, bool]:
+        """A tile's shape, and whether the caller chose it."""
+        key = self._choices.shape_key(tile.id, tile.tile_class)
+        if key is None:
+            return tile.tileset.collision_shape(tile.number), False
+        return self._choices.shapes[key], True
 
     def cell_shapes(self, values: list[int], place: str) -> dict[int, Shape | None]:
         """The `shapes` of a TileMap that holds `values`. Those left out are full cells."""
         shapes: dict[int, Shape | None] = {}
+        projection = self.projection
         for value in values:
             tile = self.tile(value, place)
-            shape = self._shape(tile)
-            if shape is None and tile.id not in self._replaced:
+            shape, is_chosen = self._shape(tile)
+            if shape is None and not is_chosen:
                 continue
             if value not in self._cell_shapes:
-                to_grid = tile.tileset.record.text("tilerendersize") == "grid"
-                size = self.cell_size if to_grid else tile.tileset.size_of(tile.number)
-                corner = 0, self.cell_size[1]
-                self._cell_shapes[value] = None if shape is None else tile.fitted(shape, size, corner)
+                size = projection.tile_size if tile.tileset.fills_cell else tile.tileset.size_of(tile.number)
+                corner = projection.tile_corner
+                self._cell_shapes[value] = shape and projection.in_cell(tile.fitted(shape, size, corner))
             shapes[value] = self._cell_shapes[value]
         return shapes
 
     def object_shape(self, tile: Tile, size: Vec) -> Shape | None:
         """The shape of a tile object about its position; None if the caller removed that tile."""
         own_size = tile.tileset.size_of(tile.number)
-        shape = self._shape(tile)
-        if shape is None:
-            if tile.id in self._replaced:
-                return None
-            shape = Rect(0, 0, *own_size)
+        shape, is_chosen = self._shape(tile)
+        if shape is None and is_chosen:
+            return None
+        return tile.fitted(shape or Rect(0, 0, *own_size), *self.object_frame(tile, size, own_size))
+
+    def object_frame(self, tile: Tile, size: Vec, own_size: Vec) -> tuple[Vec, Vec]:
+        """The size at which a tile object is drawn, and its bottom-left corner from its position."""
         alignment = tile.tileset.record.text("objectalignment", "unspecified")
+        if alignment == "unspecified":
+            alignment = "bottom" if self.projection.orientation == "isometric" else "bottomleft"
         if alignment not in _ANCHORS:
             raise broken(tile.tileset.record.place, f"the object alignment {alignment!r:.40} is unknown")
         width, height = size[0] or own_size[0], size[1] or own_size[1]
         across, down = _ANCHORS[alignment]
-        return tile.fitted(shape, (width, height), (-across * width, (1 - down) * height))
+        return (width, height), (-across * width, (1 - down) * height)

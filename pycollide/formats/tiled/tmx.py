@@ -16,6 +16,7 @@ _LAYER_TYPES = {
 _LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects", "chunk": "chunks"}
 _SINGLES = {
     ("tileset", "tileoffset"),
+    ("tileset", "grid"),
     ("tile", "objectgroup"),
     ("template", "tileset"),
     ("template", "object"),
@@ -54,12 +55,21 @@ def _convert(element: Element) -> Record:
         elif child.tag == "data":
             fields |= {"encoding": "csv"} | _convert(child).fields
         elif child.tag == "image":
-            fields |= {f"image{side}": child.attributes.get(side) for side in ("width", "height")}
+            fields |= _image_fields(child)
+        elif child.tag == "animation":
+            lists["animation"] = [_convert(frame) for frame in child.all("frame")]
         elif child.tag in ("polygon", "polyline"):
             lists[child.tag] = [_point(pair, child) for pair in child.attributes.get("points", "").split()]
         elif child.tag in ("ellipse", "point", "capsule", "text"):
             fields[child.tag] = True
     return Record(fields | lists, element.place)
+
+
+def _image_fields(image: Element) -> dict[str, Any]:
+    stated, inline = image.attributes, image.all("data")
+    source = f"data:;base64,{''.join(inline[0].text.split())}" if inline else stated.get("source")
+    sides = {f"image{side}": stated.get(side) for side in ("width", "height")}
+    return {"image": source, "transparentcolor": stated.get("trans"), **sides}
 
 
 def _point(pair: str, outline: Element) -> Record:

@@ -1,0 +1,1 @@
+"""What the level editors share: linked files, the caller's choices, and art."""

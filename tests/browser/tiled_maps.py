@@ -1,0 +1,121 @@
+"""Maps that use each thing that Tiled can draw, and their pictures."""
+
+import numpy as np
+
+from tests.formats.files import FLIP_DIAGONAL, FLIP_X, FLIP_Y
+from tests.formats.rasterizer import ORIENTATIONS, cells, csv, layer, level, noise, png, tileset
+
+FLIPS = [x | y | diagonal for x in (0, FLIP_X) for y in (0, FLIP_Y) for diagonal in (0, FLIP_DIAGONAL)]
+PLAIN = [0, 1, 2, 3, 4]
+FLIPPED = [0, *(tile | flips for tile in (1, 4) for flips in FLIPS)]
+MIRRORED = [value for value in FLIPPED if not value & FLIP_DIAGONAL]
+
+SQUARES = tileset("art/sheet.png", 16, 16)
+TALL = tileset("art/sheet.png", 24, 32)
+COLLECTION = tileset(
+    "",
+    40,
+    40,
+    '<tile id="0"><image source="art/small.png" width="10" height="6"/></tile>'
+    '<tile id="3"><image source="art/large.png" width="40" height="26"/></tile>',
+)
+
+
+def keyed():
+    pixels = noise(32, 32, 5, holes=0)
+    pixels[::3, ::2, :3] = 255, 0, 255
+    return pixels
+
+
+def filled_cell(kind):
+    """A green picture of one cell, with the pixels whose centres are in it."""
+    if kind == "orthogonal":
+        inside = np.ones((16, 16), bool)
+    else:
+        width, height, side = (28, 24, 12) if "hexagonal" in kind else (32, 16, 0)
+        y, x = np.abs(np.mgrid[:height, :width] + 0.5 - [[[height / 2]], [[width / 2]]])
+        inside = y <= height / 2 - x * (height - side) / width
+    return inside[:, :, None] * np.array([0, 128, 0, 255])
+
+
+def things(*objects, options=""):
+    listed = "".join(f'<object id="{number}" {each}/>' for number, each in enumerate(objects, 1))
+    return f'<objectgroup name="Things" {options}>{listed}</objectgroup>'
+
+
+def picture_layer(options="", source="art/large.png"):
+    return f'<imagelayer name="Picture" {options}><image source="{source}"/></imagelayer>'
+
+
+def chunks(kind):
+    parts = [
+        f'<chunk x="{x}" y="{y}" width="16" height="16">{csv(cells(PLAIN[1:], 16, 16, x + 20))}</chunk>'
+        for x, y in ((-16, -16), (0, -16))
+    ]
+    content = f'<layer name="Tiles" width="6" height="5"><data encoding="csv">{"".join(parts)}</data></layer>'
+    return level(SQUARES, content, kind=kind, options='infinite="1"')
+
+
+PILE = ['gid="1" x="30" y="60"', 'gid="2" x="20" y="50"', 'gid="3" x="40" y="50"', 'gid="4" x="34" y="44"']
+PICTURES = {
+    "art/sheet.png": png(noise(67, 71, 1)),
+    "art/small.png": png(noise(10, 6, 2)),
+    "art/large.png": png(noise(40, 26, 3)),
+    "art/keyed.png": png(keyed()),
+}
+
+# Each is drawn pixel for pixel as tmxrasterizer draws it.
+JUDGED = {
+    "flips": level(SQUARES, layer(cells(FLIPPED, 40, 5)), size=(40, 5)),
+    "margin and spacing": level(
+        tileset("art/sheet.png", 16, 16, options='margin="3" spacing="2"'), layer(cells(range(10)))
+    ),
+    "collection": level(COLLECTION, layer(cells([0, 0, 1, 4, 4 | FLIP_X, 4 | FLIP_DIAGONAL]))),
+    "tile offset": level(
+        tileset("art/sheet.png", 24, 32, '<tileoffset x="-5" y="7"/>'), layer(cells(FLIPPED))
+    ),
+    "two tilesets": level(
+        SQUARES,
+        tileset("art/keyed.png", 16, 16, first=17, image='trans="ff00ff"'),
+        layer(cells([1, 16, 17, 20])),
+    ),
+    "groups": level(
+        SQUARES,
+        layer(cells(PLAIN), name="Back"),
+        '<group name="Near" offsetx="3" offsety="2" opacity="0.8" tintcolor="#ffc080">',
+        layer(cells(PLAIN, seed=2), 'offsetx="4" opacity="0.5" tintcolor="#c080ffff"'),
+        layer(cells(PLAIN, seed=3), 'visible="0"', name="Secret"),
+        "</group>",
+        f'<group name="Hidden" visible="0">{layer(cells(PLAIN, seed=4), name="Inner")}</group>',
+    ),
+    "image layers": level(
+        SQUARES,
+        picture_layer('offsetx="9" offsety="5"'),
+        layer(cells([0, 1])),
+        picture_layer('opacity="0.5"'),
+    ),
+    "objects by height": level(TALL, things(*PILE, 'gid="1" x="5" y="40" visible="0"')),
+    "objects in order": level(TALL, things(*PILE, options='draworder="index" opacity="0.6"')),
+    "objects sized and turned": level(
+        COLLECTION,
+        things(
+            'gid="1" x="2" y="20" width="30" height="18"',
+            f'gid="{4 | FLIP_X}" x="50" y="30"',
+            f'gid="{4 | FLIP_Y}" x="10" y="35" rotation="90"',
+        ),
+    ),
+    "aligned objects": level(
+        tileset("art/sheet.png", 24, 32, '<tileoffset x="2" y="1"/>', 'objectalignment="center"'),
+        things('gid="2" x="40" y="40" width="48" height="64" rotation="180"'),
+    ),
+    "isometric objects": level(TALL, things(*PILE, 'gid="2" x="60" y="46"'), kind="isometric"),
+    **{
+        order: level(TALL, layer(cells(PLAIN)), options=f'renderorder="{order}"')
+        for order in ("right-down", "right-up", "left-down", "left-up")
+    },
+    **{
+        kind: level(TALL, layer(cells(MIRRORED if "hexagonal" in kind else FLIPPED)), kind=kind)
+        for kind in ORIENTATIONS
+    },
+    **{f"infinite {kind}": chunks(kind) for kind in ("orthogonal", "staggered y odd", "hexagonal x even")},
+}
