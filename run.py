@@ -108,6 +108,12 @@ def install_chromium() -> None:
         run(PYTHON, "-m", "playwright", "install", "chromium", failure=failure)
 
 
+def install_tiled() -> None:
+    """Its tmxrasterizer judges the drawing of levels. If it stays missing, those tests say so."""
+    if not shutil.which("tmxrasterizer"):
+        apt_install("tiled")
+
+
 def failures(steps: "list[Step]", output: "IO[str]") -> "list[Step]":
     """Run every step, and return those that failed."""
     failed = []
@@ -145,6 +151,7 @@ def test_everything() -> int:
 def test(arguments: "list[str]") -> int:
     prepare("[test]")
     install_chromium()
+    install_tiled()
     return len(failures([Step([*PYTEST, *arguments])], sys.stdout)) if arguments else test_everything()
 
 
