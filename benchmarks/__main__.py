@@ -12,7 +12,7 @@ from typing import Any
 
 from playwright.sync_api import Error as PageError
 
-from benchmarks import baseline, in_cpython, report
+from benchmarks import baseline, in_cpython, report, start
 from benchmarks.chromium import CHECK2D, RAPIER, Chromium
 from benchmarks.engines import Disagreement
 from benchmarks.rows import ROWS, Row
@@ -27,7 +27,7 @@ def main() -> int:
     options = _options()
     settings = {"scale": options.scale, "quick": options.quick, "profile": bool(options.profile)}
     names = [options.profile] if options.profile else options.only or list(ROWS)
-    results, failed, start = [], [], time.monotonic()
+    results, failed, began = [], [], time.monotonic()
     with Chromium() as chromium:
         for row in (ROWS[name] for name in names):
             print(f"{row.name}: ", end="", flush=True)
@@ -46,7 +46,7 @@ def main() -> int:
             )
 
         print(f"\n{report.table(results)}")
-        print(f"The run took {time.monotonic() - start:.0f} s.")
+        print(f"The run took {time.monotonic() - began:.0f} s.")
         if options.scale != 1:
             print(f"Scenes had {options.scale:g} times the bodies that their titles say.")
         if failed:
@@ -61,7 +61,7 @@ def main() -> int:
 def _measure(row: Row, settings: dict[str, Any], chromium: Chromium) -> dict[str, Any]:
     if row.place == "start":
         run = Run(**settings)
-        return run.result(chromium.time_start(run, **row.arguments))
+        return run.result(start.measure(chromium.browser, run, row.measurement, row.arguments))
     measure = chromium.measure if row.place == "browser" else in_cpython.measure
     extra = {"baseline_sources": baseline.sources()} if row.measurement == "drag" else {}
     return measure(row.measurement, row.arguments | extra, settings)
@@ -71,7 +71,7 @@ def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="benchmarks", description=__doc__, epilog=f"Rows: {', '.join(ROWS)}"
     )
-    can_profile = [name for name in ROWS if name not in ("start", "memory")]
+    can_profile = [name for name in ROWS if not name.startswith(("start", "memory"))]
     which = parser.add_mutually_exclusive_group()
     which.add_argument("--only", nargs="+", choices=ROWS, metavar="ROW", help="run only these rows")
     which.add_argument("--profile", choices=can_profile, metavar="ROW", help="cProfile pycollide in one row")

@@ -10,11 +10,9 @@ from typing import Any
 
 from playwright.sync_api import Browser, Page, Route, sync_playwright
 
-from benchmarks.run import OURS, Run, Samples
 from pycollide.cli import pins, server, site
 from pycollide.cli.archives import Files, write_whole
 from pycollide.cli.download import fetch
-from pycollide.cli.runtime import with_numpy
 from tests.support.browser import CHROMIUM_FLAGS, chromium_path
 
 CHECK2D = pins.Package(
@@ -49,29 +47,6 @@ js.peers = await run_js("import(new URL('benchmarks/peers/index.js', location.hr
 js.measure = create_proxy(measure_json)
 """
 
-_BARE_PAGE = """\
-<!doctype html>
-<link rel="icon" href="data:,">
-<script type="module" src="../runtime/pyscript/core.js"></script>
-<body>
-<script type="py"
-  config='{"interpreter": "./pyodide.mjs", "packages": ["numpy"], "packages_cache": "passthrough"}'>
-import js, numpy
-js.playground = True
-</script>
-"""
-
-# Both pages set `window.playground` when they are up. The time counts from the start of navigation.
-_NOTE_START = """
-Object.defineProperty(window, "playground", {
-  configurable: true,
-  set(value) {
-    window.startedAt = performance.now();
-    Object.defineProperty(window, "playground", { value, writable: true });
-  },
-});
-"""
-
 
 class Chromium(ExitStack):
     """Starts what a row needs on first use, and ends it all on exit."""
@@ -86,21 +61,6 @@ class Chromium(ExitStack):
     def measure(self, name: str, arguments: dict[str, Any], settings: dict[str, Any]) -> dict[str, Any]:
         request = json.dumps([name, arguments, settings])
         return dict(json.loads(self._page.evaluate("request => measure(request)", request)))
-
-    def time_start(self, run: Run, loads: int) -> Samples:
-        """The playground and a bare page in turn, each time with an empty cache."""
-        playground = self._serve(site.playground_site())
-        urls = {OURS: playground, "bare PyScript": self._url + "bare/index.html"}
-        samples: Samples = {name: [] for name in urls}
-        for _ in range(1 if run.quick else loads):
-            for name, url in urls.items():
-                with self.browser.new_context() as context:
-                    page = context.new_page()
-                    page.add_init_script(_NOTE_START)
-                    page.goto(url)
-                    _wait_for_start(page, "window.startedAt")
-                    samples[name].append(page.evaluate("startedAt"))
-        return samples
 
     @cached_property
     def _url(self) -> str:
@@ -124,19 +84,14 @@ class Chromium(ExitStack):
     def _serve(self, files: site.Site) -> str:
         running = server.start(files)
         self.callback(running.close)
-        # The first request packs the archives, which is no part of a page's start.
-        files.read("runtime/loader.js")
         return running.url
 
 
 def _generated_files() -> Files:
-    [stock_numpy] = fetch(pins.NUMPY).values()
-    bare = with_numpy(fetch(pins.PYODIDE), stock_numpy) | {"index.html": _BARE_PAGE.encode()}
     return {
         "main.py": _MAIN.encode(),
         "benchmarks/vendor/check2d.js": fetch(CHECK2D)["esm/index.js"],
         "benchmarks/vendor/rapier.js": fetch(RAPIER)["rapier.mjs"],
-        **{f"bare/{name}": data for name, data in bare.items()},
     }
 
 

@@ -109,7 +109,25 @@ _ALL = [
         2,
     ),
     _cost("groups", "A frame after 4,000 group names", "group_names", 3, {OURS: 4000, "400 names": 400}, 4),
-    Row("start", "Page start to first frame", "start", "start", {"loads": 5}, Target(0.6)),
+    Row(
+        "start", "Page start to first frame", "start", "time", {"page": "playground", "loads": 5}, Target(0.5)
+    ),
+    Row(
+        "start-slow",
+        "The starter's first frame at 10 Mbit/s",
+        "start",
+        "time",
+        {"page": "starter", "loads": 3, "megabits": 10},
+    ),
+    Row(
+        "start-bytes",
+        "Bytes before the starter's first frame",
+        "start",
+        "bytes",
+        {"page": "starter"},
+        Target(0.667),
+        "MB",
+    ),
     Row(
         "cpython",
         "CPython, mixed scene, 10,000",

@@ -3,7 +3,7 @@
 import functools
 import os
 import traceback
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import js
@@ -25,9 +25,15 @@ def element(target: Any) -> Any:
     return found
 
 
+def package_file(name: str) -> bytes:
+    """Through the loader, which also reads from a zip. `importlib.resources` takes far longer to import."""
+    loader: Any = __spec__.loader
+    return bytes(loader.get_data(str(Path(__file__).parents[1] / name)))
+
+
 def script(name: str) -> str:
     """The glue travels inside the package, so the wheel works in any page with no other file."""
-    return (files("pycollide.browser") / "js" / name).read_text(encoding="utf-8")
+    return package_file(f"browser/js/{name}").decode()
 
 
 @functools.cache
@@ -42,7 +48,8 @@ def show_error(error: BaseException) -> None:
     while trace and trace.tb_frame.f_globals.get("__package__") == __package__:
         trace = trace.tb_next  # the frames that only called the user's code
     text = "".join(traceback.format_exception(type(error), error, trace)).rstrip()
-    text = text.replace(f'File "{os.getcwd()}/', 'File "')
+    for folder in (os.getcwd(), Path(__file__).parents[2]):
+        text = text.replace(f'File "{folder}/', 'File "')
     js.console.error(text)
     _show("pycollide-error", "alert", "#7f1d1d", text)
 

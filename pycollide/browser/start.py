@@ -9,8 +9,17 @@ from pathlib import Path
 from typing import Any
 
 import js
+import pyodide_js
 
 from pycollide.browser.page import show_error
+
+
+async def run_app(name: str) -> bool:
+    """Run the main file once the last of the modules that the app names have arrived."""
+    if site := getattr(pyodide_js, "pycollideSite", None):
+        await site.complete
+    js.pycollideLoader.starting()
+    return await run_main(name)
 
 
 async def run_main(name: str) -> bool:

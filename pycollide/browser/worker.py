@@ -1,14 +1,13 @@
 """A Web Worker with a second Python, which builds a world's next pair list while the page uses the last."""
 
 from collections.abc import Callable
-from importlib.resources import files
 from typing import Any, Literal, TypeAlias
 
 import pyodide_js
 from pyodide.ffi import create_proxy, to_js
 
 from pycollide.browser.events import call
-from pycollide.browser.page import glue, hide_notice, script, show_notice
+from pycollide.browser.page import glue, hide_notice, package_file, script, show_notice
 from pycollide.world import World
 
 Status: TypeAlias = Literal["idle", "starting", "running", "slow", "failed", "off"]
@@ -105,7 +104,7 @@ class _WorkerLink:
         if self._js is None:
             self._proxy = create_proxy(self._report)
             package = to_js(_worker_files())
-            self._js = glue("link.js")(script("worker.js"), pyodide_js.lockfileBaseUrl, package, self._proxy)
+            self._js = glue("link.js")(script("worker.js"), _python_url(), package, self._proxy)
         return self.status == "running" and not self._js.busy
 
     def submit(self, job: bytes) -> None:
@@ -134,7 +133,13 @@ class _WorkerLink:
         self._on_change()
 
 
+def _python_url() -> str:
+    """The module that started this page's Python."""
+    site = getattr(pyodide_js, "pycollideSite", None)
+    return str(site.python if site else f"{pyodide_js.lockfileBaseUrl}pyodide.mjs")
+
+
 def _worker_files() -> list[tuple[str, bytes]]:
     """The job and the kernel as this page has them, in a package that imports nothing else, nor NumPy."""
-    copied = [(f"pycollide/{name}", (files("pycollide") / name).read_bytes()) for name in _WORKER_NEEDS]
+    copied = [(f"pycollide/{name}", package_file(name)) for name in _WORKER_NEEDS]
     return [*copied, ("pycollide/__init__.py", b""), ("pycollide/broad/__init__.py", b"")]

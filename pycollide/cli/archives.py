@@ -9,6 +9,8 @@ import zipfile
 from pathlib import Path
 from typing import TypeAlias
 
+import platformdirs
+
 from pycollide.cli.errors import CommandError
 
 Files: TypeAlias = dict[str, bytes]  # path with forward slashes -> content
@@ -20,7 +22,9 @@ def pack(files: Files, *, compress: bool = True) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name in sorted(files):
-            archive.writestr(zipfile.ZipInfo(name), files[name], method)
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o100644 << 16  # a web server must be able to read what is unpacked
+            archive.writestr(entry, files[name], method)
     return buffer.getvalue()
 
 
@@ -31,6 +35,12 @@ def unpack(data: bytes) -> Files:
 
 def sha256(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def fingerprint(files: Files) -> str:
+    """A short name for exactly these files."""
+    listing = "".join(f"{name}\0{sha256(data)}" for name, data in sorted(files.items()))
+    return sha256(listing.encode(errors="surrogateescape"))[:16]
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -47,14 +57,9 @@ def write_whole(path: Path, data: bytes) -> None:
 def cache_folder() -> Path:
     if chosen := os.environ.get("PYCOLLIDE_CACHE"):
         return Path(chosen)
-    usual = {
-        "win32": os.environ.get("LOCALAPPDATA") or Path.home() / "AppData" / "Local",
-        "darwin": Path.home() / "Library" / "Caches",
-    }
-    return (
-        Path(usual.get(sys.platform) or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-        / "pycollide"
-    )
+    if sys.platform == "darwin":  # platformdirs would follow XDG_CACHE_HOME there too
+        return Path.home() / "Library" / "Caches" / "pycollide"
+    return platformdirs.user_cache_path("pycollide", appauthor=False, opinion=False)
 
 
 def read_cached(key: str) -> Files | None:

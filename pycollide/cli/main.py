@@ -23,7 +23,10 @@ def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         arguments = ["serve", *arguments]
-    options = _parser().parse_args(arguments)
+    parser = _parser()
+    options = parser.parse_args(arguments)
+    if options.command == "build" and not (options.output or options.zip):
+        parser.error("build needs -o DIR, --zip or both")
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name in any script must print on any console
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -32,7 +35,7 @@ def main(arguments: list[str] | None = None) -> int:
         if options.command == "new":
             new(options.folder)
         elif options.command == "build":
-            build(options.app, options.output)
+            build(options.app, options.output, as_zip=options.zip)
         else:
             _serve(options.target, options.port, open_browser=not options.no_open)
     except (CommandError, pc.FormatError) as error:
@@ -66,7 +69,10 @@ def _parser() -> argparse.ArgumentParser:
 
     command = commands.add_parser("build", help="write an app, or the playground, as a static site")
     command.add_argument("app", nargs="?", type=Path, metavar="APP")
-    command.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
+    command.add_argument("-o", "--output", type=Path, metavar="DIR", help="the folder to write")
+    command.add_argument(
+        "--zip", action="store_true", help="write a zip for itch.io: DIR.zip, or else APP.zip"
+    )
     return parser
 
 
@@ -108,10 +114,10 @@ def _opened_files(file: Path) -> dict[str, Path]:
 
 def _serve(target: Path | None, port: int, *, open_browser: bool) -> None:
     site, query = site_for(target)
-    running = server.start(site, port)
+    running = server.start(site, port, reloads=True)
     with contextlib.closing(running), contextlib.suppress(KeyboardInterrupt):
         print(f"Serving {target or 'the playground'} at {running.url}{query}", flush=True)
-        print("Reload the page to see edits. Press Ctrl+C to stop.", flush=True)
+        print("The page reloads when you save a file. Press Ctrl+C to stop.", flush=True)
         if open_browser:
             webbrowser.open(running.url + query)
         while True:

@@ -1,5 +1,6 @@
 """The exact third-party files that a page runs on, each with its SHA-256."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,6 +16,11 @@ class Package:
 def wheel(file_name: str, sha256: str) -> Package:
     name, version, *_ = file_name.split("-")
     return Package("pip", name, version, {file_name: sha256})
+
+
+def wheel_name(name: str) -> str:
+    """A project's name, in the one spelling that `Package.name` has."""
+    return re.sub(r"[-_.]+", "_", name).lower()
 
 
 # What Pyodide is to pip.
@@ -89,3 +95,5 @@ LIBRARIES = (
         "7fab6269c8bf237c657876b52058ccb182e861518d1c695c1a9aaa8c1c105d5b",
     ),
 )
+
+WHEELS = (NUMPY, *LIBRARIES)

@@ -1,12 +1,14 @@
 """A web server for one site, on loopback only."""
 
 import errno
+import json
 import mimetypes
 import os
 import socket
 import socketserver
 import sys
 import threading
+import time
 import zlib
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
@@ -15,6 +17,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from pycollide.cli.errors import CommandError
+from pycollide.cli.runtime.assembly import MANIFEST
 from pycollide.cli.site import Site
 
 # Browsers refuse these under a wrong type, and Windows takes types from a registry that is often wrong.
@@ -26,6 +29,8 @@ _TYPES = {
     ".svg": "image/svg+xml",
     ".wasm": "application/wasm",
 }
+_CHANGES = "runtime/changes/"
+_POLL_SECONDS = 0.15
 
 
 class Server(socketserver.ThreadingTCPServer):
@@ -33,12 +38,14 @@ class Server(socketserver.ThreadingTCPServer):
     request_queue_size = 64
     allow_reuse_address = os.name != "nt"  # on Windows it would let two servers share a port
 
-    def __init__(self, site: Site, port: int) -> None:
+    def __init__(self, site: Site, port: int, reloads: bool) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
-        self.site = site
+        self.site, self.reloads = site, reloads
+        self.closed = threading.Event()
         self.url = f"http://127.0.0.1:{self.server_address[1]}/"
 
     def close(self) -> None:
+        self.closed.set()
         self.shutdown()
         self.server_close()
 
@@ -47,10 +54,13 @@ class Server(socketserver.ThreadingTCPServer):
             super().handle_error(request, client_address)
 
 
-def start(site: Site, port: int = 0) -> Server:
-    """Serve in the background until `close`. Port 0 takes any free port."""
+def start(site: Site, port: int = 0, *, reloads: bool = False) -> Server:
+    """Serve in the background until `close`. Port 0 takes any free port.
+
+    With `reloads`, a page reloads itself when a file changes.
+    """
     try:
-        server = Server(site, port)
+        server = Server(site, port, reloads)
     except OSError as error:
         cause = "is in use by another program" if error.errno == errno.EADDRINUSE else f"is closed ({error})"
         raise CommandError(
@@ -71,9 +81,12 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(HTTPStatus.FORBIDDEN, "Use the address that pycollide printed")
             return
         path = unquote(self.path.partition("?")[0]).removeprefix("/") or "index.html"
+        if self.server.reloads and self.command == "GET" and path.startswith(_CHANGES):
+            self._answer_after_change(path.removeprefix(_CHANGES))
+            return
         try:
-            content = self.server.site.read(path)
-        except OSError:
+            content = self._manifest() if path == MANIFEST else self.server.site.read(path)
+        except (OSError, CommandError):
             content = None
         if content is None:
             self.send_error(HTTPStatus.NOT_FOUND)
@@ -94,6 +107,34 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(content)
 
     do_HEAD = do_GET
+
+    def _manifest(self) -> bytes:
+        site = self.server.site
+        # The state is taken first, so that an edit made while the rest is read still counts as a change.
+        changes = {"changes": f"changes/{site.state()}"} if self.server.reloads else {}
+        try:
+            manifest = json.loads(site.read(MANIFEST) or b"") | {
+                "versions": dict.fromkeys(site.sources(), "")
+            }
+        except (CommandError, OSError) as error:
+            manifest = {"error": str(error)}
+        return json.dumps(manifest | changes).encode()
+
+    def _answer_after_change(self, known: str) -> None:
+        """Hold the reply open until the files differ from the `known` state, and have come to rest."""
+        self.send_response(HTTPStatus.OK)
+        self.send_header("Content-Type", "text/plain")
+        self.send_header("Connection", "close")
+        self.end_headers()
+        previous, pause = known, 0.0
+        while not self.server.closed.wait(pause):
+            began = time.thread_time()
+            state = self.server.site.state()
+            if state == previous != known:
+                self.wfile.write(b"changed")
+                return
+            self.wfile.write(b" ")  # fails once the page has gone
+            previous, pause = state, min(max(_POLL_SECONDS, 10 * (time.thread_time() - began)), 3)
 
     def log_message(self, format: str, *args: Any) -> None:
         """Requests are not worth a line each."""

@@ -1,17 +1,19 @@
 """Which files make up the playground or an app. `serve` and `build` publish the same set."""
 
-import functools
+import contextlib
 import json
 import os
-import re
+import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from pathlib import Path
 
-from pycollide.cli.archives import Files, pack
-from pycollide.cli.bytecode import source_bytecode
+from pycollide.cli.archives import Files, sha256
 from pycollide.cli.errors import CommandError
-from pycollide.cli.runtime import library_files, runtime_files
+from pycollide.cli.itch import is_built_zip
+from pycollide.cli.runtime.assembly import MANIFEST, runtime_files
+from pycollide.cli.runtime.bytecode import bytecode
+from pycollide.cli.runtime.notices import license_files
+from pycollide.cli.runtime.settings import ARCHIVES, PageSettings, read_settings
 from pycollide.formats.tiled.links import folded
 
 PACKAGE = Path(__file__).parent.parent
@@ -20,9 +22,6 @@ STARTER = PACKAGE / "cli" / "starter"
 PLAYGROUND = PACKAGE / "_playground" if (PACKAGE / "_playground").is_dir() else PACKAGE.parent
 BUILD_RECORD = ".pycollide-build.json"
 
-_STARTUP_MODULE = re.compile(
-    r"runtime/(pyodide/.*\.mjs|pyscript/(core|toml|pyodide_graph|deprecations|donkey|error|py-).*\.js)"
-)
 _NOT_CONTENT = {"__pycache__", "node_modules"}
 _MARKS_OTHER_FOLDERS = (BUILD_RECORD, "pyvenv.cfg", "conda-meta")
 _DESKTOP_ONLY = ("pycollide/cli/", "pycollide/_kernel/", "pycollide/_playground/", "pycollide/__main__.py")
@@ -30,32 +29,28 @@ _BROWSER_MODULE = "pycollide/_kernel/compiled/wasm/_compiled.abi3.so"
 _BROWSER_KERNEL = ("pycollide/_kernel/__init__.py", "pycollide/_kernel/loader.py", _BROWSER_MODULE)
 
 
-@dataclass
 class Site:
-    """Files by their URL path. Sources are read on every request, so a reload shows edits."""
+    """Files by their URL path. Sources are read again for each start of a page, so a reload shows edits."""
 
-    sources: Callable[[], dict[str, Path]]
-    app_bytecode: Files = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        library = _read(_library_sources())
-        self._runtime = {f"runtime/{name}": data for name, data in runtime_files().items()}
-        self._libraries = library_files() | source_bytecode(library)
-        self._generated = {
-            "runtime/pycollide.zip": self._library_zip,
-            "runtime/app.zip": self._app_zip,
-            "runtime/loader.js": self._loader,
-        }
+    def __init__(self, sources: Callable[[], dict[str, Path]], app_bytecode: Files | None = None) -> None:
+        self.sources = sources
+        self._app_bytecode = app_bytecode or {}
+        self._lock = threading.Lock()
+        self._runtime: dict[str, Callable[[], bytes]] = {}
+        self._assemble()
 
     def everything(self) -> Files:
-        generated = {path: make() for path, make in self._generated.items()}
-        return _read(self.sources()) | self._runtime | generated
+        runtime = {path: make() for path, make in self._assemble().items()}
+        licenses = license_files(self._settings().wheels)
+        licenses["pycollide/LICENSE.txt"] = (PLAYGROUND / "LICENSE").read_bytes()
+        return _read(self.sources()) | runtime | {f"licenses/{name}": data for name, data in licenses.items()}
 
     def read(self, path: str) -> bytes | None:
+        """Raises CommandError if an edit has broken the app's settings."""
+        if path in (MANIFEST, *ARCHIVES):
+            return self._assemble()[path]()
         if path in self._runtime:
-            return self._runtime[path]
-        if path in self._generated:
-            return self._generated[path]()
+            return self._runtime[path]()
         sources = self.sources()
         if path == "opened/" and (opened := [name for name in sources if name.startswith(path)]):
             return json.dumps(opened).encode()  # the playground copies these, and looks for no others
@@ -64,21 +59,25 @@ class Site:
             source = next((file for name, file in sources.items() if folded(name) == folded(path)), None)
         return source.read_bytes() if source else None
 
-    def _library_zip(self) -> bytes:
-        return _zip(tuple((self._libraries | _read(_library_sources())).items()))
+    def state(self) -> str:
+        """Changes whenever a source file is edited, added or removed."""
+        stamps = []
+        for name, path in sorted(self.sources().items()):
+            with contextlib.suppress(OSError):  # an editor may be replacing it
+                status = path.stat()
+                stamps.append((name, status.st_mtime_ns, status.st_size))
+        return sha256(ascii(stamps).encode())[:16]
 
-    def _app_zip(self) -> bytes:
-        return _zip(tuple((self.app_bytecode | _read(_modules(self.sources()))).items()))
+    def _settings(self) -> PageSettings:
+        sources = self.sources()
+        return read_settings(sources["pyscript.toml"].read_bytes(), sources)
 
-    def _loader(self) -> bytes:
-        """The loader script, told which modules to fetch early, and the large downloads with their sizes."""
-        large = (".wasm", ".zip", ".whl")
-        paths = [path for path in (*self._runtime, *self._generated) if path.endswith(large)]
-        sizes = {path.removeprefix("runtime/"): len(self.read(path) or b"") for path in paths}
-        modules = [found[1] for path in self._runtime if (found := _STARTUP_MODULE.fullmatch(path))]
-        script = (PACKAGE / "cli" / "loader.js").read_bytes()
-        script = script.replace(b"[/* paths */]", json.dumps(modules).encode())
-        return script.replace(b"{/* path: bytes */}", json.dumps(sizes).encode())
+    def _assemble(self) -> dict[str, Callable[[], bytes]]:
+        with self._lock:
+            code = _read(_modules(self.sources()))
+            files = runtime_files(_read(_library_sources()), code, self._app_bytecode, self._settings())
+            self._runtime = self._runtime | files  # a page that is still open may ask for an older pack
+            return files
 
 
 def playground_site(extra: Callable[[], dict[str, Path]] = dict) -> Site:
@@ -86,7 +85,7 @@ def playground_site(extra: Callable[[], dict[str, Path]] = dict) -> Site:
         top = {name: PLAYGROUND / name for name in ("index.html", "pyscript.toml")}
         return top | files_in(PLAYGROUND / "web", "web/") | extra()
 
-    return Site(sources, source_bytecode(_read(_modules(sources()))))
+    return Site(sources, bytecode("playground", _read(_modules(sources())), checked=True))
 
 
 def app_site(folder: Path) -> Site:
@@ -104,7 +103,8 @@ def files_in(folder: Path, prefix: str = "") -> dict[str, Path]:
     for parent, folders, names in os.walk(root):
         folders[:] = [name for name in folders if _holds_content(Path(parent, name))]
         for path in (Path(parent, name) for name in names if not name.startswith(".")):
-            if path.is_file() and (not path.is_symlink() or path.resolve().is_relative_to(root)):
+            is_inside = not path.is_symlink() or path.resolve().is_relative_to(root)
+            if is_inside and path.is_file() and not is_built_zip(path):
                 files[prefix + path.relative_to(root).as_posix()] = path
     return files
 
@@ -132,8 +132,3 @@ def _modules(files: dict[str, Path]) -> dict[str, Path]:
 
 def _read(files: dict[str, Path]) -> Files:
     return {name: path.read_bytes() for name, path in files.items()}
-
-
-@functools.lru_cache(maxsize=4)
-def _zip(files: tuple[tuple[str, bytes], ...]) -> bytes:
-    return pack(dict(files))

@@ -1,13 +1,13 @@
 """Starting a page: progress, what failed, and Python errors with their file and line."""
 
-import shutil
+import sys
 
 import pytest
 from playwright.sync_api import expect
 
 from pycollide.cli.main import main
 from tests.support.browser import boot, expect_errors, run_python, wait_for_start
-from tests.support.servers import ROOT, plain_file_server, write_files
+from tests.support.servers import ROOT, plain_file_server, serving, write_files
 
 
 @pytest.fixture(scope="module")
@@ -29,8 +29,8 @@ def test_progress_shows_then_errors_name_file_and_line_and_a_reload_shows_the_fi
     }
     url = serve(write_files(tmp_path, files))
     held = []
-    page.route("**/pyodide.mjs", lambda route: held.append(route), times=1)
-    with page.expect_request("**/pyodide.mjs"):
+    page.route("**/core.js", lambda route: held.append(route), times=1)
+    with page.expect_request("**/core.js"):
         page.goto(url)
     page.wait_for_function("document.querySelector('progress').position > 0.5")
     expect(page.get_by_role("status")).to_have_text("Starting Python")
@@ -56,13 +56,13 @@ def test_progress_shows_then_errors_name_file_and_line_and_a_reload_shows_the_fi
 @pytest.mark.parametrize(
     ("pattern", "content", "message"),
     [
-        ("runtime/pyodide/*.wasm", None, "pyodide.asm.wasm (HTTP 404)"),
-        ("runtime/pyodide/*.wasm", b"not WebAssembly", "pyodide.asm.wasm"),
-        ("runtime/pyodide/numpy*", None, "numpy-"),
-        ("runtime/pyodide/pyodide.mjs", None, "pyodide.mjs"),
+        ("runtime/packs/pyodide-*", None, ".bin (HTTP 404)"),
+        ("runtime/packs/pyodide-*", b"<html>Not found</html>", ".bin (it is damaged or cut short)"),
+        ("runtime/packs/app-*", None, "app-"),
+        ("runtime/js-*/python.js", None, "python.js"),
         ("runtime/pyscript/core.js", None, "core.js"),
-        ("pyscript.toml", None, "pyscript.toml"),
-        ("pyscript.toml", b"packages = [", "pyscript.toml"),
+        ("runtime/site.json", None, "site.json (HTTP 404)"),
+        ("runtime/site.json", b"<html>Not found</html>", "site.json"),
     ],
 )
 def test_a_failed_load_says_what_failed(page, site, pattern, content, message):
@@ -79,6 +79,45 @@ def test_a_failed_load_says_what_failed(page, site, pattern, content, message):
     forgive_errors(page)
 
 
+def test_a_browser_that_cannot_compile_python_is_told_so(page, site):
+    page.add_init_script(
+        """const instantiate = WebAssembly.instantiate;
+        WebAssembly.instantiate = (code, ...rest) => instantiate(code.subarray?.(0, 99) ?? code, ...rest);"""
+    )
+    with plain_file_server(site) as url:
+        boot(page, url, "failed")
+        expect(page.get_by_role("alert")).to_contain_text("This browser cannot run Python")
+        page.close()
+    forgive_errors(page)
+
+
+def test_a_new_pages_title_stays_text(page, tmp_path):
+    name = "<b>&amp; \\1 <script>alert(1) $& é"
+    assert main(["new", str(tmp_path / name)]) == 0
+    with plain_file_server(tmp_path / name) as url:
+        page.goto(url)
+        assert page.title() == name
+        page.close()
+    forgive_errors(page)
+
+
+def test_serve_reloads_the_page_after_each_change_even_one_that_broke_it(page, tmp_path):
+    write_files(tmp_path, {"main.py": "answer = 1", "pyscript.toml": ""})
+    with serving(sys.executable, "-m", "pycollide", "serve", tmp_path, cwd=ROOT) as url:
+        assert run_python(boot(page, url), "answer") == 1
+        write_files(tmp_path, {"pyscript.toml": "packages = ["})
+        expect(page.get_by_role("alert")).to_contain_text("pyscript.toml cannot be read")
+        with page.expect_navigation():
+            write_files(tmp_path, {"art/new.txt": ""})
+        expect(page.get_by_role("alert")).to_contain_text("pyscript.toml cannot be read")
+        write_files(tmp_path, {"main.py": "answer = 2"})
+        (tmp_path / "pyscript.toml").unlink()
+        page.wait_for_function("document.documentElement.dataset.pycollide === 'ready'")
+        assert run_python(page, "answer") == 2
+    page.wait_for_timeout(300)
+    assert run_python(page, "answer") == 2  # the server's end is no change
+
+
 def test_a_built_site_opened_from_disk_says_what_to_do(page, site):
     boot(page, (site / "index.html").as_uri(), "failed")
     expect(page.get_by_role("alert")).to_contain_text("python -m http.server")
@@ -90,21 +129,6 @@ def test_a_source_page_opened_from_disk_says_what_to_do(page, folder):
     expect(page.locator("body")).to_contain_text("pycollide serve")
     page.close()
     forgive_errors(page)
-
-
-def test_the_built_playground_works_under_a_sub_path_and_starts_from_bytecode(page, tmp_path):
-    assert main(["build", "-o", str(tmp_path / "a" / "b c")]) == 0
-    with plain_file_server(tmp_path) as url:
-        boot(page, f"{url}a/b%20c/").wait_for_function("window.playground?.stats().contacts > 0")
-        uses_bytecode = """
-            import importlib.machinery, sys
-            compiled = []
-            importlib.machinery.SourceFileLoader.source_to_code = lambda *_, **__: compiled.append(1)
-            for name in ("pycollide.world.world", "web.app"):
-                sys.modules[name].__loader__.get_code(name)
-            not compiled
-        """
-        assert run_python(page, uses_bytecode) == bool(shutil.which("node"))
 
 
 def test_the_watch_fails_on_console_errors_and_outside_requests(page, site):

@@ -143,7 +143,7 @@ def test_the_worker_loads_no_numpy(running):
     downloads = running.workers[-1].evaluate(
         "performance.getEntriesByType('resource').map(each => each.name)"
     )
-    assert any(name.endswith("pyodide.asm.wasm") for name in downloads)
+    assert any("/packs/pyodide-" in name for name in downloads)
     assert [name for name in downloads if "numpy" in name] == []
 
 
@@ -179,7 +179,7 @@ def test_a_worker_that_dies_in_silence_is_reported_and_the_page_carries_on(runni
 
 def test_a_worker_that_cannot_start_is_reported_and_the_page_carries_on(twins):
     twins.context.route(
-        "**/pyodide.mjs",
+        "**/python.js",
         lambda route: route.fulfill(body="export {}", content_type="text/javascript"),
         times=1,
     )

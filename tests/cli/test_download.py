@@ -5,18 +5,23 @@ import io
 import json
 import os
 import shutil
+import ssl
+import subprocess
+import sys
 import tarfile
-import zipfile
+import tomllib
 
+import platformdirs.windows
 import pytest
+import trustme
 
-from pycollide.cli import bytecode, download, pins
-from pycollide.cli.archives import cache_folder, unpack
+from pycollide.cli import download, pins
+from pycollide.cli.archives import cache_folder
 from pycollide.cli.download import fetch
 from pycollide.cli.errors import CommandError
-from pycollide.cli.main import main
-from pycollide.cli.runtime import runtime_files
-from tests.support.servers import QuietHandler, running
+from pycollide.cli.runtime.bytecode import bytecode
+from tests.support.servers import ROOT, QuietHandler, running, write_files
+from tests.support.wheels import offer_only, write_wheel
 
 CONTENT = b"console.log('pinned');" * 100
 SMALL = pins.Package("npm", "small", "1.0.0", {"dist/a.js": hashlib.sha256(CONTENT).hexdigest()})
@@ -100,11 +105,12 @@ def test_a_damaged_cache_is_fetched_again(cdn, damage):
     assert len(cdn.asked) == 2
 
 
-def test_no_network_on_the_first_run_says_what_to_do(cdn, capsys, tmp_path):
+def test_no_network_on_the_first_run_says_what_to_do(cdn, tmp_path):
     cdn.faults = ["down"] * 10
-    runtime_files.cache_clear()
-    assert main(["build", "-o", str(tmp_path / "site")]) == 1
-    assert "The first run needs a network" in capsys.readouterr().err
+    command = [sys.executable, "-m", "pycollide", "build", "-o", tmp_path / "site"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "The first run needs a network" in done.stderr
     assert not (tmp_path / "site").exists()
 
 
@@ -133,12 +139,8 @@ def test_npm_is_used_where_it_is_installed(host, tmp_path, monkeypatch):
 
 
 def test_a_wheel_comes_through_pip_and_must_match_its_hash(host, tmp_path, monkeypatch):
-    wheel = tmp_path / f"tiny-1.0-cp314-cp314-{pins.WHEEL_PLATFORM}.whl"
-    with zipfile.ZipFile(wheel, "w") as archive:
-        archive.writestr("tiny-1.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: tiny\nVersion: 1.0\n")
-        archive.writestr("tiny-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\n")
-    for name, value in {"CONFIG_FILE": os.devnull, "NO_INDEX": "1", "FIND_LINKS": tmp_path.as_uri()}.items():
-        monkeypatch.setenv(f"PIP_{name}", value)
+    wheel = write_wheel(tmp_path, "tiny", {}, tag=f"cp314-cp314-{pins.WHEEL_PLATFORM}")
+    offer_only(tmp_path, monkeypatch)
     monkeypatch.setattr(download, "ATTEMPTS", 1)
 
     with pytest.raises(CommandError, match="pinned hash"):
@@ -148,14 +150,82 @@ def test_a_wheel_comes_through_pip_and_must_match_its_hash(host, tmp_path, monke
 
 
 def test_without_node_nothing_is_compiled_and_nothing_fails(cdn):
-    assert bytecode.source_bytecode({"game.py": b"print(1)"}) == {}
+    assert bytecode("playground", {"game.py": b"print(1)"}) == {}
 
 
-def test_the_runtime_leaves_out_what_pages_do_not_need_and_is_compiled_where_node_is():
-    files = runtime_files()
-    [wheel] = pins.NUMPY.files
-    numpy, stdlib = unpack(files[f"pyodide/{wheel}"]), unpack(files["pyodide/python_stdlib.zip"])
-    assert not [name for name in numpy if "/tests/" in name or name.endswith(".pyi")]
-    suffix = ".pyc" if shutil.which("node") else ".py"
-    assert f"numpy/_core/numeric{suffix}" in numpy
-    assert f"asyncio/events{suffix}" in stdlib
+BROKEN_NPMS = {
+    "fails": "#!/bin/sh\necho 'No version is set for command npm' >&2\nexit 126\n",
+    "does nothing": "#!/bin/sh\n",
+    "has lost its interpreter": "#!/nowhere/node\n",
+    "is no program": "\0",
+}
+
+
+@pytest.mark.parametrize("kind", BROKEN_NPMS)
+def test_a_broken_npm_falls_back_to_the_cdn(cdn, tmp_path, kind):
+    (write_files(tmp_path, {"npm": BROKEN_NPMS[kind]}) / "npm").chmod(0o755)
+    assert fetch(SMALL) == {"dist/a.js": CONTENT}
+
+
+def test_if_npm_and_the_cdn_both_fail_both_causes_are_given(cdn, tmp_path):
+    (write_files(tmp_path, {"npm": BROKEN_NPMS["fails"]}) / "npm").chmod(0o755)
+    cdn.files.clear()
+    with pytest.raises(CommandError, match=r"(?s)No version is set.*404"):
+        fetch(SMALL)
+
+
+@pytest.fixture
+def untrusted(tmp_path, monkeypatch):
+    """The address of a server whose certificate nobody has signed, as all look to a Python that has none."""
+    trustme.CA().issue_cert("127.0.0.1").configure_cert(context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER))
+    with running(QuietHandler, context) as url:
+        for name, value in {"PYCOLLIDE_CACHE": tmp_path, "PATH": tmp_path, "no_proxy": "127.0.0.1"}.items():
+            monkeypatch.setenv(name, str(value))
+        yield url
+
+
+@pytest.mark.parametrize(
+    ("platform", "remedy"),
+    [("darwin", r"Python 3\.\d+/Install Certificates\.command"), ("linux", "ca-certificates")],
+)
+def test_missing_certificates_are_not_blamed_on_the_connection(untrusted, monkeypatch, platform, remedy):
+    monkeypatch.setenv("PYCOLLIDE_CDN", untrusted)
+    monkeypatch.setattr(sys, "platform", platform)
+    with pytest.raises(CommandError, match=remedy) as caught:
+        fetch(SMALL)
+    assert "Check your connection" not in str(caught.value)
+
+
+def test_nor_are_they_when_pip_meets_them(untrusted, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("PIP_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.setenv("PIP_INDEX_URL", untrusted)
+    with pytest.raises(CommandError, match="its certificate is not trusted"):
+        fetch(pins.wheel("tiny-1.0-py3-none-any.whl", "0" * 64))
+
+
+@pytest.mark.parametrize(
+    ("platform", "variable", "place"),
+    [("linux", "", "home/.cache"), ("linux", "xdg", "xdg"), ("darwin", "xdg", "home/Library/Caches")],
+)
+def test_the_cache_is_where_it_always_was(tmp_path, monkeypatch, platform, variable, place):
+    monkeypatch.delenv("PYCOLLIDE_CACHE", raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("XDG_CACHE_HOME", variable and str(tmp_path / variable))
+    monkeypatch.setattr(sys, "platform", platform)
+    assert cache_folder() == tmp_path / place / "pycollide"
+
+
+def test_the_cache_is_where_it_always_was_on_windows(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYCOLLIDE_CACHE", raising=False)
+    monkeypatch.setattr(platformdirs.windows, "get_win_folder", {"CSIDL_LOCAL_APPDATA": str(tmp_path)}.get)
+    monkeypatch.setattr(platformdirs, "PlatformDirs", platformdirs.windows.Windows)
+    assert cache_folder() == tmp_path / "pycollide"
+
+
+def test_the_desktop_and_the_page_have_the_same_pypng():
+    """The library uses its insides."""
+    [page] = (package.version for package in pins.LIBRARIES if package.name == "pypng")
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert f"pypng=={page}" in project["dependencies"]

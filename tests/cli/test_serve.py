@@ -47,7 +47,7 @@ def test_it_serves_the_app_on_loopback(url):
     assert urlsplit(url).hostname == "127.0.0.1"
     assert b"runtime/loader.js" in get(url, "/").content
     assert get(url, "/art/%C3%A9%20ship.svg?v=2").content == b"<svg/>"
-    assert get(url, "/runtime/pyodide/pyodide.asm.wasm").headers["Content-Type"] == "application/wasm"
+    assert get(url, "/runtime/loader.js").headers["Content-Type"].startswith("text/javascript")
     assert unpack(get(url, "/runtime/app.zip").content).keys() == {"main.py", "game/rules.py"}
 
 

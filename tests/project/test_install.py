@@ -10,14 +10,13 @@ import tomllib
 import venv
 
 import pytest
+from PIL import Image
 
-from pycollide.cli import pins
 from pycollide.cli.archives import cache_folder, sha256, unpack
-from pycollide.cli.download import fetch
-from pycollide.cli.runtime import with_numpy
 from pycollide.cli.site import files_in
 from tests.support.browser import boot, pixel
 from tests.support.servers import ROOT, plain_file_server, serving, write_files
+from tests.support.stock import stock_files
 
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 PIP = [sys.executable, "-m", "pip"]
@@ -95,13 +94,14 @@ def test_a_clean_install_is_typed_and_opens_the_playground(
     run(*PIP, "--python", tmp_path / "env", "install", "--no-compile", *offline, requirement, cwd=tmp_path)
 
     run(command, "new", "game", cwd=tmp_path)
+    Image.new("RGBA", (3, 2), "red").save(tmp_path / "dot.png")
     program = (
         "import pathlib, pycollide as pc; folder = pathlib.Path(pc.__file__).parent;"
         "print('site-packages' in folder.parts, (folder / 'py.typed').exists(),"
         "pc.collide(pc.Circle(0, 0, 2), pc.Circle(3, 0, 2)).depth,"
-        "pc.Mask.from_image('game/tiles.png').bounds[2])"
+        "pc.Mask.from_image('dot.png').bounds[2])"
     )
-    assert run(python, "-c", program, cwd=tmp_path).split() == ["True", "True", "1.0", "96.0"]
+    assert run(python, "-c", program, cwd=tmp_path).split() == ["True", "True", "1.0", "3.0"]
     run(command, "build", "game", "-o", "site", cwd=tmp_path)
     with plain_file_server(tmp_path / "site") as url:
         boot(page, url)
@@ -140,10 +140,8 @@ def test_the_wheel_works_in_a_plain_pyscript_page(wheel, tmp_path, new_page):
     manual = (ROOT / "docs" / "browser.md").read_text(encoding="utf-8")
     [documented] = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
     [name] = tomllib.loads(documented)["files"]
-    pyodide = with_numpy(fetch(pins.PYODIDE), *fetch(pins.NUMPY).values())
     settings = f'interpreter = "./pyodide/pyodide.mjs"\npackages_cache = "passthrough"\n{documented}'
-    write_files(tmp_path / "pyodide", pyodide)
-    write_files(tmp_path, fetch(pins.PYSCRIPT) | {"index.html": OTHER_PAGE, "settings.toml": settings})
+    write_files(tmp_path, stock_files() | {"index.html": OTHER_PAGE, "settings.toml": settings})
     shutil.copy(wheel, tmp_path / name)
     with plain_file_server(tmp_path, wasm_type="application/wasm") as url:
         page = new_page(device_scale_factor=2)

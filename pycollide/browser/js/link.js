@@ -3,7 +3,7 @@ const SLOW_MS = 1500;
 const DEAD_MS = 12000;
 const START_MS = 120000;
 
-return (workerScript, pyodideURL, files, report) => {
+return (workerScript, pythonURL, files, report) => {
   let worker, timer, reply, closed;
 
   // The second timer lets a message go first that arrived while the page itself was busy.
@@ -34,7 +34,7 @@ return (workerScript, pyodideURL, files, report) => {
       URL.revokeObjectURL(url);
       worker.onmessage = receive;
       worker.onerror = (event) => (event.preventDefault(), fail(event.message ?? "its script did not load"));
-      worker.postMessage({ indexURL: new URL(pyodideURL, document.baseURI).href, files });
+      worker.postMessage({ python: new URL(pythonURL, document.baseURI).href, files });
     } catch (error) {
       return fail(error.message);
     }

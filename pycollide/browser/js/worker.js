@@ -1,9 +1,9 @@
 // The worker: starts Pyodide with the page's own kernel, then answers one job at a time.
 let answer;
 
-async function start({ indexURL, files }) {
-  const { loadPyodide } = await import(`${indexURL}pyodide.mjs`);
-  const pyodide = await loadPyodide({ indexURL, stdout() {} });
+async function start({ python, files }) {
+  const { loadPyodide } = await import(python);
+  const pyodide = await loadPyodide({ indexURL: new URL(".", python).href, bare: true, stdout() {} });
   for (const [path, bytes] of files) {
     pyodide.FS.mkdirTree(`${pyodide.FS.cwd()}/${path.slice(0, path.lastIndexOf("/"))}`);
     pyodide.FS.writeFile(path, bytes);

@@ -1,0 +1,104 @@
+// Stands in for pyodide.mjs, in a page or a worker: starts Pyodide with this site's files.
+import { DownloadError, download, installer, runtime } from "./packs.js";
+import { loadPyodide as loadStock } from "./pyodide.js";
+
+export { version } from "./pyodide.js";
+
+const indexURL = new URL("pyodide/", runtime).href;
+let started;
+
+// Each stage has the connection to itself, and downloads while Python is busy with the one before.
+export function startDownloads(site, onBytes = () => {}, stages = Object.keys(site.packs)) {
+  started = { site };
+  let before = Promise.resolve();
+  for (const stage of stages) {
+    const paths = Object.keys(site.packs[stage]);
+    before = started[stage] = before.then(() => Promise.all(paths.map((path) => download(path, onBytes))));
+  }
+  return before;
+}
+
+async function manifest() {
+  const url = new URL("site.json", runtime);
+  const response = await fetch(url, { cache: "no-store" });
+  if (!response.ok) throw new DownloadError(url, `HTTP ${response.status}`);
+  return response.json();
+}
+
+async function importBytes(bytes) {
+  const url = URL.createObjectURL(new Blob([bytes], { type: "text/javascript" }));
+  try {
+    return await import(url);
+  } catch {
+    return import("./pyodide.asm.js"); // the host's security policy forbids blobs
+  } finally {
+    URL.revokeObjectURL(url);
+  }
+}
+
+// Pyodide fetches two files by itself, and waits for ever if its WebAssembly does not compile.
+async function withFiles(wasm, start) {
+  const [plainFetch, plainInstantiate] = [globalThis.fetch, WebAssembly.instantiateStreaming];
+  const unneeded = [`${indexURL}pyodide.asm.wasm`, `${indexURL}python_stdlib.zip`];
+  globalThis.fetch = (url, ...rest) =>
+    unneeded.includes(String(url)) ? Promise.resolve(new Response()) : plainFetch(url, ...rest);
+  try {
+    return await new Promise((resolve, reject) => {
+      WebAssembly.instantiateStreaming = async (source, imports) => {
+        if (!imports?.env?.Jsv_GetError_import) return plainInstantiate(source, imports);
+        return WebAssembly.instantiate(wasm, imports).catch((error) => {
+          reject(new Error(`This browser cannot run Python. Try a newer one.\n(${error.message})`));
+          throw error;
+        });
+      };
+      start().then(resolve, reject);
+    });
+  } finally {
+    [globalThis.fetch, WebAssembly.instantiateStreaming] = [plainFetch, plainInstantiate];
+  }
+}
+
+// With `bare`, Python has its standard library and nothing else.
+export async function loadPyodide({ bare = false, packages = [], ...options } = {}) {
+  if (!started) startDownloads(await manifest(), undefined, bare ? ["python"] : undefined).catch(() => {});
+  const { site, python, libraries, more } = started;
+  started = undefined; // the file system takes the bytes over
+  const [{ files: interpreter }, standard] = await python;
+  const { default: createModule } = await importBytes(interpreter.get("pyodide.asm.mjs"));
+
+  let install;
+  const pyodide = await withFiles(interpreter.get("pyodide.asm.wasm"), () =>
+    loadStock({
+      ...options,
+      indexURL,
+      packageBaseUrl: indexURL,
+      lockFileContents: site.lock,
+      createPyodideModule(settings) {
+        settings.onRuntimeInitialized = () => {
+          settings.FS.unlink(standard.root); // a folder takes the place of the zip, which Pyodide has left empty
+          install = installer(settings);
+          install(standard);
+        };
+        return createModule(settings);
+      },
+    }),
+  );
+  interpreter.clear();
+  if (bare) return pyodide;
+
+  (await libraries).forEach(install);
+  pyodide.runPython("__import__('sys').path_importer_cache.clear()");
+  pyodide.loadedPackages.numpy = "default channel";
+  pyodide.pycollideSite = { python: import.meta.url, complete: more.then((packs) => packs.forEach(install)) };
+
+  // The build has turned every package that is given by name into wheels.
+  const wheels = site.wheels.map((path) => new URL(path, runtime).href);
+  wheels.push(...packages.filter((name) => name.endsWith(".whl")));
+  if (wheels.length) {
+    await pyodide.pycollideSite.complete;
+    const problems = [];
+    await pyodide.loadPackage(wheels, { messageCallback() {}, errorCallback: (text) => problems.push(text) });
+    if (problems.length) throw new Error(problems.join("\n"));
+  }
+  return pyodide;
+}

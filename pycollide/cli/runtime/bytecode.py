@@ -1,0 +1,72 @@
+"""Compile modules ahead of time with Pyodide's own Python, under Node, so that pages start sooner.
+
+Node is optional: without it the browser compiles the same source on every start.
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path, PurePosixPath
+
+from pycollide.cli import pins
+from pycollide.cli.archives import Files, fingerprint, pack, read_cached, trim_cache, unpack, write_cached
+from pycollide.cli.download import fetch
+
+_SCRIPT = Path(__file__).with_name("precompile.mjs")
+
+# Runs in Pyodide. A module that does not compile is left for the page, which reports it if it is imported.
+_COMPILE = """
+import importlib.util, warnings, zipfile
+from importlib._bootstrap_external import _code_to_hash_pyc
+
+warnings.simplefilter("ignore")
+with zipfile.ZipFile("/job/sources.zip") as sources, zipfile.ZipFile("/job/output.zip", "w") as output:
+    for name in sources.namelist():
+        source = sources.read(name)
+        try:
+            code = compile(source, name, "exec", dont_inherit=True)
+        except (SyntaxError, ValueError):
+            continue
+        output.writestr(name, _code_to_hash_pyc(code, importlib.util.source_hash(source), {checked}))
+"""
+
+
+def bytecode(kind: str, files: Files, *, checked: bool = False) -> Files:
+    """The compiled form of each module among `files`, under its source's name.
+
+    Python reads the source of `checked` bytecode too, and ignores the bytecode if that was edited.
+    """
+    sources = {name: data for name, data in files.items() if name.endswith(".py")}
+    program = _COMPILE.format(checked=checked).encode()
+    digest = fingerprint(sources | {"": program + _SCRIPT.read_bytes()})
+    key = f"bytecode/{kind}-{pins.PYODIDE.version}-{digest}"
+    if (compiled := read_cached(key)) is not None:
+        return compiled
+    node = shutil.which("node")
+    if not node:
+        return {}
+    job = {"job.py": program, "sources.zip": pack(sources, compress=False)}
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for path, data in (fetch(pins.PYODIDE) | job).items():
+            (folder / path).write_bytes(data)
+        try:
+            subprocess.run([node, _SCRIPT, folder], capture_output=True, check=True, timeout=600)
+            compiled = unpack((folder / "output.zip").read_bytes())
+        except (subprocess.SubprocessError, OSError):
+            print(
+                "Node could not run Pyodide to precompile Python; pages will start slower.", file=sys.stderr
+            )
+            return {}
+    write_cached(key, compiled)
+    trim_cache(f"bytecode/{kind}-*", keep=12)
+    return compiled
+
+
+def cached_name(source: str) -> str:
+    """Where Pyodide's Python looks for a module's bytecode."""
+    path = PurePosixPath(source)
+    return str(
+        path.parent / "__pycache__" / f"{path.stem}.cpython-{pins.PYTHON_VERSION.replace('.', '')}.pyc"
+    )
