@@ -38,7 +38,7 @@ class Canvas:
         self._element = page.element(element)
         if not hasattr(self._element, "getContext"):
             raise TypeError(f"element must be a <canvas>, or a selector that finds one, not {element!r:.60}")
-        self._painter = page.glue("painter.js")(self._element)
+        self._painter = page.glue("painter.js")(self._element, page.glue("outline_pool.js"))
         self._levels = LevelPainter(self._element)
         self._center: Vec | None = None
         self._zoom = 1.0
@@ -257,20 +257,21 @@ class Canvas:
         joined: bool = False,
     ) -> None:
         """`rows`: (n, 5) of key, x, y, angle and style. Python handles only shapes new to the painter."""
-        buffer = to_js(rows.ravel())
-        unknown = np.frombuffer(self._painter.unknown(buffer, *paints).to_bytes(), np.int32)
-        if len(unknown):
-            keys, first = np.unique(rows[unknown, 0], return_index=True)
-            lesson: list[float] = []
-            for key, shape in zip(keys.tolist(), shapes_of(unknown[first]), strict=True):
-                if isinstance(shape, TileMap):  # never learned, as only its visible tiles are drawn
-                    for _, x, y, angle, choice in rows[rows[:, 0] == key].tolist():
-                        self._draw_tiles(shape, (x, y), angle, paints[int(choice)])
-                else:
-                    parts = outline(shape)
-                    lesson += key, len(parts), *parts
-            self._painter.learn(to_js(np.array(lesson, float)))
-        self._painter.shapes(buffer, joined, *paints)
+        found = self._painter.shapes(rows.ravel(), False, joined, *paints) if len(rows) else None
+        if found is None:
+            return
+        unknown = np.frombuffer(found.to_bytes(), np.int32)
+        keys, first = np.unique(rows[unknown, 0], return_index=True)
+        lesson: list[float] = []
+        for key, shape in zip(keys.tolist(), shapes_of(unknown[first]), strict=True):
+            if isinstance(shape, TileMap):  # never learned, as only its visible tiles are drawn
+                for _, x, y, angle, choice in rows[unknown[rows[unknown, 0] == key]].tolist():
+                    self._draw_tiles(shape, (x, y), angle, paints[int(choice)])
+            else:
+                parts = outline(shape)
+                lesson += key, len(parts), *parts
+        self._painter.learn(to_js(np.array(lesson, float)))
+        self._painter.shapes(rows.ravel(), True, joined, *paints)
 
     def _draw_tiles(self, tiles: TileMap, position: Vec, angle: float, paint: Any) -> None:
         xmin, ymin, xmax, ymax = self._view(_EDGE)

@@ -116,18 +116,18 @@ def test_a_changed_shape_or_tile_is_drawn_anew(page):
     ]
 
 
-def arcs_and_lines(page, code):
-    """How many arcs and lines reach the canvas while `code` runs."""
+def path_calls(page, code):
+    """How many calls of each kind build paths on the canvas while `code` runs."""
     page.evaluate("""() => {
         const context = document.querySelector("canvas").getContext("2d");
-        window.calls = { arc: 0, lineTo: 0 };
+        window.calls = { moveTo: 0, lineTo: 0, arc: 0, bezierCurveTo: 0 };
         for (const name in calls) {
-            const plain = context[name].bind(context);
+            const plain = CanvasRenderingContext2D.prototype[name].bind(context);
             context[name] = (...values) => (calls[name]++, plain(...values));
         }
     }""")
     run_python(page, code)
-    return page.evaluate("[calls.arc, calls.lineTo]")
+    return page.evaluate("calls")
 
 
 def test_only_what_is_in_view_is_drawn(page):
@@ -136,9 +136,46 @@ def test_only_what_is_in_view_is_drawn(page):
         world.add(pc.TileMap(np.ones((1000, 1000), int), 100), (-5050, -5050), kind="static")
         canvas.draw_world(world)
     """
-    arcs, lines = arcs_and_lines(page, code)
-    assert arcs == 4 * 3
-    assert 0 < lines <= 4 * (5 * 4)
+    calls = path_calls(page, code)
+    assert calls["arc"] == 4 * 3
+    assert 0 < calls["lineTo"] <= 4 * (5 * 4)
+
+
+def test_in_a_crowd_a_filled_box_or_small_circle_takes_four_calls(page):
+    code = """
+        places = np.indices((30, 20)).reshape(2, -1).T * 10.0
+        world.add_many(pc.Circle(0, 0, 4), places), world.add_many(pc.Rect(0, 0, 4, 4), places)
+        canvas.draw_world(world, "red")
+    """
+    assert path_calls(page, code) == {"moveTo": 1200, "lineTo": 1800, "arc": 0, "bezierCurveTo": 1800}
+
+
+@pytest.mark.parametrize("radius", [2, 7, 16])
+def test_a_crowds_small_circle_is_round_to_a_twentieth_of_a_pixel(page, radius):
+    code = f"""
+        crowd = world.add_many(pc.Circle(0, 0, {radius}), [(20.3, 20.1), *[(300, 200)] * 500])
+        canvas.draw_bodies(crowd, "red")
+        image = canvas.element.getContext("2d").getImageData(0, 0, 80, 80)
+        np.frombuffer(image.data.to_bytes(), "u1")[3::4].reshape(80, 80) / 255
+    """
+    alpha, (rows, columns) = np.array(run_python(page, code)), np.indices((80, 80)) + 0.5
+    beyond = np.hypot(columns - 40.6, rows - 40.2) - 2 * radius
+    assert (alpha[beyond < -1] == 1).all()
+    assert (alpha[beyond > 1] == 0).all()
+    assert np.sqrt(alpha.sum() / np.pi) / 2 == pytest.approx(radius, abs=0.05)
+
+
+def test_outlines_stay_right_when_unused_ones_are_dropped(page):
+    code = """
+        places = np.indices((30, 20)).reshape(2, -1).T * 10.0
+        canvas.draw_bodies(world.add_many([pc.Circle(0, 0, 9) for _ in places], places))
+        boxes = world.add_many([pc.Rect(0, 0, 4, 4 + 4 * (x >= 150)) for x, _ in places], places)
+        for _ in range(270):
+            canvas.clear()
+            canvas.draw_bodies(boxes, "red")
+    """
+    run_python(page, code)
+    assert [pixel(page, *at) for at in [(2, 2), (2, 6), (292, 196), (296, 196)]] == [RED, CLEAR, RED, CLEAR]
 
 
 def test_fifty_thousand_bodies_each_take_their_own_style(page):

@@ -1,16 +1,45 @@
 // Draws buffers of numbers on a 2D canvas. Points become screen pixels here, in doubles,
 // because a canvas transform has single precision and would also scale the strokes.
-const [LOOP, FILL_ONLY, STROKE_ONLY, LINE] = [0, 1, 2, 3]; // roles of a part, as in outlines.py
+const LOOP = 0, FILL_ONLY = 1, STROKE_ONLY = 2, LINE = 3; // roles of a part, as in outlines.py
 const ROW = 5; // key, x, y, angle, style
 const BATCH = 32; // shapes in one path: fewer cost more calls, more make the rasteriser slow
 const FEW = 400; // up to here each shape is a path of its own, so that translucent overlaps show
 const TAU = 2 * Math.PI;
 
-return (canvas) => {
+// In a crowd, a circle up to this radius is three curves, which stray 0.02 pixels and cost half of an `arc`.
+const SMALL_CIRCLE = 16;
+const HANDLE = 0.7682, THIRD_Y = Math.sqrt(3) / 2; // a control point's distance; the height of a third's end
+const BEND_X = HANDLE * THIRD_Y - 0.5, BEND_Y = THIRD_Y + HANDLE / 2;
+const BACK_X = HANDLE * THIRD_Y + 0.5, BACK_Y = THIRD_Y - HANDLE / 2;
+
+let counting = new Int32Array(0);
+function upTo(count) {
+  if (counting.length < count) counting = new Int32Array(2 * count).map((_, i) => i);
+  return counting.subarray(0, count);
+}
+
+// The rows that can be drawn, sorted by style; where each style's rows end; and the rows without an outline.
+function byStyle(rows, styles, starts) {
+  const count = rows.length / ROW, unknown = [];
+  if (styles.length === 1 && !starts.includes(0)) return { order: upTo(count), ends: [count], unknown };
+  const order = new Int32Array(count), ends = new Int32Array(styles.length + 1);
+  for (let i = 0; i < count; i++) {
+    const style = rows[i * ROW + 4] | 0;
+    if (starts[i] || styles[style].image) ends[style + 1]++;
+    else unknown.push(i);
+  }
+  for (let style = 1; style < styles.length; style++) ends[style] += ends[style - 1];
+  for (let i = 0; i < count; i++) {
+    const style = rows[i * ROW + 4] | 0;
+    if (starts[i] || styles[style].image) order[ends[style]++] = i;
+  }
+  return { order, ends, unknown };
+}
+
+return (canvas, OutlinePool) => {
   const context = canvas.getContext("2d");
-  const outlines = new Map();
+  const pool = new OutlinePool(), { SIZE, REACH, ROLES, TURNS, HEAD } = OutlinePool.head;
   let left = 0, top = 0, zoom = 1;
-  let frame = 0, crowded = 4096;
 
   function use(style) {
     context.globalAlpha = style.opacity;
@@ -27,9 +56,13 @@ return (canvas) => {
     if (style.stroke) context.stroke();
   }
 
-  function circle(x, y, radius) {
+  function circle(x, y, radius, isCrowded) {
     context.moveTo(x + radius, y);
-    context.arc(x, y, radius, 0, TAU);
+    if (!isCrowded || radius > SMALL_CIRCLE) return context.arc(x, y, radius, 0, TAU);
+    const r = radius; // three cubic curves, each a third of the way round
+    context.bezierCurveTo(x + r, y + HANDLE * r, x + BEND_X * r, y + BEND_Y * r, x - r / 2, y + THIRD_Y * r);
+    context.bezierCurveTo(x - BACK_X * r, y + BACK_Y * r, x - BACK_X * r, y - BACK_Y * r, x - r / 2, y - THIRD_Y * r);
+    context.bezierCurveTo(x + BEND_X * r, y - BEND_Y * r, x + r, y - HANDLE * r, x + r, y);
   }
 
   // A loop grown by a radius: an arc round each outer corner, a mitre in each inner one.
@@ -49,47 +82,57 @@ return (canvas) => {
 
   // Adds to the path those parts of one row's outline whose role has its bit in `roles`.
   const xs = [], ys = [];
-  function trace({ data, reach, roles: has }, rows, row, roles) {
+  function trace(start, rows, row, roles, isStroked) {
+    const data = pool.data, has = data[start + ROLES];
     if (!(has & roles)) return;
-    const x = (rows[row + 1] - left) * zoom, y = (rows[row + 2] - top) * zoom;
-    if (reach * zoom < 1.5 && !(has & (1 << LINE))) {
-      const half = Math.max(reach * zoom * 0.8, 0.4); // too small to tell from a square, which is far cheaper
+    const x = (rows[row + 1] - left) * zoom, y = (rows[row + 2] - top) * zoom, reach = data[start + REACH] * zoom;
+    if (reach < 1.5 && !(has & (1 << LINE))) {
+      const half = Math.max(reach * 0.8, 0.4); // too small to tell from a square, which is far cheaper
       context.rect(x - half, y - half, 2 * half, 2 * half);
       return;
     }
-    const cos = Math.cos(rows[row + 3]) * zoom, sin = Math.sin(rows[row + 3]) * zoom;
-    for (let at = 0; at < data.length; at += 3 + 2 * data[at + 2]) {
-      const role = data[at], radius = data[at + 1] * zoom, count = data[at + 2];
+    const angle = data[start + TURNS] ? rows[row + 3] : 0;
+    const cos = angle ? Math.cos(angle) * zoom : zoom, sin = angle ? Math.sin(angle) * zoom : 0;
+    const end = start + (data[start + SIZE] | 0);
+    for (let at = start + HEAD, count; at < end; at += 3 + 2 * count) {
+      const role = data[at] | 0, radius = data[at + 1] * zoom;
+      count = data[at + 2] | 0;
       if (!(roles & (1 << role))) continue;
-      for (let i = 0, p = at + 3; i < count; i++, p += 2) {
-        xs[i] = x + data[p] * cos - data[p + 1] * sin;
-        ys[i] = y + data[p] * sin + data[p + 1] * cos;
-      }
-      if (count === 1) circle(xs[0], ys[0], role === LINE ? 2 : radius);
-      else if (radius) rounded(xs, ys, count, radius);
-      else {
-        context.moveTo(xs[0], ys[0]);
-        for (let i = 1; i < count; i++) context.lineTo(xs[i], ys[i]);
-        if (role <= FILL_ONLY) context.lineTo(xs[0], ys[0]); // closePath is very slow in a long path
+      const firstX = x + data[at + 3] * cos - data[at + 4] * sin, firstY = y + data[at + 3] * sin + data[at + 4] * cos;
+      if (count === 1) circle(firstX, firstY, role === LINE ? 2 : radius, rows.length > FEW * ROW);
+      else if (radius) {
+        for (let i = 0, p = at + 3; i < count; i++, p += 2) {
+          xs[i] = x + data[p] * cos - data[p + 1] * sin;
+          ys[i] = y + data[p] * sin + data[p + 1] * cos;
+        }
+        rounded(xs, ys, count, radius);
+      } else {
+        context.moveTo(firstX, firstY);
+        for (let p = at + 5; p < at + 3 + 2 * count; p += 2) {
+          context.lineTo(x + data[p] * cos - data[p + 1] * sin, y + data[p] * sin + data[p + 1] * cos);
+        }
+        // A fill closes a loop by itself, and closePath is very slow in a long path.
+        if (isStroked && role === LOOP) context.lineTo(firstX, firstY);
       }
     }
   }
 
-  function drawBatch(batch, rows, style) {
-    const path = (roles) => {
+  // Draws rows `order[first]` to `order[end - 1]` as one path. Their outlines start at `starts` in the pool.
+  function drawBatch(rows, starts, order, first, end, style) {
+    const path = (roles, isStroked) => {
       context.beginPath();
-      for (let i = 0; i < batch.length; i += 2) trace(batch[i], rows, batch[i + 1], roles);
+      for (let i = first; i < end; i++) trace(starts[order[i]], rows, order[i] * ROW, roles, isStroked);
     };
     let has = 0;
-    for (let i = 0; i < batch.length; i += 2) has |= batch[i].roles;
+    for (let i = first; i < end; i++) has |= pool.take(starts[order[i]]);
     if (has === 1 << LOOP) {
-      path(has);
+      path(has, Boolean(style.stroke));
       paint(style);
       return;
     }
-    path((1 << LOOP) | (1 << FILL_ONLY));
+    path((1 << LOOP) | (1 << FILL_ONLY), false);
     if (style.fill) context.fill();
-    path(style.stroke ? ~(1 << FILL_ONLY) : 1 << LINE);
+    path(style.stroke ? ~(1 << FILL_ONLY) : 1 << LINE, true);
     context.stroke();
   }
 
@@ -99,7 +142,8 @@ return (canvas) => {
     let isTurned = false;
     context.globalAlpha = 1;
     context.imageSmoothingEnabled = zoom < 1;
-    for (const row of chosen) {
+    for (const index of chosen) {
+      const row = index * ROW;
       const { image, originX, originY, width, height } = stamps[rows[row + 4]];
       let x = (rows[row + 1] - left) * zoom, y = (rows[row + 2] - top) * zoom;
       if (rows[row + 3]) {
@@ -111,6 +155,25 @@ return (canvas) => {
       context.drawImage(image, x - originX * zoom, y - originY * zoom, width * zoom, height * zoom);
     }
     context.setTransform(base);
+  }
+
+  // `joined` puts all rows in one path, so that no hairline shows between neighbouring tiles.
+  function drawRows(rows, learned, joined, styles) {
+    const count = rows.length / ROW;
+    if (styles.every((style) => style.image)) {
+      // In the rows' order, or one sprite would pass behind another whenever its frame changed.
+      return stampAll(upTo(count), rows, styles);
+    }
+    const starts = pool.startsOf(rows, ROW), size = joined ? count : count <= FEW ? 1 : BATCH;
+    const { order, ends, unknown } = byStyle(rows, styles, starts);
+    if (unknown.length && !learned) return Int32Array.from(unknown);
+    styles.forEach((style, index) => {
+      const first = index ? ends[index - 1] : 0, end = ends[index];
+      if (first === end) return;
+      if (style.image) return stampAll(order.subarray(first, end), rows, styles);
+      use(style);
+      for (let i = first; i < end; i += size) drawBatch(rows, starts, order, i, Math.min(i + size, end), style);
+    });
   }
 
   return {
@@ -130,59 +193,20 @@ return (canvas) => {
         use(color);
         context.fillRect(0, 0, width, height);
       }
-      frame++;
-      if (outlines.size > crowded || frame % 256 === 0) {
-        for (const [key, outline] of outlines) if (outline.frame < frame - 8) outlines.delete(key);
-        crowded = 4096 + 2 * outlines.size;
-      }
+      pool.nextFrame();
     },
 
-    // Which rows have an outline that `learn` has yet to supply.
-    unknown(rows, ...styles) {
-      const found = [];
-      for (let row = 0; row < rows.length; row += ROW) {
-        if (!styles[rows[row + 4]].image && !outlines.has(rows[row])) found.push(row / ROW);
-      }
-      return Int32Array.from(found);
-    },
+    learn: (buffer) => pool.learn(buffer),
 
-    // `buffer` repeats: key, length of the outline, the outline.
-    learn(buffer) {
-      for (let start = 0; start < buffer.length; start += 2 + buffer[start + 1]) {
-        const data = Array.from(buffer.subarray(start + 2, start + 2 + buffer[start + 1]));
-        let reach = 0, roles = 0;
-        for (let at = 0; at < data.length; at += 3 + 2 * data[at + 2]) {
-          roles |= 1 << data[at];
-          for (let i = 0, p = at + 3; i < data[at + 2]; i++, p += 2) {
-            reach = Math.max(reach, Math.hypot(data[p], data[p + 1]) + data[at + 1]);
-          }
-        }
-        outlines.set(buffer[start], { data, reach, roles, frame });
+    // `array` is NumPy's, and is read where it lies. Unless `learned`, rows whose outlines `learn` has yet
+    // to supply are returned, and nothing is drawn.
+    shapes(array, learned, joined, ...styles) {
+      const view = array.getBuffer();
+      try {
+        return drawRows(view.data, learned, joined, styles);
+      } finally {
+        view.release();
       }
-    },
-
-    // `joined` puts all rows in one path, so that no hairline shows between neighbouring tiles.
-    shapes(rows, joined, ...styles) {
-      if (styles.every((style) => style.image)) {
-        // In the rows' order, or one sprite would pass behind another whenever its frame changed.
-        stampAll(Array.from({ length: rows.length / ROW }, (_, index) => index * ROW), rows, styles);
-        return;
-      }
-      const size = joined ? Infinity : rows.length / ROW <= FEW ? 1 : BATCH;
-      const chosen = styles.map(() => []);
-      for (let row = 0; row < rows.length; row += ROW) chosen[rows[row + 4]].push(row);
-      styles.forEach((style, index) => {
-        if (style.image) return stampAll(chosen[index], rows, styles);
-        use(style);
-        const batch = [];
-        for (const row of chosen[index]) {
-          const outline = outlines.get(rows[row]);
-          if (!outline) continue;
-          outline.frame = frame;
-          if (batch.push(outline, row) >= 2 * size) drawBatch(batch.splice(0), rows, style);
-        }
-        if (batch.length) drawBatch(batch, rows, style);
-      });
     },
 
     // `kind` is "lines", "arrows", "boxes" or "dots"; `points` has two points for each mark.
