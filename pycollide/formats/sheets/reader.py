@@ -1,8 +1,6 @@
 """A sheet's files in, a `Sheet` out. A page supplies the pictures itself, as the browser decodes them."""
 
 import math
-import os
-import posixpath
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,6 +12,7 @@ from pycollide._errors import broken
 from pycollide._numbers import PointLike, Vec, point
 from pycollide.formats import limits
 from pycollide.formats.documents import Document, open_document
+from pycollide.formats.levels.folder import Folder, stated_path
 from pycollide.formats.reading import Reading
 from pycollide.formats.records import Record
 from pycollide.formats.sheets.atlas import Atlas, grid_atlas, json_atlas
@@ -66,7 +65,11 @@ class SheetFile:
             raise ValueError(f"frame=, margin= and spacing= are for a picture; {file.name} lists its frames")
         else:
             self._atlas = json_atlas(document.content, file.name, reading)
-        self.linked = [self._stated_path(picture) for picture in self._atlas.pictures]
+        self.folder = Folder(file, reading)
+        self.linked = [
+            stated_path(picture.text("image") or f"{file.stem}.png", file.name, picture.place)
+            for picture in self._atlas.pictures
+        ]
         """The pictures that the JSON names, from its folder."""
 
     @classmethod
@@ -74,34 +77,16 @@ class SheetFile:
         reading = Reading()
         return cls(open_document(file, file.name, reading), file, reading, options)
 
-    def _stated_path(self, picture: Record) -> str:
-        written = picture.text("image").replace("\\", "/") or f"{self._file.stem}.png"
-        if "://" in written or written.startswith(("data:", "//")):
-            raise broken(picture.place, f"{written!r:.100} is not fetched; copy it and use a relative path")
-        path = posixpath.normpath(written)
-        if path.startswith("/") or ":" in path:  # a place on the author's machine
-            path = path.replace(":", "/").rpartition("/")[2]
-        if len(path) > 4096 or not path.strip("./ ") or not path.isprintable():
-            raise broken(picture.place, f"'image' must be the path of a file, not {written!r:.40}")
-        return path
-
-    def find(self, stated: str) -> str | None:
-        """Where the JSON says, or else beside it in any letter case."""
-        folder, wanted = self._file.parent, posixpath.basename(stated).casefold()
-        if os.path.isfile(folder / stated):
-            return stated
-        return next((name for name in sorted(os.listdir(folder)) if name.casefold() == wanted), None)
-
     def picture_data(self) -> list[tuple[str, bytes]]:
         """The name and the bytes of each picture."""
         if self._document.kind == "sprite":
             return [(self._file.name, self._document.content)]
-        data = []
+        data, paths = [], self.folder.find_all(self.linked)
         for stated, picture in zip(self.linked, self._atlas.pictures, strict=True):
-            if (path := self.find(stated)) is None:
+            if (path := paths[stated]) is None:
                 raise broken(picture.place, f"the picture {stated} is missing; put it beside the JSON")
             try:
-                data.append((path, read_bytes(self._file.parent / path, path, self._reading)))
+                data.append((path, read_bytes(self.folder.full(path), path, self._reading)))
             except OSError as error:
                 raise broken(picture.place, f"{path} cannot be read: {error.strerror}") from None
         return data
@@ -163,7 +148,7 @@ def picture_files(
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The pictures of a sheet's JSON that are there, and those that are missing."""
     opened = SheetFile(document, file, reading, SheetOptions())
-    places = {stated: opened.find(stated) for stated in opened.linked}
+    places = opened.folder.find_all(opened.linked)
     return tuple(filter(None, places.values())), tuple(stated for stated in places if not places[stated])
 
 
