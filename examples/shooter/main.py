@@ -9,6 +9,7 @@ ARENA = (0, 0, 1600, 1000)
 MIDDLE = (800, 500)
 POOL, VOLLEY, BULLET_SPEED = 5000, 40, 330
 STYLES = {"bullet": "#ffd166", "enemy": Style(fill="#ef476f55", stroke="#ef476f", width=2), "wall": None}
+TEXT = Style(fill="white", stroke="#10131f", width=5)
 
 random = np.random.default_rng(1)
 world = pc.World()
@@ -81,8 +82,8 @@ def draw():
     canvas.boxes(ARENA, Style(stroke="#39415f"))
     canvas.draw_world(world, STYLES)
     canvas.dots(MIDDLE, "#06d6a0", radius=9)
-    status = f"Score {score}    {bullets.enabled.sum()} bullets    Hold the pointer to aim"
-    canvas.text(status, (24, 32), Style(fill="white", stroke="#10131f", width=5), size=18, fixed=True)
+    canvas.text(f"Score {score}    {bullets.enabled.sum()} bullets", (24, 32), TEXT, size=18, fixed=True)
+    canvas.text("Hold the mouse or a finger down to aim", (24, 58), TEXT, size=15, fixed=True)
 
 
 loop = Loop(update, draw)

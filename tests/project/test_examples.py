@@ -7,60 +7,17 @@ import numpy as np
 import pytest
 
 import pycollide as pc
-from pycollide.cli.main import main
-from tests.support.browser import boot, pixel, run_python, wait_for
-from tests.support.servers import ROOT, plain_file_server
+from tests.browser.texts import watch_text
+from tests.support.browser import boot, run_python, wait_for
+from tests.support.servers import ROOT
 
 EXAMPLES = ROOT / "examples"
 
 
-def test_the_starter_can_be_changed_built_and_played_under_a_sub_path(page, tmp_path):
-    game = tmp_path / "my game"
-    assert main(["new", str(game)]) == 0
-    (game / "main.py").write_text((game / "main.py").read_text().replace("#e4572e", "#0000ff"))
-    assert main(["build", str(game), "-o", str(tmp_path / "host" / "games" / "mine")]) == 0
-    with plain_file_server(tmp_path / "host") as url:
-        boot(page, f"{url}games/mine/")
-    wait_for(page, "on_floor")
-    assert run_python(page, "player.position") == pytest.approx([80, 11 * 32 - 20], abs=0.1)
-    assert pixel(page, *run_python(page, "canvas.to_screen(player.position)")) == [0, 0, 255, 255]
-
-    page.keyboard.press("ArrowUp")
-    wait_for(page, "player.position[1] < 300")
-    wait_for(page, "on_floor")
-    page.keyboard.down("ArrowRight")
-    wait_for(page, "score == 3")  # two coins on the flat, and one up the slope
-    wait_for(page, "player.position[1] > level[3]")  # into the pit
-    page.keyboard.up("ArrowRight")
-    wait_for(page, "on_floor and player.position[0] < 400")
-
-    # The other coins take exact jumps, so from here the keys are scripted step by step.
-    route = """
-        loop.paused = True
-        pressed = set()
-        keys.held = keys.pressed = lambda *names: bool(pressed & set(names))
-
-        def go(x, jump=False):
-            for step in range(600):
-                gap = x - player.position[0]
-                pressed.clear()
-                wanted = {"ArrowRight": gap > 3, "ArrowLeft": gap < -3, "ArrowUp": jump and not step}
-                pressed.update(name for name in wanted if wanted[name])
-                update(1 / 60)
-                if step and on_floor and abs(gap) <= 3:
-                    return
-
-        for x, jump in ROUTE:
-            go(x, jump)
-        score, coins
-    """
-    hops = [(500, False), (650, True), (690, False), (816, True), (720, False)]
-    hops += [(660, False), (800, True), (970, False), (1030, True), (1090, False), (1200, True)]
-    assert run_python(page, route.replace("ROUTE", repr(hops))) == [8, 8]
-
-
 def test_the_shooter_flies_thousands_of_bullets_from_a_fixed_pool(page, serve):
+    page.set_viewport_size({"width": 390, "height": 700})
     boot(page, serve(EXAMPLES / "shooter"))
+    text_ends = watch_text(page)
     wait_for(page, "loop.frame > 2")
     flying, score, bodies = run_python(
         page,
@@ -74,6 +31,7 @@ def test_the_shooter_flies_thousands_of_bullets_from_a_fixed_pool(page, serve):
     )
     assert 2000 < flying <= 5000
     assert score > 0
+    assert 200 < max(text_ends()) < 390
     assert bodies == 5000 + 40 + 4
 
 

@@ -1,62 +1,78 @@
-"""A small platformer. Change anything here or in level.tmx, then reload the page."""
+"""A small platformer. The level opens in Tiled (mapeditor.org), and the hero is a sprite sheet."""
 
 import pycollide as pc
-from pycollide.browser import Canvas, Input, Loop, Style, load_level
+from pycollide.browser import Canvas, Input, Loop, Style, load_level, load_sheet
 
-SPEED, JUMP, GRAVITY = 240, 600, 1500  # pixels and seconds
-STYLES = {
-    "ground": "#41695a",
-    "ledges": "#b98a56",
-    "coins": Style(fill="#ffd23f", stroke="#b8860b", width=2),
-    "player": "#e4572e",
-    "wall": None,
-}
+RUN, CLIMB, JUMP, GRAVITY = 100, 70, 255, 800  # pixels and seconds
+TEXT = Style(fill="#33243b", stroke="white", width=4)
+SENSOR = {"sensor": True}
 
-# The level opens in Tiled (mapeditor.org). Each layer's name becomes the group of its bodies.
-world = await load_level(
-    "level.tmx",
-    layers={"coins": {"sensor": True}, "ledges": {"one_way": (0, -1)}, "start": {"enabled": False}},
-)
-level = world.find(group="ground")[0].bounds
-start = world.find(group="start")[0].placed.centroid
-coins = len(world.find(group="coins"))
-world.add_walls(level, sides=("left", "right"))
-player = world.add(pc.Capsule((0, -9), (0, 9), 11), start, kind="kinematic", group="player")
-fall_speed, on_floor, score = 0.0, False, 0
+# A layer's name, or a tile's class, becomes the group of its bodies. `None` is only drawn.
+LAYERS = {"scenery": None, "coins": SENSOR, "flag": SENSOR, "start": {"enabled": False}}
+LAYERS["crates"] = {"kind": "dynamic", "damping": 1}
+TILES = {"ladder": SENSOR, "ledge": {"one_way": (0, -1)}}
+world = await load_level("level.tmx", art=True, layers=LAYERS, tiles=TILES)
+sheet = await load_sheet("hero.json", origin=(10, 20))  # (0, 0) is between the feet
+
+world.gravity = (0, GRAVITY)
+left, top, right, bottom = world.source["bounds"]
+world.add_walls((left, top, right, bottom), sides=("left", "right"))
+start, coins = world.find(group="start")[0].placed.centroid, len(world.find(group="coins"))
+hero = world.add(pc.Rect(-5, -14, 10, 14), start, kind="kinematic", group="hero")
+homes = {body: body.position for body in [hero, *world.find(group="crates")]}
+new_game = world.snapshot()
+fall_speed, clock, facing, pose, score, won = 0.0, 0.0, 1, "idle", 0, False
 
 canvas = Canvas()
-keys = Input(canvas)
+controls = Input(canvas, stick=True, buttons={"Space": "Jump"})
 
 
 def update(dt):
-    global fall_speed, on_floor, score
-    run_speed = SPEED * (keys.held("ArrowRight") - keys.held("ArrowLeft"))
-    fall_speed += GRAVITY * dt
-    if on_floor and keys.pressed("ArrowUp", "Space"):
-        fall_speed = -JUMP
+    global fall_speed, clock, facing, pose, score, won
+    (x, y), jumps = controls.direction, controls.pressed("Space")
+    if won:
+        if jumps:
+            world.restore(new_game)
+            score, won = 0, False
+        x, y, jumps = 0, 0, False
+    world.step(dt)
 
-    # `snap` keeps the player on a downward slope, except while jumping.
-    snap = 8 if on_floor and fall_speed > 0 else 0
-    move = world.move_and_slide(player, (run_speed * dt, fall_speed * dt), snap=snap)
-    on_floor = move.on_floor and fall_speed > 0
-    if on_floor or (move.on_ceiling and fall_speed < 0):
+    climbing = (pose == "climb" or abs(y) > 0.5) and bool(world.query(hero.placed, groups="ladder"))
+    fall_speed = CLIMB * y if climbing else fall_speed + GRAVITY * dt
+    if jumps and pose != "jump":
+        fall_speed, climbing = -JUMP, False
+    ledges = world.find(group="ledge") if y > 0.5 else None  # holding down drops through them
+    snap = 0 if climbing or pose == "jump" else 9  # keeps the feet on stairs and slopes
+    motion = RUN * x * dt, fall_speed * dt
+    move = world.move_and_slide(hero, motion, step_height=8, snap=snap, push="crates", exclude=ledges)
+
+    standing = move.on_floor and fall_speed >= 0
+    if standing or (move.on_ceiling and fall_speed < 0):
         fall_speed = 0
-    if player.position[1] > level[3] + 200:
-        player.position, fall_speed = start, 0
-
-    for contact in world.detect().between("player", "coins"):
-        world.remove(contact.b)
-        score += 1
+    pose = ("run" if x else "idle") if standing else "climb" if climbing else "jump"
+    facing = 1 if x > 0 else -1 if x < 0 else facing
+    clock += 0 if pose == "climb" and not y else dt
+    for body in move.sensors:
+        won = won or body.group == "flag"
+        if body.group == "coins":
+            world.remove(body)
+            score += 1
+    for body, home in homes.items():
+        if body.position[1] > bottom + 50:  # it fell in the water
+            body.teleport(home)
+            body.velocity = (0, 0)
 
 
 def draw():
-    canvas.zoom = canvas.size[1] / level[3]
-    half_width = min(canvas.size[0] / canvas.zoom, level[2]) / 2
-    canvas.center = min(max(player.position[0], half_width), level[2] - half_width), level[3] / 2
-    canvas.clear("#d8ecf5")
-    canvas.draw_world(world, STYLES)
-    message = "You found every coin!" if score == coins else "Arrow keys run and jump"
-    canvas.text(f"{score} / {coins}    {message}", (20, 28), "#1d3557", size=20, fixed=True)
+    canvas.zoom = max(canvas.size[0] / 420, canvas.size[1] / 288)  # the most pixels to show
+    (x, y), (across, down) = hero.position, (side / canvas.zoom / 2 for side in canvas.size)
+    canvas.center = min(max(x, left + across), right - across), min(max(y, top + down), bottom - down)
+    canvas.clear(world.source["background"])
+    canvas.draw_level(world)
+    canvas.draw(sheet.animation(pose).at(clock), position=hero.position, scale=(facing, 1))
+    canvas.text(f"Coins {score} / {coins}", (16, 28), TEXT, size=22, fixed=True)
+    hint = "You made it! Jump to play again." if won else "Reach the flag. Arrows move, Space jumps."
+    canvas.text(hint, (16, 56), TEXT, size=16, fixed=True)
 
 
 loop = Loop(update, draw)

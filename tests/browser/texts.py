@@ -1,0 +1,15 @@
+"""Where the text on a page's canvas ends."""
+
+
+def watch_text(page):
+    """Returns a function that gives the right end of each line written from now on, in CSS pixels."""
+    page.evaluate("""() => {
+        const context = document.querySelector("canvas").getContext("2d");
+        const plain = context.fillText.bind(context);
+        window.textEnds = {};
+        context.fillText = (text, x, y) => {
+            textEnds[text] = x + context.measureText(text).width;
+            plain(text, x, y);
+        };
+    }""")
+    return lambda: list(page.evaluate("textEnds").values())
