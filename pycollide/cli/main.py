@@ -107,7 +107,8 @@ def site_for(target: Path | None) -> tuple[Site, str]:
 def _opened_files(file: Path) -> dict[str, Path]:
     """A file, then those that it refers to, by URL paths that keep their places relative to each other."""
     file = Path(os.path.abspath(file))
-    paths = [file, *(Path(os.path.normpath(file.parent / name)) for name in pc.inspect_file(file).files)]
+    info = pc.inspect_file(file)
+    paths = [file, *(Path(os.path.normpath(file.parent / name)) for name in (*info.files, *info.pictures))]
     root = os.path.commonpath([path.parent for path in paths])
     return {f"opened/{path.relative_to(root).as_posix()}": path for path in paths}
 

@@ -14,7 +14,7 @@ from pycollide.cli.runtime.assembly import MANIFEST, runtime_files
 from pycollide.cli.runtime.bytecode import bytecode
 from pycollide.cli.runtime.notices import license_files
 from pycollide.cli.runtime.settings import ARCHIVES, PageSettings, read_settings
-from pycollide.formats.tiled.links import folded
+from pycollide.formats.levels.folder import folded
 
 PACKAGE = Path(__file__).parent.parent
 STARTER = PACKAGE / "cli" / "starter"

@@ -111,6 +111,16 @@ def test_each_reader_arrives_when_its_format_is_opened(quiet):
     assert run_python(quiet, code) == [6, 20]
 
 
+def test_a_program_may_write_over_a_file_that_has_not_arrived(quiet):
+    code = """
+        import pathlib
+        folder = pathlib.Path(np.__file__).parent / "polynomial"
+        (folder / "laguerre.py").write_text("mine")
+        (folder / "laguerre.py").read_text(), "def hermval" in (folder / "hermite.py").read_text()
+    """
+    assert run_python(quiet, code) == ["mine", True]
+
+
 def test_pyodide_knows_that_numpy_is_loaded(quiet):
     code = "import importlib.metadata, pyodide_js; await pyodide_js.loadPackage('numpy')"
     assert run_python(quiet, f"{code}; importlib.metadata.version('numpy')") == pins.NUMPY.version

@@ -107,8 +107,15 @@ def test_serve_reloads_the_page_after_each_change_even_one_that_broke_it(page, t
         assert run_python(boot(page, url), "answer") == 1
         write_files(tmp_path, {"pyscript.toml": "packages = ["})
         expect(page.get_by_role("alert")).to_contain_text("pyscript.toml cannot be read")
+        show = """shown => {
+            Object.defineProperty(document, "hidden", { value: !shown, configurable: true });
+            document.dispatchEvent(new Event("visibilitychange"));
+        }"""
+        with page.expect_event("requestfailed"):  # a hidden tab gives its connection back
+            page.evaluate(show, False)
+        write_files(tmp_path, {"art/new.txt": ""})
         with page.expect_navigation():
-            write_files(tmp_path, {"art/new.txt": ""})
+            page.evaluate(show, True)
         expect(page.get_by_role("alert")).to_contain_text("pyscript.toml cannot be read")
         write_files(tmp_path, {"main.py": "answer = 2"})
         (tmp_path / "pyscript.toml").unlink()

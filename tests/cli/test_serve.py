@@ -1,6 +1,7 @@
 """What `pycollide serve` serves, and what it refuses."""
 
 import http.client
+import json
 import socket
 import sys
 from urllib.parse import urlsplit
@@ -85,7 +86,9 @@ def test_a_file_is_served_with_what_it_refers_to_and_no_more(serve, tmp_path):
         '<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">'
         '<tileset firstgid="1" source="../art/tiles.tsx"/></map>'
     )
-    tiles = '<tileset name="tiles" tilewidth="8" tileheight="8" tilecount="1" columns="1"/>'
+    tiles = '<tileset name="tiles" tilewidth="8" tileheight="8" tilecount="1" columns="1">'
+    tiles += '<image source="tiles.png" width="8" height="8"/></tileset>'
+    write_files(tmp_path, {"art/tiles.png": "picture", "art/other.png": "private"})
     write_files(tmp_path, {"maps/one #1.tmx": level, "art/tiles.tsx": tiles, "maps/other.tmx": level})
     url = serve(tmp_path / "maps" / "one #1.tmx")
     assert url.endswith("/?open=opened/maps/one%20%231.tmx")
@@ -93,7 +96,9 @@ def test_a_file_is_served_with_what_it_refers_to_and_no_more(serve, tmp_path):
     assert get(url, "/opened/art/tiles.tsx").content == tiles.encode()
     assert get(url, "/opened/Art/Tiles.TSX").content == tiles.encode()
     assert get(url, "/opened/maps/other.tmx").status == 404
-    assert get(url, "/opened/").content == b'["opened/maps/one #1.tmx", "opened/art/tiles.tsx"]'
+    assert get(url, "/opened/art/tiles.png").content == b"picture"
+    listed = ["opened/maps/one #1.tmx", "opened/art/tiles.tsx", "opened/art/tiles.png"]
+    assert json.loads(get(url, "/opened/").content) == listed
 
 
 def test_a_busy_port_says_what_to_do(app, capsys):

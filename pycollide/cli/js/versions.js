@@ -7,6 +7,7 @@ export function useVersions(versions, root) {
   const spellings = new Map(Object.keys(versions).map((path) => [folded(path), path]));
 
   function versioned(address) {
+    if (address === "") return address; // it clears an element, and does not mean the page
     try {
       const url = new URL(address, document.baseURI);
       if (url.origin !== root.origin || !url.pathname.startsWith(root.pathname)) return address;

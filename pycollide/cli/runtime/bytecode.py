@@ -3,6 +3,7 @@
 Node is optional: without it the browser compiles the same source on every start.
 """
 
+import functools
 import shutil
 import subprocess
 import sys
@@ -46,6 +47,7 @@ def bytecode(kind: str, files: Files, *, checked: bool = False) -> Files:
     node = shutil.which("node")
     if not node:
         return {}
+    _say_once("Compiling Python for the browser (first run only)")
     job = {"job.py": program, "sources.zip": pack(sources, compress=False)}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -55,13 +57,16 @@ def bytecode(kind: str, files: Files, *, checked: bool = False) -> Files:
             subprocess.run([node, _SCRIPT, folder], capture_output=True, check=True, timeout=600)
             compiled = unpack((folder / "output.zip").read_bytes())
         except (subprocess.SubprocessError, OSError):
-            print(
-                "Node could not run Pyodide to precompile Python; pages will start slower.", file=sys.stderr
-            )
+            _say_once("Node could not run Pyodide to precompile Python; pages will start slower.")
             return {}
     write_cached(key, compiled)
     trim_cache(f"bytecode/{kind}-*", keep=12)
     return compiled
+
+
+@functools.cache
+def _say_once(message: str) -> None:
+    print(message, file=sys.stderr)
 
 
 def cached_name(source: str) -> str:
