@@ -14,6 +14,7 @@ from PIL import Image
 from pycollide.cli import pins
 from pycollide.cli.download import fetch
 from pycollide.cli.main import main
+from tests.browser import test_firefox
 from tests.browser.conftest import LEVEL, TILESET
 from tests.support.browser import (
     CHROMIUM_FLAGS,
@@ -85,11 +86,29 @@ def test_the_zip_runs_with_its_worker_in_a_frame_with_no_type_for_mjs_and_site_d
         watch.page.goto(shop)
         [game] = watch.page.main_frame.child_frames
         wait_for_start(game)
-        opening = "new Promise(done => indexedDB.open('a').onerror = done).then(() => 'no', () => 'no')"
-        assert game.evaluate(opening) == "no"
+        assert game.evaluate("(async () => localStorage)().catch(error => error.name)") == "SecurityError"
         game.wait_for_function("window.done")
         assert run_python(game, "worker.status") != "failed"
         watch.check()
+
+
+@pytest.fixture
+def no_site_data(monkeypatch):
+    blocked = 'user_pref("network.cookie.cookieBehavior", 2);'
+    monkeypatch.setattr(test_firefox, "PREFERENCES", test_firefox.PREFERENCES + blocked)
+
+
+firefox = test_firefox.firefox
+
+
+@pytest.mark.firefox
+def test_firefox_with_site_data_blocked_starts_and_fetches_a_late_module(no_site_data, firefox, tmp_path):
+    program = "import js; js.answer = __import__('stat' + 'istics').median([1, 42, 50])"
+    with plain_file_server(build(tmp_path, {"main.py": program}), mjs_type="text/plain") as url:
+        firefox.send("browsingContext.navigate", context=firefox.tab, url=url, wait="complete")
+        firefox.wait_for("document.documentElement.dataset.pycollide !== 'loading'")
+        assert firefox.evaluate("window.answer ?? document.body.innerText") == 42
+        assert firefox.evaluate("(async () => localStorage)().catch(error => error.name)") == "SecurityError"
 
 
 PAGE = """<!doctype html>

@@ -1,5 +1,6 @@
-// PyScript opens two IndexedDB databases as it starts, and stops if the browser blocks site data.
-// Where that is so it gets an empty one. Its cache of packages, which a site never uses, always does.
+// PyScript opens two IndexedDB databases and a BroadcastChannel as it starts, and stops if a browser that
+// blocks site data refuses one. It then gets an empty one. Its cache of packages is always empty, as
+// a site never uses it.
 const answer = (request, result) => {
   queueMicrotask(() => request.onsuccess({ target: { result } }));
   return request;
@@ -26,5 +27,16 @@ export function tolerateBlockedStorage(pythonFolder) {
     }
     return request;
   };
-  return () => (IDBFactory.prototype.open = plainOpen);
+
+  const PlainChannel = BroadcastChannel;
+  window.BroadcastChannel = new Proxy(PlainChannel, {
+    construct(...call) {
+      try {
+        return Reflect.construct(...call);
+      } catch {
+        return new MessageChannel().port1; // nobody is at the other end
+      }
+    },
+  });
+  return () => ([IDBFactory.prototype.open, window.BroadcastChannel] = [plainOpen, PlainChannel]);
 }
