@@ -11,7 +11,9 @@ from pycollide.formats.reading import Reading, check_limit
 from pycollide.formats.source import decode_text, read_bytes, unpack
 from pycollide.formats.xml_tree import parse_xml
 
-Kind: TypeAlias = Literal["sprite", "svg", "map", "tileset", "template", "physicseditor", "scene", "sheet"]
+Kind: TypeAlias = Literal[
+    "sprite", "svg", "map", "tileset", "template", "level", "physicseditor", "scene", "sheet"
+]
 
 _IMAGE_START = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM.{4}\0{4}|RIFF.{4}WEBP|.{4}ftypavi[fs]|II\*\0|MM\0\*|qoif|DDS |8BPS",
@@ -19,7 +21,7 @@ _IMAGE_START = re.compile(
 )
 _IMAGES_WITHOUT_SIGNATURE = (".tga", ".ico")
 _SUPPORTED = (
-    "an image, an SVG, a Tiled map, a sprite sheet's JSON, "
+    "an image, an SVG, a Tiled map, an LDtk project, a sprite sheet's JSON, "
     "PhysicsEditor JSON (the Phaser/Matter export) or a pycollide scene"
 )
 _XML_KINDS: dict[str, Kind] = {"svg": "svg", "map": "map", "tileset": "tileset", "template": "template"}
@@ -55,6 +57,10 @@ def open_document(path: Path, name: str, reading: Reading) -> Document:
     raise broken(name, f"the file starts with {start[:16]!r}; expected {_SUPPORTED}")
 
 
+def is_ldtk(content: Any) -> bool:
+    return isinstance(content, dict) and ("jsonVersion" in content or {"defs", "levels"} <= content.keys())
+
+
 def _json_kind(fields: Any, name: str) -> Kind:
     if not isinstance(fields, dict):
         raise broken(name, f"the JSON is a list; expected {_SUPPORTED}")
@@ -66,6 +72,10 @@ def _json_kind(fields: Any, name: str) -> Kind:
         return "scene"
     if "frames" in fields or "textures" in fields:
         return "sheet"
+    if is_ldtk(fields):
+        return "map"
+    if "layerInstances" in fields:
+        return "level"
     # Files from before Tiled 1.0 have no "type".
     stated = fields.get("type")
     if stated == "map" or {"layers", "tilewidth"} <= fields.keys():

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pycollide._errors import FormatError, broken
-from pycollide.formats.documents import Kind, open_document
+from pycollide.formats.documents import Kind, is_ldtk, open_document
 from pycollide.formats.reading import Reading, blame
 from pycollide.shapes import Shape
 from pycollide.world import World
@@ -23,6 +23,7 @@ TileChoices: TypeAlias = Mapping[Any, Shape | Mapping[str, Any] | None] | None
 _PARTS = {
     "tileset": "this is a Tiled tileset; open the map that uses it",
     "template": "this is a Tiled template; open the map that uses it",
+    "level": "this is one level of an LDtk project; open the project, and name the level with level=",
 }
 
 
@@ -78,6 +79,10 @@ class OpenedFile:
         self.map = self._open_map(level)
 
     def _open_map(self, level: str | None) -> "LevelFile | None":
+        if self.document.kind == "map" and is_ldtk(self.document.content):
+            from pycollide.formats.ldtk.reader import LdtkProject
+
+            return LdtkProject(self.document, self.file, self.reading, level)
         if level is not None:
             raise ValueError(f"level= is for LDtk projects, and {self.file.name} is not one")
         if self.document.kind != "map":

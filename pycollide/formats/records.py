@@ -11,6 +11,10 @@ NUMBER = r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+"
 _NUMBER_TEXT = re.compile(rf"\s*+{NUMBER}\s*+", re.ASCII)
 
 
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and abs(value) <= LARGEST
+
+
 class Record:
     """A JSON object, or an XML element in the same layout (its numbers are then text), and its place."""
 
@@ -40,7 +44,7 @@ class Record:
         given = value = self._get(key, default)
         if isinstance(value, str) and _NUMBER_TEXT.fullmatch(value):
             value = float(value)
-        if type(value) not in (int, float) or not abs(value) <= LARGEST:
+        if not _is_number(value):
             raise broken(self.place, f"{key!r} must be a finite number such as 12.5, not {given!r:.40}")
         return float(value)
 
@@ -75,6 +79,16 @@ class Record:
         if not isinstance(value, list):
             raise broken(self.place, f"{key!r} must be a list, not {value!r:.40}")
         return value
+
+    def numbers(self, key: str, count: int) -> list[float]:
+        values = self._get(key, None)
+        if not (isinstance(values, list) and len(values) == count and all(map(_is_number, values))):
+            raise broken(self.place, f"{key!r} must be a list of {count} finite numbers, not {values!r:.40}")
+        return [float(value) for value in values]
+
+    def pair(self, key: str) -> Vec:
+        x, y = self.numbers(key, 2)
+        return x, y
 
     def child(self, step: str, fields: Any) -> "Record":
         if isinstance(fields, Record):

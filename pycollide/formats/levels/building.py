@@ -22,6 +22,18 @@ from pycollide.shapes import Point, Shape, TileMap
 from pycollide.world.sources import ReadOnlyDict, checked_source
 
 
+def values_in(grid: NDArray[Any]) -> list[int]:
+    """Those other than 0, in order."""
+    values, _ = np.unique(grid[grid != 0], return_counts=True)  # without counts it would import numpy.ma
+    return list(map(int, values))
+
+
+def _holds(grid: NDArray[Any], values: list[int]) -> NDArray[np.bool_]:
+    known = np.array([-1, *sorted(values)], np.int64)
+    held: NDArray[np.bool_] = known[known.searchsorted(grid, "right") - 1] == grid
+    return held
+
+
 class LevelFile(ABC):
     """A level editor's file, opened along with the files that it links to."""
 
@@ -106,12 +118,9 @@ class LevelBuilder:
             if options is None:
                 self._add_scenery(place, tile_map(grid), found)
                 return
-            moved = {
-                key: np.isin(grid, [value for value in keys if keys[value] == key])
-                for key in self.choices.tile_keys
-                if key in keys.values()
-            }
-            self.reading.spend(limits.CELLS, grid.size * len(moved), place)
+            wanted = [key for key in self.choices.tile_keys if key in keys.values()]
+            self.reading.spend(limits.CELLS, grid.size * len(wanted), place)
+            moved = {key: _holds(grid, [value for value in keys if keys[value] == key]) for key in wanted}
             rest = np.where(np.any(list(moved.values()), 0), 0, grid) if moved else grid
             self.reading.add(place, tile_map(rest), {**found, **options})
             for key, cells in moved.items():

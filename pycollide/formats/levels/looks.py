@@ -72,12 +72,21 @@ class Looks:
         return np.array([value for row in self._rows[first:] for value in row], np.float64)
 
     def touching(self, stamps: Floats, box: Box) -> Floats:
-        """Those of the upright stamps that reach into a box."""
-        if len(self._box_array) < len(self._boxes):
-            self._box_array = np.array(self._boxes)
-        boxes = self._box_array[stamps[:, 0].astype(np.intp)] * stamps[:, 4:] + stamps[:, [1, 2, 1, 2]]
+        """Those of some upright stamps that reach into a box."""
+        boxes = self._boxes_of(stamps)
         touched: Floats = stamps[((boxes[:, :2] < box[2:]) & (boxes[:, 2:] > box[:2])).all(1)]
         return touched
+
+    def around(self, stamps: Floats) -> Box:
+        """A box that holds some upright stamps, and (0, 0)."""
+        boxes = self._boxes_of(stamps)
+        return *boxes[:, :2].min(0, initial=0).tolist(), *boxes[:, 2:].max(0, initial=0).tolist()
+
+    def _boxes_of(self, stamps: Floats) -> Floats:
+        if len(self._box_array) < len(self._boxes):
+            self._box_array = np.array(self._boxes)
+        boxes: Floats = self._box_array[stamps[:, 0].astype(np.intp)] * stamps[:, 4:]
+        return boxes + stamps[:, [1, 2, 1, 2]]
 
 
 def upright_stamps(looks: Any, points: Any, count: int, scale: float = 1.0) -> Floats:

@@ -1,13 +1,13 @@
 """A map's art: the looks of its tiles, and how each layer shows them."""
 
 import math
-import re
 from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
 from pycollide._numbers import Box, Vec
 from pycollide.formats.levels.art import ArtLayer, LevelArt, Parallax
+from pycollide.formats.levels.colors import color_of
 from pycollide.formats.levels.folder import picture_path
 from pycollide.formats.levels.looks import BLANK, Cutout, upright_stamps
 from pycollide.formats.levels.tile_art import CellArt, FixedArt
@@ -19,7 +19,6 @@ from pycollide.formats.tiled.objects import MapObject
 from pycollide.formats.tiled.tiles import Tile, TileCatalogue, Tileset
 from pycollide.outlines import affine
 
-_COLOR = re.compile(r"\s*#?([0-9a-fA-F]{2})?([0-9a-fA-F]{6})\s*")
 _RENDER_ORDERS = {"right-down": (1, 1), "right-up": (1, -1), "left-down": (-1, 1), "left-up": (-1, -1)}
 _BLENDS = {"normal": "source-over", "add": "lighter"} | {
     name: name
@@ -29,15 +28,6 @@ _BLENDS = {"normal": "source-over", "add": "lighter"} | {
     )
 }
 _ENDLESS = 2**32  # pixels each way that a repeating picture covers
-
-
-def color_of(record: Record, key: str, reading: Reading) -> str:
-    """As CSS, which has the alpha last. "" if there is none."""
-    written = record.fields.get(key)
-    found = _COLOR.fullmatch(written) if isinstance(written, str) else None
-    if written and not found:
-        reading.warn(record.place, f"{key!r} is not a colour such as #336699, and is ignored")
-    return f"#{found[2]}{found[1] or ''}".lower() if found else ""
 
 
 class _Patch(NamedTuple):

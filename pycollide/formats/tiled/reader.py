@@ -4,18 +4,17 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from pycollide._errors import broken
 from pycollide._numbers import Box
 from pycollide.formats import limits
 from pycollide.formats.documents import Document
-from pycollide.formats.levels.building import LevelBuilder, LevelFile
+from pycollide.formats.levels.building import LevelBuilder, LevelFile, values_in
 from pycollide.formats.levels.choices import Options
+from pycollide.formats.levels.colors import color_of
 from pycollide.formats.levels.folder import picture_path
 from pycollide.formats.reading import Reading, blame
 from pycollide.formats.tiled.cells import cell_span, read_cells
-from pycollide.formats.tiled.drawing import MapDrawing, color_of
+from pycollide.formats.tiled.drawing import MapDrawing
 from pycollide.formats.tiled.layers import Layer, walk_layers
 from pycollide.formats.tiled.links import MapFiles, tile_records
 from pycollide.formats.tiled.objects import drawn_shape, read_object
@@ -102,10 +101,10 @@ class _LayerReader:
         record, place, name, catalogue = layer.record, layer.record.place, layer.names[-1], self._catalogue
         grid, (column, row) = read_cells(record, self._files.map.flag("infinite"), self._reading)
         grid &= catalogue.meaningful_bits
-        values = np.unique(grid[grid != 0])
+        values = values_in(grid)
         # Tiles that are not on the layer keep their shapes too, so that a game can put them there.
         self._reading.spend(limits.TILE_KINDS, len(values) + len(catalogue.shaped_ids), place)
-        tiles = {value: catalogue.tile(value, place) for value in values.tolist()}
+        tiles = {value: catalogue.tile(value, place) for value in values}
         data = {
             "properties": properties_of(record),
             "tiles": {str(value): tile.description() for value, tile in tiles.items()},

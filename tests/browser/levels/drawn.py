@@ -53,3 +53,7 @@ def wrong_pixels(actual, expected, tolerance=3):
         return np.dstack([pixels[:, :, :3] * (pixels[:, :, 3:] / 255), pixels[:, :, 3]])
 
     return int((np.abs(premultiplied(actual) - premultiplied(expected)).max(2) > tolerance).sum())
+
+
+def loading(name, options=""):
+    return f"world = await load_level('{name}.tmx', art=True, {options})\n"

@@ -1,9 +1,21 @@
 """Maps that use each thing that Tiled can draw, and their pictures."""
 
+import base64
+
 import numpy as np
 
 from tests.formats.files import FLIP_DIAGONAL, FLIP_X, FLIP_Y
-from tests.formats.rasterizer import ORIENTATIONS, cells, csv, layer, level, noise, png, tileset
+from tests.formats.levels.rasterizer import (
+    ORIENTATIONS,
+    cells,
+    csv,
+    filled_cell,
+    layer,
+    level,
+    noise,
+    png,
+    tileset,
+)
 
 FLIPS = [x | y | diagonal for x in (0, FLIP_X) for y in (0, FLIP_Y) for diagonal in (0, FLIP_DIAGONAL)]
 PLAIN = [0, 1, 2, 3, 4]
@@ -25,17 +37,6 @@ def keyed():
     pixels = noise(32, 32, 5, holes=0)
     pixels[::3, ::2, :3] = 255, 0, 255
     return pixels
-
-
-def filled_cell(kind):
-    """A green picture of one cell, with the pixels whose centres are in it."""
-    if kind == "orthogonal":
-        inside = np.ones((16, 16), bool)
-    else:
-        width, height, side = (28, 24, 12) if "hexagonal" in kind else (32, 16, 0)
-        y, x = np.abs(np.mgrid[:height, :width] + 0.5 - [[[height / 2]], [[width / 2]]])
-        inside = y <= height / 2 - x * (height - side) / width
-    return inside[:, :, None] * np.array([0, 128, 0, 255])
 
 
 def things(*objects, options=""):
@@ -118,4 +119,69 @@ JUDGED = {
         for kind in ORIENTATIONS
     },
     **{f"infinite {kind}": chunks(kind) for kind in ("orthogonal", "staggered y odd", "hexagonal x even")},
+}
+
+
+GRID = cells(PLAIN)
+CLASSED = tileset("art/sheet.png", 24, 32, '<tile id="1" type="ladder"/>')
+FRAMES = '<frame tileid="1" duration="300"/><frame tileid="2" duration="400"/>'
+ANIMATED = tileset("art/sheet.png", 16, 16, f'<tile id="0"><animation>{FRAMES}</animation></tile>')
+INLINE = f'<data encoding="base64">{base64.b64encode(PICTURES["art/sheet.png"]).decode()}</data>'
+SOLID = {"orthogonal": (16, 16), "isometric": (32, 16), "hexagonal y odd": (28, 24)}
+
+
+def with_cell(row, column, value):
+    grid = GRID.copy()
+    grid[row, column] = value
+    return grid
+
+
+MAPS = {
+    **JUDGED,
+    "before": level(CLASSED, layer(GRID), things(*PILE)),
+    "edited": level(CLASSED, layer(with_cell(1, slice(None), [0, 3, 4, 0, 1, 1])), things(*PILE[1:])),
+    "moved": level(
+        CLASSED,
+        layer(GRID * (GRID != 2), 'offsetx="8" offsety="3"'),
+        things('gid="1" x="36" y="40" rotation="90"', PILE[1], PILE[3], 'gid="2" x="70" y="70"'),
+    ),
+    "animated": level(ANIMATED, layer([[1, 4]]), things('gid="1" x="32" y="16"')),
+    **{
+        f"frame {tile}": level(SQUARES, layer([[tile, 4]]), things(f'gid="{tile}" x="32" y="16"'))
+        for tile in (2, 3)
+    },
+    "parallax": level(
+        TALL,
+        '<group parallaxx="0.5">',
+        layer(GRID, 'parallaxx="0.5" parallaxy="1.5"'),
+        things(*PILE, options='parallaxy="0"'),
+        "</group>",
+        options='parallaxoriginx="310" parallaxoriginy="220"',
+    ),
+    # With the view's middle 40 right of that origin and 20 above it.
+    "shifted": level(
+        TALL, layer(GRID, 'offsetx="30" offsety="10"'), things(*PILE, options='offsetx="20" offsety="-20"')
+    ),
+    "repeating": level(picture_layer('offsetx="7" offsety="3" repeatx="1"')),
+    "lost": level(SQUARES, tileset("gone.png", 16, 16, first=50), layer(GRID + 50 * (GRID == 0))),
+    "inline": level(tileset("", 16, 16, f'<image format="png">{INLINE}</image>'), layer(GRID)),
+    "crowded": level(
+        SQUARES,
+        layer(np.ones((150, 150), int)),
+        things(*[f'gid="2" x="{n % 40 * 60}" y="{n // 40 * 90}"' for n in range(1000)]),
+    ),
+    "spelled": level('<tileset firstgid="1" source="ART/Squares.tsx"/>', layer(GRID)),
+    "kept": level(SQUARES, layer(GRID)),
+    **{
+        f"solid {kind}": level(
+            tileset(f"art/{kind}.png", *size), layer(np.ones((150, 150), int)), kind=kind, size=(150, 150)
+        )
+        for kind, size in SOLID.items()
+    },
+}
+TILED_FILES = {
+    "art/squares.tsx": tileset("Sheet.PNG", 16, 16),
+    **PICTURES,
+    **{f"art/{kind}.png": png(filled_cell(kind)) for kind in SOLID},
+    **{f"{name}.tmx": text for name, text in MAPS.items()},
 }

@@ -50,6 +50,20 @@ def noise(width, height, seed, holes=0.2):
     return pixels
 
 
+def filled_cell(kind):
+    """A green picture of one cell, with the pixels whose centres are in it."""
+    if kind == "orthogonal":
+        inside = np.ones((16, 16), bool)
+    else:
+        width, height, side = (28, 24, 12) if "hexagonal" in kind else (32, 16, 0)
+        y, x = np.abs(np.mgrid[:height, :width] + 0.5 - [[[height / 2]], [[width / 2]]])
+        if " x " in kind:
+            inside = x <= width / 2 - y * (width - side) / height
+        else:
+            inside = y <= height / 2 - x * (height - side) / width
+    return inside[:, :, None] * np.array([0, 128, 0, 255])
+
+
 def cells(values, columns=6, rows=5, seed=1):
     return np.random.default_rng(seed).choice(np.array(values, np.int64), (rows, columns))
 

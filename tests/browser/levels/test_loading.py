@@ -1,0 +1,64 @@
+"""How `load_level` finds and decodes files."""
+
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.browser.levels.conftest import FILES
+from tests.browser.levels.drawn import loading
+from tests.browser.levels.tiled_maps import MAPS, PICTURES
+from tests.support.browser import expect_errors, run_python
+
+
+def test_tilesets_and_pictures_may_be_named_in_another_case(looks_like):
+    looks_like(loading("spelled") + "show(world)", "kept")
+
+
+def test_a_picture_may_be_inside_the_map(looks_like):
+    looks_like(loading("inline") + "show(world)", "kept")
+
+
+def test_a_missing_picture_is_a_warning(page, looks_like):
+    expect_errors(page, r"404.*gone\.png")
+    looks_like("world, messages = await warned(load_level('lost.tmx', art=True)); show(world)", "kept")
+    assert run_python(page, "messages") == ["lost.tmx: cannot find gone.png, so that art is not drawn"]
+
+
+def test_a_path_is_read_and_nothing_is_fetched(page, looks_like):
+    code = f"""
+Path("dropped").mkdir()
+Path("dropped/lost.tmx").write_text({MAPS["lost"]!r})
+Path("dropped/SHEET.png").write_bytes({PICTURES["art/sheet.png"]!r})
+Path("dropped/gone.png").write_text("no picture")
+js.performance.clearResourceTimings()
+world, messages = await warned(load_level(Path("dropped/lost.tmx"), art=True))
+show(world)"""
+    looks_like(code, "kept")
+    assert run_python(page, "messages") == [
+        "gone.png: this browser cannot read the picture, so it is not drawn"
+    ]
+    assert page.evaluate("performance.getEntriesByType('resource').filter((r) => /^http/.test(r.name))") == []
+
+
+@pytest.mark.parametrize("name", ["a.webp", "a.gif", "a.jpg"])
+def test_a_sprite_in_any_format_that_the_browser_reads(page, name):
+    expected = np.array(Image.open(io.BytesIO(FILES[name])).convert("RGBA"))[:, :, 3] > 0
+    code = f"(body,), _ = await warned(load_level({name!r})); body.name, body.shape.pixels"
+    assert run_python(page, code) == ["a", expected.tolist()]
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("show(await load_level('kept.tmx'))", r"ValueError: this world has no art: .*art=True"),
+        ("canvas.draw_level('kept.tmx')", "TypeError: draw_level takes a World"),
+        ("show(await load_level('kept.tmx', art=True), 3)", "TypeError: layers must be a layer's name"),
+        ("await load_level('a.gif', art=True)", "ValueError: art= is for Tiled maps and LDtk projects"),
+        ("await load_level('broken.webp')", r"FormatError: broken\.webp: it is no picture"),
+    ],
+)
+def test_a_mistake_is_named(page, code, message):
+    with pytest.raises(RuntimeError, match=message):
+        run_python(page, code)

@@ -1,0 +1,77 @@
+"""A damaged level either raises FormatError, or loads and can then be saved, restored and drawn."""
+
+import json
+import random
+
+import pytest
+
+import pycollide as pc
+from pycollide.formats import limits
+from pycollide.formats.levels.art import LevelArt
+from pycollide.formats.loading import OpenedFile
+from tests.browser.levels.ldtk_projects import PROJECTS
+from tests.browser.levels.tiled_maps import MAPS
+from tests.formats.files import scene, write
+from tests.formats.levels.ldtk import saved_apart, two_levels
+from tests.formats.test_mutations import change_bytes, change_token, change_value
+
+ROUNDS = 80
+FILES = {
+    **{name: json.dumps(content) for name, content in saved_apart(two_levels(), "apart").items()},
+    "game.ldtk": json.dumps(two_levels()),
+    **{f"{name}.ldtk": json.dumps(PROJECTS[name]) for name in ("entities", "backgrounds", "near")},
+    **{
+        f"{name}.tmx": MAPS[name]
+        for name in (
+            "hexagonal x odd",
+            "isometric objects",
+            "collection",
+            "groups",
+            "animated",
+            "parallax",
+            "repeating",
+        )
+    },
+}
+
+
+def load_and_draw(path):
+    """As a page does, up to where the numbers are handed to the canvas."""
+    opened = OpenedFile(path, None)
+    art = LevelArt(dict.fromkeys(opened.info().missing_pictures, (67, 71))) if opened.map else None
+    world = opened.world(None, None, art)
+    for body in world:
+        if isinstance(body.shape, pc.TileMap) and body.shape.grid.size:
+            body.tiles[0, 0] = 2
+    for each in art.passes(world, None, (0, 0, 700, 400)) if art else ():
+        for grain in (1, 100):
+            stamps = each.tiles((0, 0, 512, 512), grain) if each.tiles else each.objects
+            assert (stamps[:, 0] < len(art.looks)).all()
+    return world
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", FILES)
+def test_a_damaged_level_is_drawn_or_raises_format_error(tmp_path, name):
+    for each, text in FILES.items():
+        write(tmp_path, each, text)
+    original, opened = FILES[name].encode(), tmp_path / ("apart.ldtk" if "/" in name else name)
+    changes = [change_bytes, change_token, change_token, *[change_value] * 5 * original.startswith(b"{")]
+    loaded = 0
+    for seed in range(ROUNDS):
+        chance = random.Random(f"{name} {seed}")
+        write(tmp_path, name, chance.choice(changes)(original, chance))
+        try:
+            world = load_and_draw(opened)
+        except pc.FormatError as error:
+            assert str(error).startswith((opened.name, "apart/")), seed
+        else:
+            assert scene(pc.World.from_json(world.to_json())) == scene(world), seed
+            loaded += 1
+    assert 0 < loaded < ROUNDS
+
+
+def test_pictures_have_a_limit(monkeypatch, tmp_path):
+    monkeypatch.setattr(limits, "PICTURES", limits.Limit(1, "pictures"))
+    with pytest.raises(pc.FormatError, match="past the limit of 1 pictures"):
+        pc.inspect_file(write(tmp_path, "a.tmx", MAPS["collection"]))
