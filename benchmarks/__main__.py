@@ -13,7 +13,7 @@ from typing import Any
 from playwright.sync_api import Error as PageError
 
 from benchmarks import baseline, in_cpython, report, start
-from benchmarks.chromium import CHECK2D, RAPIER, Chromium
+from benchmarks.chromium import BOX2D, CHECK2D, RAPIER, Chromium
 from benchmarks.engines import Disagreement
 from benchmarks.rows import ROWS, Row
 from benchmarks.run import Run
@@ -63,7 +63,7 @@ def _measure(row: Row, settings: dict[str, Any], chromium: Chromium) -> dict[str
         run = Run(**settings)
         return run.result(start.measure(chromium.browser, run, row.measurement, row.arguments))
     measure = chromium.measure if row.place == "browser" else in_cpython.measure
-    extra = {"baseline_sources": baseline.sources()} if row.measurement == "drag" else {}
+    extra = {"baseline_sources": baseline.sources()} if row.measurement in ("drag", "draw") else {}
     return measure(row.measurement, row.arguments | extra, settings)
 
 
@@ -71,7 +71,7 @@ def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="benchmarks", description=__doc__, epilog=f"Rows: {', '.join(ROWS)}"
     )
-    can_profile = [name for name in ROWS if not name.startswith(("start", "memory"))]
+    can_profile = [name for name in ROWS if not name.startswith(("start", "memory", "churn"))]
     which = parser.add_mutually_exclusive_group()
     which.add_argument("--only", nargs="+", choices=ROWS, metavar="ROW", help="run only these rows")
     which.add_argument("--profile", choices=can_profile, metavar="ROW", help="cProfile pycollide in one row")
@@ -92,8 +92,8 @@ def _setup(chromium_version: str) -> list[str]:
         f"Browser: headless Chromium {chromium_version}, Pyodide {pins.PYODIDE.version}, "
         f"PyScript {pins.PYSCRIPT.version}, NumPy {pins.NUMPY.version}",
         f"Desktop: CPython {platform.python_version()}, NumPy {version('numpy')}",
-        f"Peers: Rapier SIMD {RAPIER.version}, Matter.js {pins.MATTER.version}, check2d {CHECK2D.version}, "
-        f"pymunk {version('pymunk')}, collision {version('collision')}",
+        f"Peers: Rapier SIMD {RAPIER.version}, box2d3-wasm {BOX2D.version}, Matter.js {pins.MATTER.version}, "
+        f"check2d {CHECK2D.version}, pymunk {version('pymunk')}, collision {version('collision')}",
     ]
 
 

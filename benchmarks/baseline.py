@@ -22,7 +22,7 @@ def sources() -> dict[str, str]:
     except (OSError, subprocess.CalledProcessError):
         raise RuntimeError(f"this row needs git, and a clone whose history reaches {COMMIT}") from None
     with zipfile.ZipFile(io.BytesIO(archive.stdout)) as files:
-        names = [name for name in files.namelist() if name.endswith(".py")]
+        names = [name for name in files.namelist() if name.endswith((".py", ".js"))]
         return {_renamed(name): _renamed(files.read(name).decode()) for name in names}
 
 

@@ -56,29 +56,45 @@ async def walkers(run: Run, count: int, frames: int) -> Samples:
     return samples
 
 
-async def game(run: Run, frames: int) -> Samples:
+class Room:
     """A character runs and jumps around a room of tiles in which 50 bodies bounce."""
-    tile, rows, columns = 32, 20, 60
-    grid = np.ones((rows, columns), int)
-    grid[1:-1, 1:-1] = 0
-    grid[-2, 8::12] = grid[-5, 10:50:3] = 1
-    world = pc.World()
-    world.add(pc.TileMap(grid, tile), kind="static")
-    scene = mixed_scene(50)
-    places = (2 + scene.start[:, :2] / scene.side * (columns - 4, rows - 9)) * tile
-    world.add_many(scene.shapes(), places, velocities=scene.steps[:, :2] * 120, restitution=1, group="ball")
-    hero = world.add(pc.Rect(-10, -28, 20, 28), position=(3 * tile, (rows - 1) * tile), kind="kinematic")
-    fall = 0.0
-    clock = itertools.count()
 
-    def frame() -> None:
-        nonlocal fall
-        tick = next(clock)
-        pace = 200 if tick // 240 % 2 == 0 else -200
-        move = world.move_and_slide(hero, (pace * DT, fall * DT), groups=["default"])
-        fall = (-450 if move.on_wall else 0) if move.on_floor else fall
-        fall += 1200 * DT
-        for contact in world.step(DT).began.between("default", "ball"):
-            contact.b.data = tick
+    jump, gravity = 450, 1200
 
-    return run.alone(frame, frames)
+    def __init__(self) -> None:
+        tile, rows, columns = 32, 20, 60
+        # Row, column, rows and columns of each block of tiles.
+        blocks = [(0, 0, 1, columns), (rows - 1, 0, 1, columns), (0, 0, rows, 1), (0, columns - 1, rows, 1)]
+        blocks += [(rows - 2, column, 1, 1) for column in range(8, columns, 12)]
+        blocks += [(rows - 5, column, 1, 1) for column in range(10, 50, 3)]
+        grid = np.zeros((rows, columns), int)
+        for row, column, down, across in blocks:
+            grid[row : row + down, column : column + across] = 1
+        self.scene = scene = mixed_scene(50)
+        scene.start[:, :2] = (2 + scene.start[:, :2] / scene.side * (columns - 4, rows - 9)) * tile
+        velocities, figure = scene.steps[:, :2] * 120, (3 * tile, (rows - 1) * tile - 28, 20, 28)
+        self.description = {
+            "velocities": velocities.tolist(),
+            "walls": (np.array(blocks)[:, [1, 0, 3, 2]] * tile).tolist(),
+            "hero": figure,
+            "dt": DT,
+        }
+        self._world = world = pc.World()
+        world.add(pc.TileMap(grid, tile), kind="static")
+        world.add_many(scene.shapes(), scene.start[:, :2], velocities=velocities, restitution=1, group="ball")
+        self._hero = world.add(pc.Rect(0, 0, *figure[2:]), figure[:2], kind="kinematic")
+        self._fall, self.hits, self.grounded = 0.0, 0, 0
+
+    def pace(self, tick: int) -> float:
+        return 200 if tick // 240 % 2 == 0 else -200
+
+    def frame(self, tick: int) -> None:
+        motion = self.pace(tick) * DT, self._fall * DT
+        move = self._world.move_and_slide(self._hero, motion, groups=["default"])
+        if move.on_floor:
+            self.grounded += 1
+            self._fall = -self.jump if move.on_wall else 0
+        self._fall += self.gravity * DT
+        for contact in self._world.step(DT).began.between("ball"):
+            contact.a.data = tick
+            self.hits += 1

@@ -15,11 +15,22 @@ from pycollide.cli.archives import Files, write_whole
 from pycollide.cli.download import fetch
 from tests.support.browser import CHROMIUM_FLAGS, chromium_path
 
+_DELUXE = "build/dist/es/deluxe/Box2D.deluxe"  # the build with SIMD
+
 CHECK2D = pins.Package(
     "npm",
     "check2d",
     "9.36.4",
     {"esm/index.js": "3e87060473eda6dbeb49b405aa81fc43223900fa23cb43756b1c4b3cc8d6d538"},
+)
+BOX2D = pins.Package(
+    "npm",
+    "box2d3-wasm",
+    "5.2.0",
+    {
+        f"{_DELUXE}.mjs": "4357cc752c2f3727af961a1b3bfa83fec2f3c3dc4fcc59c85fca2f4c3988db39",
+        f"{_DELUXE}.wasm": "316c19e22c13e316b937a1092012485d6b7a530a78b9b1c02180d5abc0f66351",
+    },
 )
 RAPIER = pins.Package(
     "npm",
@@ -91,6 +102,8 @@ def _generated_files() -> Files:
     return {
         "main.py": _MAIN.encode(),
         "benchmarks/vendor/check2d.js": fetch(CHECK2D)["esm/index.js"],
+        "benchmarks/vendor/box2d.mjs": fetch(BOX2D)[f"{_DELUXE}.mjs"],
+        "benchmarks/vendor/Box2D.deluxe.wasm": fetch(BOX2D)[f"{_DELUXE}.wasm"],
         "benchmarks/vendor/rapier.js": fetch(RAPIER)["rapier.mjs"],
     }
 

@@ -4,59 +4,31 @@ import asyncio
 import collections
 import functools
 import gc
+import importlib
 import itertools
-import json
 import tracemalloc
 from collections.abc import Callable
 from typing import Any
 
 import js
 import numpy as np
-from pyodide.ffi import create_once_callable, to_js
+from pyodide.ffi import create_once_callable
 
 import pycollide as pc
-from benchmarks.characters import game, walkers
+from benchmarks import baseline
+from benchmarks.characters import Room, walkers
 from benchmarks.costs import cost
-from benchmarks.engines import Disagreement, Ours, Peer, check_pairs, compare, same_frames
+from benchmarks.engines import Disagreement, Ours, check_pairs, compare, same_frames
+from benchmarks.js_peers import CHECK2D, MATTER, RAPIER, JsPhysics, create
 from benchmarks.pairs import drag
+from benchmarks.piles import race_piles
 from benchmarks.run import OURS, TURN, Run, Samples
 from benchmarks.scenes import DT, RAY_LENGTH, Array, Scene, mixed_scene
-from pycollide.browser import Canvas, Worker
+from pycollide.browser import Worker
 
 LEAST_BYTES_A_BODY = 56
 WORKER_START_SECONDS = 120
 WORKER_LEAST_BODIES = 4000  # a lighter scene would never start the worker
-
-
-class JsEngine:
-    """One of the classes in peers/. It times itself, so crossing from Python costs it nothing."""
-
-    def __init__(self, class_name: str, scene: Scene, setting: Any) -> None:
-        bodies = zip(scene.start.tolist(), scene.radii.tolist(), scene.outlines, strict=True)
-        description = json.dumps({"bodies": list(bodies), "moving": scene.moving, "setting": setting})
-        self._engine = js.peers.create(class_name, description)
-
-    def play(self, poses: Array) -> float:
-        return float(js.peers.time(self._engine, "play", to_js(poses.ravel())))
-
-    def pairs(self) -> Array:
-        return np.frombuffer(js.Int32Array.new(self._engine.pairs()).to_bytes(), np.int32).reshape(-1, 2)
-
-    def cast(self, rays: Array) -> float:
-        return float(js.peers.time(self._engine, "cast", to_js(rays.ravel()), RAY_LENGTH))
-
-    def distances(self) -> Array:
-        return np.frombuffer(self._engine.distances.to_bytes())
-
-    def close(self) -> None:
-        js.peers.close(self._engine)
-
-
-CHECK2D = Peer("check2d", functools.partial(JsEngine, "Check2d"), {f"padding {p}": p for p in (0, 2, 5, 12)})
-# Matter rounds corners to three decimals, and a circle is a polygon of at least ten sides.
-MATTER = Peer("Matter.js", functools.partial(JsEngine, "Matter"), rounding=0.01, circle_error=0.05)
-# Rapier computes in 32 bits.
-RAPIER = Peer("Rapier SIMD", functools.partial(JsEngine, "Rapier"), rounding=0.05)
 
 
 async def measure(name: str, arguments: dict[str, Any], settings: dict[str, Any]) -> dict[str, Any]:
@@ -163,10 +135,55 @@ async def memory(run: Run, count: int) -> Samples:
     return {OURS: [held / scene.moving]}
 
 
-async def step(run: Run, count: int, frames: int) -> Samples:
-    scene = mixed_scene(run.bodies(count))
-    world = _bouncing_world(scene)
-    return run.alone(lambda: world.step(DT), frames)
+async def churn(run: Run, frames: int) -> Samples:
+    """What a world holds after many frames of adding and removing, against what it held early on."""
+    shapes, rng = mixed_scene(20).shapes(), np.random.default_rng(0)
+    frames, held = run.frames(frames), []
+    tracemalloc.start()
+    world = _bouncing_world(mixed_scene(20))
+    living = collections.deque[pc.Body]()
+    for frame in range(1, frames + 1):
+        shape = shapes[frame % len(shapes)].transformed(angle=frame)
+        living.append(world.add(shape, rng.uniform(10, 90, 2), velocity=rng.uniform(-99, 99, 2)))
+        if len(living) > 10:
+            world.remove(living.popleft())
+        world.step(DT)
+        if frame in (frames // 10, frames):
+            gc.collect()
+            held.append(tracemalloc.get_traced_memory()[0] / 1000)
+    tracemalloc.stop()
+    return {OURS: held[1:], "after a tenth": held[:1]}
+
+
+async def step(run: Run, counts: dict[str, int], frames: int) -> Samples:
+    worlds = {name: _bouncing_world(mixed_scene(run.bodies(count))) for name, count in counts.items()}
+    steps = {name: functools.partial(run.timed, world.step) for name, world in worlds.items()}
+    return run.race({name: (play, itertools.repeat(DT)) for name, play in steps.items()}, frames)
+
+
+async def pile(run: Run, count: int, falls: int) -> Samples:
+    classes = {"Box2D SIMD": "Box2dPile", RAPIER.name: "RapierPile"}
+    peers = {name: functools.partial(JsPhysics, class_name) for name, class_name in classes.items()}
+    return race_piles(run, count, falls, dict(peers))
+
+
+async def game(run: Run, frames: int, warm_up: int) -> Samples:
+    room = Room()
+    twin = create("RapierGame", room.scene, **room.description)
+
+    def play_twin(tick: int) -> float:
+        return float(js.peers.time(twin, "frame", room.pace(tick), room.jump, room.gravity))
+
+    players = {OURS: functools.partial(run.timed, room.frame)} | (
+        {} if run.profile else {RAPIER.name: play_twin}
+    )
+    samples = run.race({name: (play, itertools.count()) for name, play in players.items()}, frames, warm_up)
+    for name, engine in zip(players, (room, twin), strict=False):
+        if not (engine.hits and engine.grounded):
+            raise Disagreement(f"in {name}, the character never stood or no body was hit")
+        run.notes.append(f"{name}: {engine.hits:,} hits, {engine.grounded:,} frames on a floor")
+    js.peers.close(twin)
+    return samples
 
 
 async def rollback(run: Run, count: int, frames: int) -> Samples:
@@ -187,27 +204,40 @@ async def rollback(run: Run, count: int, frames: int) -> Samples:
     return {OURS: rollbacks[warm_up:], "one step": steps[warm_up:]}
 
 
-async def draw(run: Run, count: int, frames: int) -> Samples:
+async def draw(run: Run, count: int, frames: int, baseline_sources: dict[str, str]) -> Samples:
     scene = mixed_scene(run.bodies(count))
-    ours = Ours(run, scene)
-    canvas = Canvas()
+    libraries = (
+        {OURS: pc} if run.profile else {OURS: pc, baseline.COMMIT: baseline.imported(baseline_sources)}
+    )
+    painters = {name: _painter(run, library, scene) for name, library in libraries.items()}
+    samples: Samples = {name: [] for name in painters}
+    for frame, poses in enumerate(itertools.islice(scene.poses(), TURN + run.frames(frames))):
+        if frame == TURN:
+            run.start_measuring()
+        for name, paint in painters.items():
+            await _next_frame()
+            samples[name].append(paint(poses))
+    for element in list(js.document.querySelectorAll("canvas")):
+        element.remove()
+    return {name: times[TURN:] for name, times in samples.items()}
+
+
+def _painter(run: Run, library: Any, scene: Scene) -> Callable[[Array], float]:
+    world = library.World()
+    bodies = world.add_many(scene.shapes(library), scene.start[:, :2])
+    canvas = importlib.import_module(f"{library.__name__}.browser").Canvas()
     canvas.fit((0, 0, scene.side, scene.side))
 
     def paint() -> None:
         canvas.clear("white")
-        canvas.draw_world(ours.world, "steelblue")
+        canvas.draw_world(world, "steelblue")
 
-    times = []
-    warm_up = 5
-    for frame, poses in enumerate(itertools.islice(scene.poses(), warm_up + run.frames(frames))):
-        if frame == warm_up:
-            run.start_measuring()
-        ours.write(poses[:, :2], poses[:, 2])
-        ours.detect()
-        await _next_frame()
-        times.append(run.timed(paint))
-    canvas.element.remove()
-    return {OURS: times[warm_up:]}
+    def play(poses: Array) -> float:
+        bodies.positions, bodies.angles = poses[:, :2], poses[:, 2]
+        world.detect()
+        return run.timed(paint)
+
+    return play
 
 
 def _bouncing_world(scene: Scene) -> pc.World:
@@ -234,5 +264,8 @@ async def _next_frame() -> None:
 
 MEASUREMENTS: dict[str, Callable[..., Any]] = {
     each.__name__: each
-    for each in (contacts, growth, worker, rays, memory, step, rollback, draw, game, walkers, drag, cost)
+    for each in (
+        *(contacts, growth, worker, rays, memory, churn, step, pile, rollback),
+        *(draw, game, walkers, drag, cost),
+    )
 }

@@ -1,5 +1,6 @@
 """The rows that run on the desktop."""
 
+import functools
 import itertools
 import math
 import time
@@ -13,8 +14,9 @@ import pymunk.batch
 
 import pycollide as pc
 from benchmarks.engines import Disagreement, Peer, compare
+from benchmarks.piles import FRICTION, GRAVITY, Pile, race_piles
 from benchmarks.run import OURS, Run, Samples
-from benchmarks.scenes import Array, Scene, mixed_scene, regular_outline
+from benchmarks.scenes import DT, Array, Scene, mixed_scene, regular_outline
 
 HEXAGON_PAIRS = 100
 
@@ -33,8 +35,7 @@ class Pymunk:
         ):
             body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
             body.position, body.angle = (x, y), angle
-            corners = [(corner_x, corner_y) for corner_x, corner_y in outline or []]
-            shape = pymunk.Poly(body, corners) if corners else pymunk.Circle(body, radius)
+            shape = _shape_for(body, radius, outline)
             shape.sensor = True
             self._space.add(body, shape)
             self._numbers[body.id] = len(self._numbers)
@@ -61,6 +62,40 @@ class Pymunk:
         del self._space
 
 
+class PymunkPhysics:
+    def __init__(self, pile: Pile) -> None:
+        self._space, scene = pymunk.Space(), pile.scene
+        self._space.gravity = 0, GRAVITY
+        self._bodies = [pymunk.Body() for _ in scene.radii]
+        for body, (x, y, angle), radius, outline in zip(
+            self._bodies, scene.start.tolist(), scene.radii.tolist(), scene.outlines, strict=True
+        ):
+            body.position, body.angle = (x, y), angle
+            shape = _shape_for(body, radius, outline)
+            shape.density = 1
+            self._space.add(body, shape)
+        for x, y, width, height in pile.walls:
+            bounds = pymunk.BB(x, y, x + width, y + height)
+            self._space.add(pymunk.Poly.create_box_bb(self._space.static_body, bounds))
+        for each in self._space.shapes:
+            each.friction = math.sqrt(FRICTION)  # a pair's is the product
+
+    def step(self) -> float:
+        start = time.perf_counter()
+        self._space.step(DT)
+        return (time.perf_counter() - start) * 1000
+
+    def poses(self) -> Array:
+        return np.array([(*body.position, body.angle) for body in self._bodies])
+
+    def close(self) -> None:
+        del self._space
+
+
+def _shape_for(body: pymunk.Body, radius: float, outline: list[list[float]] | None) -> pymunk.Shape:
+    return pymunk.Poly(body, [(x, y) for x, y in outline]) if outline else pymunk.Circle(body, radius)
+
+
 def measure(name: str, arguments: dict[str, Any], settings: dict[str, Any]) -> dict[str, Any]:
     run = Run(**settings)
     return run.result(MEASUREMENTS[name](run, **arguments))
@@ -69,6 +104,53 @@ def measure(name: str, arguments: dict[str, Any], settings: dict[str, Any]) -> d
 def contacts(run: Run, count: int, frames: int) -> Samples:
     peer = Peer("pymunk", Pymunk, {"its tree": False, "a spatial hash": True}, trial_bodies=count)
     return compare(run, mixed_scene, count, [peer], frames)
+
+
+def pile(run: Run, count: int, falls: int) -> Samples:
+    return race_piles(run, count, falls, {"pymunk": PymunkPhysics})
+
+
+def handles(run: Run, work: str, frames: int) -> Samples:
+    """Microseconds for one body or one contact, in rows of overlapping discs."""
+    places = [(15.0 * (number % 20), 30.0 * (number // 20)) for number in range(400)]
+    world, space = pc.World(), pymunk.Space()
+    ours = list(world.add_many(pc.Circle(0, 0, 10), places))
+    theirs = [pymunk.Body(1, 1) for _ in places]
+    for body, place in zip(theirs, places, strict=True):
+        body.position = place
+        space.add(body, pymunk.Circle(body, 10))
+    contacts = world.detect()
+    space.step(DT)
+
+    def read(bodies: list[Any]) -> list[Any]:
+        return [body.position for body in bodies]
+
+    def write(bodies: list[Any]) -> list[Any]:
+        for body in bodies:
+            body.position = 3.5, 4.5
+        return bodies
+
+    def loop_over_ours() -> list[Any]:
+        return [(contact.a, contact.b, contact.normal) for contact in contacts]
+
+    def loop_over_theirs() -> list[Any]:
+        met: list[Any] = []
+        for body in theirs[::2]:  # each contact has one of these
+            body.each_arbiter(lambda arbiter: met.append((*arbiter.bodies, arbiter.normal)))
+        return met
+
+    pair: tuple[Callable[[], list[Any]], ...] = (loop_over_ours, loop_over_theirs)
+    if work != "loop":
+        pair = tuple(functools.partial(read if work == "read" else write, each) for each in (ours, theirs))
+    count = len(pair[0]())
+    if not count == len(pair[1]()) > 0:
+        raise Disagreement("the two libraries do not go through as many things")
+
+    def per_item(each: Callable[[], object]) -> float:
+        return run.timed(each) * 1000 / count
+
+    works = dict(zip([OURS] if run.profile else [OURS, "pymunk"], pair, strict=False))
+    return run.race({name: (per_item, itertools.repeat(each)) for name, each in works.items()}, frames)
 
 
 def hexagons(run: Run, frames: int) -> Samples:
@@ -106,4 +188,6 @@ def hexagons(run: Run, frames: int) -> Samples:
     return run.race({name: (per_pair, itertools.repeat(work)) for name, work in works.items()}, frames)
 
 
-MEASUREMENTS: dict[str, Callable[..., Samples]] = {"contacts": contacts, "hexagons": hexagons}
+MEASUREMENTS: dict[str, Callable[..., Samples]] = {
+    each.__name__: each for each in (contacts, pile, handles, hexagons)
+}

@@ -39,10 +39,14 @@ def _cost(name: str, title: str, scene: str, limit: float, variants: dict[str, A
     return Row(name, title, "browser", "cost", arguments, Target(limit), "µs")
 
 
+def _handles(name: str, title: str) -> Row:
+    return Row(name, title, "cpython", "handles", {"work": name, "frames": 200}, Target(1), "µs")
+
+
 _QUARTER_FRAME_MS = 1000 / 60 / 4
 
 _ALL = [
-    _contacts("mixed-100", "Mixed scene, 100 bodies", 1 / 0.7, count=100, frames=2000),
+    _contacts("mixed-100", "Mixed scene, 100 bodies", 1, count=100, frames=2000),
     _contacts("mixed-1k", "Mixed scene, 1,000 bodies", 1 / 3, count=1000, frames=300),
     _contacts("mixed-10k", "Mixed scene, 10,000 bodies", 1 / 4, count=10_000, frames=80),
     _contacts("mixed-50k", "Mixed scene, 50,000 bodies", 1 / 5, count=50_000, frames=30),
@@ -79,10 +83,29 @@ _ALL = [
     Row(
         "memory", "Memory a body, at 100,000", "browser", "memory", {"count": 100_000}, Target(1000), "bytes"
     ),
-    _page("step", "Mixed scene, 10,000: step", "step", count=10_000, frames=60),
+    Row(
+        "churn",
+        "Memory after 100,000 frames of churn",
+        "browser",
+        "churn",
+        {"frames": 100_000},
+        Target(1.1),
+        "kB",
+    ),
+    _page(
+        "step",
+        "Mixed scene, 10,000: step",
+        "step",
+        Target(13),
+        counts={OURS: 10_000, "1,000 bodies": 1000},
+        frames=60,
+    ),
+    _page(
+        "pile", "A pile of 1,000 turning bodies", "pile", Target(1 / 0.6, "Box2D SIMD"), count=1000, falls=3
+    ),
     _page("rollback", "snapshot and restore, 1,000 bodies", "rollback", Target(1), count=1000, frames=200),
-    _page("draw", "Drawing 10,000: script time", "draw", count=10_000, frames=40),
-    _page("game", "Game frame: a character, 50 bodies, tiles", "game", frames=600),
+    _page("draw", "Drawing 10,000: script time", "draw", Target(0.5), count=10_000, frames=40),
+    _page("game", "Game frame: a character, 50 bodies, tiles", "game", Target(1), frames=2400, warm_up=4800),
     _page("walkers", "200 move_and_slide calls", "walkers", Target(_QUARTER_FRAME_MS), count=200, frames=300),
     _page("stars", "collide on two 30-point stars", "drag", Target(1 / 15), kind="star", frames=200),
     _page(
@@ -136,6 +159,12 @@ _ALL = [
         {"count": 10_000, "frames": 100},
         Target(1 / 4),
     ),
+    Row(
+        "cpython-pile", "CPython, a pile of 1,000", "cpython", "pile", {"count": 1000, "falls": 3}, Target(1)
+    ),
+    _handles("read", "CPython, reading a position"),
+    _handles("write", "CPython, writing a position"),
+    _handles("loop", "CPython, a contact in a loop"),
     Row(
         "hexagons",
         "CPython, collide on two hexagons",

@@ -59,15 +59,17 @@ class Run:
         for play, inputs in engines.values():
             for frame in itertools.islice(inputs, max(warm_up, frames // 4)):
                 play(frame)
+        return self.in_turns(engines, frames)
+
+    def in_turns(
+        self, engines: Mapping[str, tuple[Callable[[Frame], float], Iterator[Frame]]], frames: int
+    ) -> Samples:
         self.start_measuring()
         samples: Samples = {name: [] for name in engines}
         for _ in range(frames // TURN):
             for name, (play, inputs) in engines.items():
                 samples[name] += map(play, list(itertools.islice(inputs, TURN)))
         return samples
-
-    def alone(self, frame: Callable[[], object], frames: int) -> Samples:
-        return self.race({OURS: (self.timed, itertools.repeat(frame))}, frames)
 
     def result(self, samples: Samples) -> dict[str, Any]:
         """A row's outcome, fit for JSON."""

@@ -1,12 +1,15 @@
-// The JavaScript engines behind one interface, for benchmarks/in_browser.py.
+// The JavaScript engines behind one interface, for benchmarks/js_peers.py.
 //
-// A class is built from {bodies: [[[x, y, angle], radius, outline or null], ...], moving, setting}, and has
-// play(poses), pairs() and perhaps cast(rays, length). Circles are not turned, as that changes nothing.
+// A class is built from {bodies: [[[x, y, angle], radius, outline or null], ...], ...}. One that only detects
+// has play(poses), pairs() and perhaps cast(rays, length), and does not turn its circles. A pile has step()
+// and poses().
+import { Box2dPile } from "./box2d.js";
 import { Check2d } from "./check2d.js";
 import { Matter } from "./matter.js";
 import { Rapier } from "./rapier.js";
+import { RapierGame, RapierPile } from "./rapier_motion.js";
 
-const classes = { Check2d, Matter, Rapier };
+const classes = { Box2dPile, Check2d, Matter, Rapier, RapierGame, RapierPile };
 
 export function create(name, description) {
   return new classes[name](JSON.parse(description));

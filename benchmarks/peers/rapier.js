@@ -1,13 +1,13 @@
 import RAPIER from "../vendor/rapier.js";
 
 await RAPIER.init();
+export { RAPIER };
 const { ActiveCollisionTypes, ColliderDesc, Ray, RigidBodyDesc, World } = RAPIER;
 
 // Kinematic bodies, so that a step solves nothing. Colliders with no body would report no pairs.
 export class Rapier {
   constructor({ bodies, moving }) {
-    this.world = new World({ x: 0, y: 0 });
-    this.world.lengthUnit = 15;
+    this.world = newWorld(0);
     this.world.numSolverIterations = 1;
     this.world.maxCcdSubsteps = 0;
     this.members = bodies.map(([[x, y, angle], radius, outline], number) => {
@@ -68,7 +68,13 @@ export class Rapier {
   }
 }
 
-function colliderFor(radius, outline) {
+export function newWorld(gravity) {
+  const world = new World({ x: 0, y: gravity });
+  world.lengthUnit = 15;
+  return world;
+}
+
+export function colliderFor(radius, outline) {
   if (!outline) return ColliderDesc.ball(radius);
   // A cuboid has faster routines than a general polygon.
   const [first, second, third] = outline;
