@@ -96,5 +96,4 @@ class Room:
             self._fall = -self.jump if move.on_wall else 0
         self._fall += self.gravity * DT
         for contact in self._world.step(DT).began.between("ball"):
-            contact.a.data = tick
-            self.hits += 1
+            self.hits += contact.a is not contact.b

@@ -5,7 +5,7 @@ _SHARED = """
     cdef int count, room
 
     def __dealloc__(self):
-        PyMem_Free(self.data)
+        {release}PyMem_Free(self.data)
 
     def __len__(self):
         return self.count
@@ -92,6 +92,34 @@ _PACKING = """
         return PyBytes_FromStringAndSize(<char*>self.data, self.count * sizeof({item}))
 """
 
+# For objects that can be in no cycle of references.
+_LEAVES = """
+@cython.final
+@cython.no_gc
+cdef class {name}:{shared}
+    cdef inline {item} get(self, int index):
+        return <{item}>self.data[{index}]
+
+    cdef inline int set(self, int index, {item} item) except -1:
+        Py_XDECREF(self.data[{index}])
+        Py_INCREF(item)
+        self.data[index] = <PyObject*>item
+        return 0
+
+    cdef inline int append(self, {item} item) except -1:
+        if self.count == self.room:
+            self.reserve(<Int64>self.count + 1)
+        Py_INCREF(item)
+        self.data[self.count] = <PyObject*>item
+        self.count += 1
+        return 0
+
+    cdef inline void truncate(self, int count) noexcept:
+        while self.count > max(0, count):
+            self.count -= 1
+            Py_XDECREF(self.data[self.count])
+"""
+
 # A Python list owns the objects, so that the garbage collector sees them. Reading goes by the C array.
 # It never shrinks, since resizing it costs more than the rest of a refill: a spare slot holds None.
 _OBJECTS = """
@@ -134,12 +162,15 @@ def list_name(item: str) -> str:
     return f"List_{item}"
 
 
-def list_class(item: str, c_type: str, *, holds_objects: bool, packs: bool, checked: bool) -> str:
+def list_class(
+    item: str, c_type: str, *, holds_objects: bool, is_collected: bool, packs: bool, checked: bool
+) -> str:
     """`packs` adds `load` and `dump`. `checked` makes a bad index raise."""
-    template = _OBJECTS if holds_objects else _VALUES + _PACKING * packs
+    template = _OBJECTS if is_collected else _LEAVES if holds_objects else _VALUES + _PACKING * packs
     return template.replace("{shared}", _SHARED).format(
         name=list_name(item),
         item=c_type,
+        release="self.truncate(0); " if template is _LEAVES else "",
         stored="PyObject*" if holds_objects else c_type,
         slot="void*" if holds_objects else c_type,
         index="_checked(index, self.count)" if checked else "index",

@@ -33,6 +33,9 @@ _WASM += [
     "-mllvm",
     "-inline-threshold=700",
 ]
+# Pass a struct's fields as arguments, and not a copy in memory. Do not add the multivalue feature, which
+# would return them so too: LLVM then gives wrong answers.
+_WASM += ["-Xclang", "-target-abi", "-Xclang", "experimental-mv"]
 _WASM_SIZES = {"INT": 4, "LONG": 4, "LONG_LONG": 8, "SIZE_T": 4, "VOID_P": 4, "WCHAR_T": 4}
 _WASM_HAS = ["SSIZE_T", "SYS_TYPES_H", "ERRNO_H", "WCHAR_H", "PTHREAD_H"]
 _WASM_LINK = ["--experimental-pic", "-shared", "--unresolved-symbols=import-dynamic", "--strip-all"]

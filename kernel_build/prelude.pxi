@@ -4,12 +4,31 @@ from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.list cimport PyList_SetItem
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
-from cpython.ref cimport Py_INCREF, PyObject
+from cpython.ref cimport Py_INCREF, Py_XDECREF, PyObject
 from libc.math cimport floor, fmod, sqrt
 from libc.string cimport memcpy, memmove
 
 cdef extern from "math.h":
     const double inf "((double)INFINITY)"
+
+cdef extern from *:
+    """
+    /* Under the stable ABI, Cython counts every reference through a call into the interpreter. A small count
+       is a plain number in every version, so only the last reference and immortal objects need that call. */
+    static inline void _hold(PyObject* item) {
+        if ((size_t)item->ob_refcnt < 0x10000000) item->ob_refcnt++; else _Py_IncRef(item);
+    }
+    static inline void _release(PyObject* item) {
+        if ((size_t)item->ob_refcnt - 2 < 0x10000000) item->ob_refcnt--; else _Py_DecRef(item);
+    }
+    static inline void _release_any(PyObject* item) { if (item) _release(item); }
+    #undef Py_INCREF
+    #undef Py_DECREF
+    #undef Py_XDECREF
+    #define Py_INCREF(item) _hold((PyObject*)(item))
+    #define Py_DECREF(item) _release((PyObject*)(item))
+    #define Py_XDECREF(item) _release_any((PyObject*)(item))
+    """
 
 ctypedef long long Int64
 

@@ -39,6 +39,7 @@ def translate(kernel: Path, *, checked: bool) -> Translation:
             item,
             _C_NUMBERS.get(item, item),
             holds_objects=item in definitions.classes,
+            is_collected=item in definitions.collected,
             packs=item in rewriter.packed,
             checked=checked,
         )

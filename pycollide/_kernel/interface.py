@@ -43,7 +43,7 @@ from pycollide._kernel.motion.queries.places import (
     nearest_body,
     pairs_within,
 )
-from pycollide._kernel.motion.queries.rays import cast_figure, cast_ray, cast_rays
+from pycollide._kernel.motion.queries.rays import HitRecord, cast_figure, cast_ray, cast_rays
 from pycollide._kernel.motion.queries.sight import visible_outline
 from pycollide._kernel.motion.replay import (
     listed_memory,
@@ -77,6 +77,7 @@ __all__ = [
     "Choice",
     "Figure",
     "Geometry",
+    "HitRecord",
     "Moment",
     "Role",
     "Selection",

@@ -1,6 +1,8 @@
 """What `detect` and `step` return."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import repeat
 from typing import Any, TypeAlias, overload
 
 import numpy as np
@@ -19,11 +21,16 @@ _Sides: TypeAlias = tuple[tuple[Choice, Choice], ...] | None
 ANY_BODY = Choice(None)
 
 
+@lru_cache(maxsize=64)
+def _in_group(name: str) -> Choice:
+    return Choice((name,))
+
+
 def _checked_side(simulation: Simulation, side: Any) -> Choice:
     if side is None:
         return ANY_BODY
     if type(side) is str:
-        return Choice((side,))
+        return _in_group(side)
     single = isinstance(side, str | Body | Bodies | dict) or not isinstance(side, Iterable)
     items = [side] if single else list(side)
     for item in items:
@@ -145,7 +152,10 @@ class Contacts:
 
     def between(self, a: Side, b: Side = None) -> "Contacts":
         """The pairs of an `a` and a `b`, in that order: each a group, body or batch, a list, or None."""
-        pair = _checked_side(self._simulation, a), _checked_side(self._simulation, b)
+        pair = (
+            _in_group(a) if type(a) is str else _checked_side(self._simulation, a),
+            ANY_BODY if b is None else _checked_side(self._simulation, b),
+        )
         sides = None if self._sides is None else (*self._sides, pair)
         return Contacts(self._simulation, self._selection.between(*pair), sides)
 
@@ -153,7 +163,12 @@ class Contacts:
         return len(self._selection)
 
     def __iter__(self) -> Iterator[Contact]:
-        return (Contact(self._simulation, self._selection, index) for index in range(len(self._selection)))
+        count = len(self._selection)
+        return (
+            map(Contact, repeat(self._simulation), repeat(self._selection), range(count))
+            if count
+            else iter(())
+        )
 
     @overload
     def __getitem__(self, key: int | np.integer[Any]) -> Contact: ...

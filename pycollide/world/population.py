@@ -21,6 +21,7 @@ from pycollide.world.settings import (
     Settings,
     check,
     checked_settings,
+    group_choice,
     group_names,
     one_of,
     traits_of,
@@ -225,11 +226,10 @@ class Population:
         ]
 
     def _choice(self, groups: GroupNames, exclude: SomeBodies | None = None) -> _kernel.Choice:
-        if groups is None and exclude is None:
-            return ANY_BODY
+        if exclude is None:
+            return ANY_BODY if groups is None else group_choice(groups, "groups")
         choice = _kernel.Choice(None if groups is None else group_names(groups, "groups"))
-        if exclude is not None:
-            choice.take(batch_of(self._simulation, exclude, "exclude"), True)
+        choice.take(batch_of(self._simulation, exclude, "exclude"), True)
         return choice
 
     def _living(self, body: Body, name: str) -> _kernel.Ticket:

@@ -1,8 +1,9 @@
 """What a world's queries return."""
 
-from typing import Any, ClassVar, NamedTuple
+from functools import partial
+from typing import ClassVar, NamedTuple
 
-from pycollide._kernel import Simulation, Ticket
+from pycollide._kernel import HitRecord, Simulation
 from pycollide._numbers import TOLERANCE, Floats, Vec
 from pycollide.shapes import Point, TileMap
 from pycollide.world.body import Body, body_of
@@ -12,39 +13,36 @@ _PROBE = Point(0, 0)
 
 
 class _WorldHit:
-    """Reads the kernel's description of a hit when asked, as most of a character's are never looked at."""
+    """Reads the kernel's record of a hit when asked, as most of a character's are never looked at."""
 
     __slots__ = ("_found", "_simulation")
     _measure: ClassVar[str]
 
-    def __init__(
-        self, simulation: Simulation, found: tuple[Ticket, Any, Vec, float, float, Vec, Vec]
-    ) -> None:
-        """`found` is the body, its settings, position and angle, and how far or when, where
-        and which way it was hit.
-        """
+    def __init__(self, simulation: Simulation, found: HitRecord) -> None:
         self._simulation, self._found = simulation, found
 
     @property
     def body(self) -> Body:
-        return body_of(self._simulation, self._found[0])
+        return body_of(self._simulation, self._found.ticket)
 
     @property
     def point(self) -> Vec:
-        return self._found[5]
+        point: Vec = self._found.point()
+        return point
 
     @property
     def normal(self) -> Vec:
         """Out of the surface that was hit."""
-        return self._found[6]
+        normal: Vec = self._found.normal()
+        return normal
 
     @property
     def cell(self) -> tuple[int, int] | None:
         """The row and column that was hit, if the body is a TileMap."""
-        shape, position, angle = self._found[1].shape, self._found[2], self._found[3]
+        shape = self._found.traits.settings.shape
         if not isinstance(shape, TileMap):
             return None
-        tiles, (x, y), (nx, ny) = shape._canonical._figure.at(*position, angle), self.point, self.normal
+        tiles, (x, y), (nx, ny) = shape._canonical._figure.at(*self._found.pose()), self.point, self.normal
         hair = 1024 * TOLERANCE * max(map(abs, tiles.bounds()))
         # Just under the surface there is one cell; the wider look finds a tile with no inside.
         for depth, margin in ((4 * hair, 0.0), (0.0, hair)):
@@ -53,13 +51,16 @@ class _WorldHit:
                 return int(cells[0, 0]), int(cells[0, 1])
         return None
 
+    def _fields(self) -> tuple[object, ...]:
+        return self._found.ticket, self._found.when, self.point, self.normal
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, _WorldHit) or other._measure != self._measure:
             return NotImplemented
-        return self._found[0] is other._found[0] and self._found[4:] == other._found[4:]
+        return self._fields() == other._fields()
 
     def __hash__(self) -> int:
-        return hash((self._found[0], *self._found[4:]))
+        return hash(self._fields())
 
     def __repr__(self) -> str:
         fields = ", ".join(
@@ -74,7 +75,7 @@ class WorldRayHit(_WorldHit):
 
     @property
     def distance(self) -> float:
-        return self._found[4]
+        return self._found.when
 
 
 class WorldSweepHit(_WorldHit):
@@ -83,15 +84,7 @@ class WorldSweepHit(_WorldHit):
 
     @property
     def time(self) -> float:
-        return self._found[4]
-
-
-def sweep_hits(simulation: Simulation, described: list[Any]) -> tuple[WorldSweepHit, ...]:
-    """Without calling the constructor, as calls are dear in the browser."""
-    for index, found in enumerate(described):
-        hit = described[index] = object.__new__(WorldSweepHit)
-        hit._simulation, hit._found = simulation, found
-    return tuple(described)
+        return self._found.when
 
 
 class Nearest(NamedTuple):
@@ -130,6 +123,11 @@ class Move(_MoveFields):
     """The bodies that squeeze it."""
     sensors: tuple[Body, ...] = ()
     """The sensors that it touched on the way, in order."""
+
+
+# For the kernel, which fills them in. Neither runs any Python.
+new_move = partial(tuple.__new__, Move)
+new_hit = partial(object.__new__, WorldSweepHit)
 
 
 class Stats(NamedTuple):

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 
-from pycollide._kernel import Role, Traits
+from pycollide._kernel import Choice, Role, Traits
 from pycollide._numbers import Vec, direction, flag, non_negative, number, point
 from pycollide.shapes import Mask, Shape
 from pycollide.shapes.base import checked_shape
@@ -52,6 +52,9 @@ DEFAULTS: dict[str, Any] = {
 }
 
 
+_LISTS = (list, tuple)
+
+
 def group_names(value: Any, name: str) -> frozenset[str]:
     """One name or several, as a set."""
     if isinstance(value, str):
@@ -61,6 +64,21 @@ def group_names(value: Any, name: str) -> frozenset[str]:
         if all(isinstance(item, str) for item in names):
             return frozenset(map(str, names))
     raise TypeError(f"{name} must be a group name or a list of group names, not {value!r:.60}")
+
+
+def group_choice(value: Any, name: str) -> Choice:
+    """The bodies of one group or several. It is shared, so add no body to it."""
+    if type(value) in _LISTS:
+        try:
+            return _known_choice(*value)
+        except TypeError:
+            pass  # the check below names the cause
+    return _known_choice(*group_names(value, name))
+
+
+@lru_cache(maxsize=64)
+def _known_choice(*names: Any) -> Choice:
+    return Choice(group_names(names, "groups"))
 
 
 def one_of(value: Any, name: str, choices: tuple[str, ...]) -> str:

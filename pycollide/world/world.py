@@ -3,37 +3,30 @@
 import copy
 import math
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any, Self
 
 from pycollide import _kernel
-from pycollide._numbers import PointLike, box, direction, flag, non_negative, number, point
+from pycollide._numbers import LARGEST, PointLike, box, direction, flag, non_negative, number, point
 from pycollide.shapes import Shape
 from pycollide.world import scene
 from pycollide.world.batches import SomeBodies
-from pycollide.world.body import Body, body_of
+from pycollide.world.body import Body
 from pycollide.world.contacts import ANY_BODY, Contacts
 from pycollide.world.provider import PairProvider, exchange_jobs
 from pycollide.world.queries import Queries
-from pycollide.world.results import Move, Stats, sweep_hits
-from pycollide.world.settings import GroupNames, check, group_names, traits_of
+from pycollide.world.results import Move, Stats, new_hit, new_move
+from pycollide.world.settings import GroupNames, check, group_choice, traits_of
 
 _EVERYWHERE = (-1e100, -1e100, 1e100, 1e100)
+_UP = (0.0, -1.0)
 
 
-def _checked_gait(
-    up: Any, max_slope: Any, snap: Any, step_height: Any, slide_on_ceiling: Any
-) -> tuple[float, float, float, float, float, bool]:
+def _check_gait(max_slope: Any, snap: Any, step_height: Any) -> None:
     slope = number(max_slope, "max_slope")
     if not 0 <= slope <= math.pi / 2:
         raise ValueError(f"max_slope must be from 0 to pi / 2 radians, not {slope}")
-    upward = (0.0, 0.0) if up is None else direction(up, "up")
-    heights = non_negative(snap, "snap"), non_negative(step_height, "step_height")
-    return *upward, slope, *heights, flag(slide_on_ceiling, "slide_on_ceiling")
-
-
-# A game gives the same few in every frame, and checking them costs more than the move.
-_known_gait = lru_cache(maxsize=64, typed=True)(_checked_gait)
+    non_negative(snap, "snap")
+    non_negative(step_height, "step_height")
 
 
 class Snapshot:
@@ -60,7 +53,8 @@ class World(Queries):
         self, *, broad_phase: str = "auto", gravity: PointLike = (0, 0), restitution_rule: str = "max"
     ) -> None:
         super().__init__(broad_phase=broad_phase, gravity=gravity, restitution_rule=restitution_rule)
-        self._stepper, self._walker = _kernel.Stepper(self._simulation), _kernel.Walker(self._simulation)
+        self._stepper = _kernel.Stepper(self._simulation)
+        self._walker = _kernel.Walker(self._simulation, new_move, new_hit, Body)
         self._archivist = _kernel.Archivist(self._simulation)
         self._provider: PairProvider | None = None
         self.art: Any = None
@@ -83,7 +77,8 @@ class World(Queries):
 
     def step(self, dt: float, *, sweep: bool = True) -> Contacts:
         """Move every body on by `dt` seconds. Returns the pairs that touched, as they met."""
-        dt, sweep = non_negative(dt, "dt"), flag(sweep, "sweep")
+        if not (type(dt) is float and 0.0 <= dt <= LARGEST and sweep is True):
+            dt, sweep = non_negative(dt, "dt"), flag(sweep, "sweep")
         if self._provider:
             exchange_jobs(self._provider, self._simulation)
         return Contacts(self._simulation, self._stepper.step(dt, sweep))
@@ -93,7 +88,7 @@ class World(Queries):
         body: Body,
         motion: PointLike,
         *,
-        up: PointLike | None = (0.0, -1.0),
+        up: PointLike | None = _UP,
         max_slope: float = math.pi / 4,
         snap: float = 0.0,
         step_height: float = 0.0,
@@ -103,28 +98,24 @@ class World(Queries):
         exclude: SomeBodies | None = None,
     ) -> Move:
         """Move a character as far as it can go, sliding along what it meets. `up=None` suits a top view."""
-        simulation = self._simulation
-        is_immutable = up is None or type(up) is tuple
-        checks: Any = _known_gait if is_immutable else _checked_gait
-        try:
-            gait = checks(up, max_slope, snap, step_height, slide_on_ceiling)
-        except TypeError:  # perhaps only that the cache cannot hash a value
-            gait = _checked_gait(up, max_slope, snap, step_height, slide_on_ceiling)
-        if type(body) is not Body or body._simulation is not simulation or body._ticket.row < 0:
-            self._living(body, "body")
-        dx, dy = point(motion, "motion")
+        up_x, up_y = _UP if up is _UP else (0.0, 0.0) if up is None else direction(up, "up")
         blockers = ANY_BODY if groups is None and exclude is None else self._choice(groups, exclude)
-        pushed = ANY_BODY if push is None else _kernel.Choice(group_names(push, "push"))
-        position, hits, on_wall, on_ceiling, floor, crushed, sensors = self._walker.walk(
-            body._ticket, blockers, pushed, dx, dy, *gait
-        )
-        met = sweep_hits(simulation, hits) if hits else ()
-        stood_on = floor and body_of(simulation, floor)
-        move = tuple.__new__(Move, (position, met, floor is not None, on_wall, on_ceiling, stood_on))
-        if crushed or sensors:
-            move.crushed = tuple([body_of(simulation, each) for each in crushed])
-            move.sensors = tuple([body_of(simulation, each) for each in sensors])
-        return move
+        pushed = ANY_BODY if push is None else group_choice(push, "push")
+        slides = slide_on_ceiling is True or flag(slide_on_ceiling, "slide_on_ceiling")
+        if type(motion) is not tuple:
+            motion = point(motion, "motion")
+        try:
+            dx, dy = motion
+            return self._walker.walk(  # type: ignore[no-any-return]
+                body._ticket, blockers, pushed, dx, dy, up_x, up_y, max_slope, snap, step_height, slides
+            )
+        except (AttributeError, OverflowError, TypeError, ValueError) as error:
+            refusal = error
+        # The kernel refuses the same arguments as these checks, which say why.
+        self._living(body, "body")
+        point(motion, "motion")
+        _check_gait(max_slope, snap, step_height)
+        raise refusal
 
     def fits(self, body: Body, shape: Shape | None = None, position: PointLike | None = None) -> bool:
         """Whether a body, with this shape and there, would be clear of all that blocks it.

@@ -24,6 +24,16 @@ class Window(NamedTuple):
     columns: int
 
 
+class Moments(NamedTuple):
+    """The integrals of 1, of the point, and of the products of its coordinates."""
+
+    weight: float
+    first: Vec
+    xx: float
+    xy: float
+    yy: float
+
+
 class Tiling:
     """What a grid's blocks share: the size of a cell, and the pieces of each kind of tile."""
 
@@ -53,6 +63,8 @@ class Geometry:
     corners: list[Corner]
     pieces: list[Piece]
     tree: BoxTree
+    has_moments: bool  # they are found when first needed
+    moments: Moments
 
     tiling: Tiling
     window: Window
@@ -65,7 +77,7 @@ class Geometry:
 
     def __init__(self) -> None:
         self.is_convex, self.is_disjoint, self.is_split, self.is_built = False, False, False, True
-        self.bounds, self.grain = NOWHERE, 0.0
+        self.bounds, self.grain, self.has_moments = NOWHERE, 0.0, False
         self.corners, self.pieces, self.tree = list[Corner](), list[Piece](), _NO_TREE
         self.tiling, self.window, self.fill, self.codes = NO_TILING, Window(0, 0, 0, 0), EMPTY, _NO_CODES
 

@@ -16,13 +16,16 @@ from pycollide._kernel.geometry.pieces import (
 from pycollide._kernel.geometry.plane.affine import Placement, mapped_box, pulled_back, unmapped_box
 from pycollide._kernel.geometry.plane.box_tree import child_at
 from pycollide._kernel.geometry.plane.boxes import (
+    NOWHERE,
     Box,
     Interval,
     around,
     box_at,
     boxes_touch,
+    encloses,
     grown,
     is_nowhere,
+    longer_side,
     shadow_of_box,
     tolerance_in,
 )
@@ -85,6 +88,25 @@ def find_parts(geometry: Geometry, by: Placement, region: Region, owner: int, pa
         _SEARCH.in_block(geometry, parts)
 
 
+def may_have_part_in(geometry: Geometry, by: Placement, box: Box) -> bool:
+    """For one that is not convex. False only if `find_parts` would find nothing."""
+    if is_nowhere(geometry.bounds):
+        return False
+    return _has_leaf_in(geometry, unmapped_region(region_in(box), geometry, by).box)
+
+
+def _has_leaf_in(block: Geometry, box: Box) -> bool:
+    if not boxes_touch(block.bounds, box):
+        return False
+    if block.is_split:
+        return _has_leaf_in(block.low, box) or _has_leaf_in(block.high, box)
+    build_pieces(block)
+    return block.tree.leaves > 0 and block.tree.touches_below(block.tree.root(), box)
+
+
+_SMALL_SEARCH = 4.0  # pieces a side
+
+
 class _PartSearch:
     """Holds what one `find_parts` is looking for."""
 
@@ -92,6 +114,13 @@ class _PartSearch:
     box: Box  # in the world
     region: Region  # in the geometry's frame
     owner: int
+    # One move asks about much the same place many times, so a small search is widened and kept.
+    recent_block: Geometry
+    recent_box: Box
+    recent_leaves: list[int]
+
+    def __init__(self) -> None:
+        self.recent_block, self.recent_box, self.recent_leaves = Geometry(), NOWHERE, list[int]()
 
     def in_block(self, block: Geometry, parts: list[Part]) -> None:
         if not region_meets(self.region, block.bounds):
@@ -101,8 +130,20 @@ class _PartSearch:
             self.in_block(block.high, parts)
             return
         build_pieces(block)
-        if block.tree.leaves > 0:
+        if block.tree.leaves == 0:
+            return
+        box = self.region.box
+        if longer_side(box) > _SMALL_SEARCH * block.grain:
             self.under_node(block, block.tree.root(), parts)
+            return
+        if block is not self.recent_block or not encloses(self.recent_box, box):
+            self.recent_box = NOWHERE  # until the list is whole
+            self.recent_leaves.clear()
+            block.tree.leaves_touching(grown(box, block.grain / 2.0), self.recent_leaves)
+            self.recent_block, self.recent_box = block, grown(box, block.grain / 2.0)
+        for leaf in self.recent_leaves:
+            if region_meets(self.region, block.tree.nodes[leaf].box):
+                self.offer(block, block.tree.nodes[leaf].first, parts)
 
     def under_node(self, block: Geometry, node: int, parts: list[Part]) -> None:
         met = block.tree.children_touching(node, self.region.box)

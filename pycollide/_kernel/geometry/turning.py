@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pycollide._kernel.dialect import inf, sqrt
-from pycollide._kernel.geometry.gap import gap_between
+from pycollide._kernel.geometry.gap import Gap, gap_between
 from pycollide._kernel.geometry.pieces import CORNERS, Piece, moved_piece, place_piece, point_of, reach_from
 from pycollide._kernel.geometry.plane.affine import IN_PLACE, posed, swing
 from pycollide._kernel.geometry.plane.boxes import Box, around, box_about, box_at, box_between, box_sum, grown
@@ -74,9 +74,9 @@ def _without_idle_turn(piece: Piece, path: Path) -> Path:
 
 
 def time_to_gap(
-    a: Piece, path_a: Path, b: Piece, path_b: Path, level: float, end: float, tolerance: float
+    a: Piece, path_a: Path, b: Piece, path_b: Path, gap: Gap, level: float, end: float, tolerance: float
 ) -> float:
-    """When the gap first falls to `level`, which may be an overlap; infinite if not by `end`.
+    """When the pieces' `gap` first falls to `level`, which may be an overlap; infinite if not by `end`.
 
     Each round takes the present axis between the pieces, and advances as far as that axis surely parts them.
     """
@@ -84,7 +84,8 @@ def time_to_gap(
     time, mark = 0.0, len(CORNERS)
     for _ in range(_MOST_ADVANCES):
         now_a, now_b = piece_after(a, path_a, time), piece_after(b, path_b, time)
-        gap = gap_between(now_a, now_b, tolerance, inf)
+        if time > 0.0:
+            gap = gap_between(now_a, now_b, tolerance, inf)
         step = 0.0
         if gap.width > level + tolerance / 2.0:
             on_a = Path(ahead(path_a.pivot, path_a.motion, time), path_a.motion, path_a.turn)

@@ -79,8 +79,22 @@ class BoxTree:
 
     def touching(self, box: Box, items: list[int]) -> None:
         """Append the items whose boxes touch this one."""
+        first = len(items)
+        self.leaves_touching(box, items)
+        for place in range(first, len(items)):
+            items[place] = self.nodes[items[place]].first
+
+    def leaves_touching(self, box: Box, leaves: list[int]) -> None:
         if self.leaves > 0 and boxes_touch(box, self.nodes[-1].box):
-            self._touching_below(self.root(), box, items)
+            self._touching_below(self.root(), box, leaves)
+
+    def touches_below(self, node: int, box: Box) -> bool:
+        """Whether any leaf under an inner node touches the box."""
+        met = self.children_touching(node, box)
+        for place in range(met.number):
+            if child_at(met, place) < self.leaves or self.touches_below(child_at(met, place), box):
+                return True
+        return False
 
     def children_touching(self, node: int, box: Box) -> Children:
         met = Children(self.nodes[node].first, 0, 0)
@@ -88,14 +102,14 @@ class BoxTree:
             met = with_child(met, offset, boxes_touch(box, self.nodes[met.first + offset].box))
         return met
 
-    def _touching_below(self, node: int, box: Box, items: list[int]) -> None:
+    def _touching_below(self, node: int, box: Box, leaves: list[int]) -> None:
         met = self.children_touching(node, box)
         for place in range(met.number):
             child = child_at(met, place)
             if child < self.leaves:
-                items.append(self.nodes[child].first)
+                leaves.append(child)
             else:
-                self._touching_below(child, box, items)
+                self._touching_below(child, box, leaves)
 
 
 _ORDER = list[Ranked]()

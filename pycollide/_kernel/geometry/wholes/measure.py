@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from pycollide._kernel.dialect import exported, inf
 from pycollide._kernel.geometry.gap import gap_to_point
-from pycollide._kernel.geometry.geometry import EMPTY, FULL, Geometry, Tiling
+from pycollide._kernel.geometry.geometry import EMPTY, FULL, Geometry, Moments, Tiling
 from pycollide._kernel.geometry.grids import cell_corner, cells_box, code_in
 from pycollide._kernel.geometry.lookup import find_parts, region_in
 from pycollide._kernel.geometry.pieces import CORNERS, Part, Piece, bounds_of, is_thin, place_piece, point_of
@@ -46,17 +46,7 @@ class Measures(NamedTuple):
     spread: float  # the mean squared distance from the centroid: the inertia of a unit mass
 
 
-class _Moments(NamedTuple):
-    """The integrals of 1, of the point, and of the products of its coordinates."""
-
-    weight: float
-    first: Vec
-    xx: float
-    xy: float
-    yy: float
-
-
-_NOTHING = _Moments(0.0, ZERO, 0.0, 0.0, 0.0)
+_NOTHING = Moments(0.0, ZERO, 0.0, 0.0, 0.0)
 
 
 @exported
@@ -77,8 +67,10 @@ def measures_of(figure: Figure) -> Measures:
         return Measures(PI * (radius * radius), mapped(origin, by), radius * radius / 2.0)
     if geometry.is_disjoint:
         origin = Vec(geometry.bounds.left, geometry.bounds.top)
-    moments = _moments_of(geometry, origin)
-    del CORNERS[mark:]
+    if not geometry.has_moments:
+        geometry.moments, geometry.has_moments = _moments_of(geometry, origin), True
+        del CORNERS[mark:]
+    moments = geometry.moments
     if moments.weight <= 0.0:
         return _measures_of_lines(figure)
     centre = divided(moments.first, moments.weight)
@@ -94,7 +86,7 @@ def measures_of(figure: Figure) -> Measures:
     return Measures(moments.weight * growth, mapped(plus(origin, centre), by), max(spread, 0.0))
 
 
-def _moments_of(geometry: Geometry, origin: Vec) -> _Moments:
+def _moments_of(geometry: Geometry, origin: Vec) -> Moments:
     tiling = geometry.tiling
     if geometry.is_grid() and half_of(tiling.overhang).x + half_of(tiling.overhang).y == 0.0:
         # Tiles that stay within their cells cannot overlap, so they just add up.
@@ -120,9 +112,9 @@ def _moments_of(geometry: Geometry, origin: Vec) -> _Moments:
     return total
 
 
-def _moments_of_tiles(tiling: Tiling) -> list[_Moments]:
+def _moments_of_tiles(tiling: Tiling) -> list[Moments]:
     """For each code, about its cell's corner."""
-    tiles, parts = list[_Moments](), list[Part]()
+    tiles, parts = list[Moments](), list[Part]()
     for code in range(len(tiling.starts) - 1):
         parts.clear()
         for entry in range(tiling.starts[code], tiling.starts[code + 1]):
@@ -132,7 +124,7 @@ def _moments_of_tiles(tiling: Tiling) -> list[_Moments]:
     return tiles
 
 
-def _moments_of_cells(block: Geometry, tiles: list[_Moments], origin: Vec) -> _Moments:
+def _moments_of_cells(block: Geometry, tiles: list[Moments], origin: Vec) -> Moments:
     window, total = block.window, _NOTHING
     if block.is_split:
         return _sum(_moments_of_cells(block.low, tiles, origin), _moments_of_cells(block.high, tiles, origin))
@@ -141,7 +133,7 @@ def _moments_of_cells(block: Geometry, tiles: list[_Moments], origin: Vec) -> _M
         half = half_of(box)
         area = 4.0 * half.x * half.y
         return _moved(
-            _Moments(area, ZERO, area * half.x * half.x / 3.0, 0.0, area * half.y * half.y / 3.0),
+            Moments(area, ZERO, area * half.x * half.x / 3.0, 0.0, area * half.y * half.y / 3.0),
             minus(centre_of(box), origin),
         )
     if block.fill != EMPTY:
@@ -152,7 +144,7 @@ def _moments_of_cells(block: Geometry, tiles: list[_Moments], origin: Vec) -> _M
     return total
 
 
-def _moments_of_union(parts: list[Part], tolerance: float) -> _Moments:
+def _moments_of_union(parts: list[Part], tolerance: float) -> Moments:
     """From the stretches of outline that no other piece covers."""
     solids, boxes, tree, total = list[Piece](), list[Box](), BoxTree(), _NOTHING
     for part in parts:
@@ -205,7 +197,7 @@ def _is_inside_others(
     return False
 
 
-def _swept_from_origin(span: Span, low: float, high: float, following: Span) -> _Moments:
+def _swept_from_origin(span: Span, low: float, high: float, following: Span) -> Moments:
     """The next span's start is this one's end without the rounding."""
     start = point_at(span, low)
     end = (
@@ -219,7 +211,7 @@ def _swept_from_origin(span: Span, low: float, high: float, following: Span) -> 
     lever = 2.0 / 3.0 * square * span.radius * rotation_of(turn / 2.0).y
     even, uneven = square * square * turn / 8.0, square * square * rotation_of(turn).y / 8.0
     tilt = uneven * (middle.x * middle.x - middle.y * middle.y)
-    sector = _Moments(
+    sector = Moments(
         square * turn / 2.0,
         scaled(middle, lever),
         even + tilt,
@@ -229,10 +221,10 @@ def _swept_from_origin(span: Span, low: float, high: float, following: Span) -> 
     return _sum(_sum(_triangle(start, span.origin), _triangle(span.origin, end)), _moved(sector, span.origin))
 
 
-def _triangle(a: Vec, b: Vec) -> _Moments:
+def _triangle(a: Vec, b: Vec) -> Moments:
     """The signed triangle from (0, 0) to a to b."""
     area = cross(a, b) / 2.0
-    return _Moments(
+    return Moments(
         area,
         divided(scaled(plus(a, b), area), 3.0),
         area * (a.x * a.x + a.x * b.x + b.x * b.x) / 6.0,
@@ -241,13 +233,13 @@ def _triangle(a: Vec, b: Vec) -> _Moments:
     )
 
 
-def _sum(a: _Moments, b: _Moments) -> _Moments:
-    return _Moments(a.weight + b.weight, plus(a.first, b.first), a.xx + b.xx, a.xy + b.xy, a.yy + b.yy)
+def _sum(a: Moments, b: Moments) -> Moments:
+    return Moments(a.weight + b.weight, plus(a.first, b.first), a.xx + b.xx, a.xy + b.xy, a.yy + b.yy)
 
 
-def _moved(moments: _Moments, by: Vec) -> _Moments:
+def _moved(moments: Moments, by: Vec) -> Moments:
     first, weight = moments.first, moments.weight
-    return _Moments(
+    return Moments(
         weight,
         ahead(first, by, weight),
         moments.xx + (2.0 * first.x + weight * by.x) * by.x,

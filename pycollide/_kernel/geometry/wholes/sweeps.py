@@ -2,6 +2,7 @@
 
 from pycollide._kernel.dialect import inf
 from pycollide._kernel.geometry.cast import MISS, Cast, cast_point
+from pycollide._kernel.geometry.gap import gap_between
 from pycollide._kernel.geometry.lookup import region_in
 from pycollide._kernel.geometry.pieces import CORNERS, Part, bounds_of
 from pycollide._kernel.geometry.plane.boxes import (
@@ -126,8 +127,9 @@ def _first_in_turning_leg(path: Path, start: float, step: float, b: Whole, toler
             _FIXED,
         )
         for fixed in _FIXED:
+            gap = gap_between(piece, fixed.piece, tolerance, inf)
             first = min(
-                first, time_to_gap(piece, onward, fixed.piece, AT_REST, 0.0, min(step, first), tolerance)
+                first, time_to_gap(piece, onward, fixed.piece, AT_REST, gap, 0.0, min(step, first), tolerance)
             )
         del CORNERS[mark:]
     margin = LEEWAY * tolerance

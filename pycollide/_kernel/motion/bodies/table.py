@@ -229,12 +229,12 @@ class BodyTable:
 
     def set_traits(self, row: int, traits: Traits) -> None:
         ticket = self.tickets[row]
-        is_alike = traits.figure is ticket.traits.figure and traits.role is ticket.traits.role
-        is_alike = is_alike and traits.kind == ticket.traits.kind
+        is_alike = traits.role is ticket.traits.role and traits.kind == ticket.traits.kind
         ticket.traits = traits
         self._give_traits(row, traits)
         self.recast_pages[row // PAGE_ROWS] = True
         if is_alike:
+            self.members.reaches[row] = traits.reach
             self.moved(row)
         else:
             self.recast(row)

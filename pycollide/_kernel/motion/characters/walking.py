@@ -8,7 +8,7 @@ from pycollide._kernel.geometry.plane.affine import Pose
 from pycollide._kernel.geometry.plane.boxes import box_between, box_sum, tolerance_in
 from pycollide._kernel.geometry.plane.sorting import Ranked, sort_ranked
 from pycollide._kernel.geometry.plane.tolerances import LARGEST
-from pycollide._kernel.geometry.plane.trigonometry import rotation_of
+from pycollide._kernel.geometry.plane.trigonometry import PI, rotation_of
 from pycollide._kernel.geometry.plane.vectors import (
     ZERO,
     Vec,
@@ -44,7 +44,10 @@ from pycollide._kernel.motion.simulation import Simulation
 
 
 class Walker:
-    """Owns the working lists of a world's walks."""
+    """Owns the working lists of a world's walks.
+
+    It checks the numbers and makes the result itself, which in the browser takes Python as long as the walk.
+    """
 
     world: Simulation
     mover: Mover
@@ -52,8 +55,12 @@ class Walker:
     rescuer: Rescuer
     _sensors: list[int]
     _by_time: list[Ranked]
+    _new_move: Any  # takes a tuple of the fields
+    _new_hit: Any  # makes a blank one
+    _new_body: Any
 
-    def __init__(self, world: Simulation) -> None:
+    def __init__(self, world: Simulation, new_move: Any, new_hit: Any, new_body: Any) -> None:
+        self._new_move, self._new_hit, self._new_body = new_move, new_hit, new_body
         self.world, self.mover = world, Mover(world)
         self.slider = Slider(self.mover)
         self.rescuer, self._sensors, self._by_time = Rescuer(self.slider), list[int](), list[Ranked]()
@@ -73,11 +80,11 @@ class Walker:
         step_height: float,
         slides_on_ceiling: bool,
     ) -> Any:
-        """The position, hits, whether on a wall, whether on a ceiling, the floor, the
-        squeezers and the sensors.
-        """
         world, table, mover, slider = self.world, self.world.table, self.mover, self.slider
         row, motion, up = table.living_row(ticket), Vec(dx, dy), Vec(up_x, up_y)
+        is_gait = 0.0 <= max_slope <= PI / 2.0 and 0.0 <= snap <= LARGEST and 0.0 <= step_height <= LARGEST
+        if not (is_gait and abs(dx) <= LARGEST and abs(dy) <= LARGEST):
+            raise ValueError("a number is out of range")
         if not largest_part(plus(table.states[row].position, motion)) <= LARGEST:
             raise ValueError("this motion would take the body's position beyond 1e+60")
         table.refresh()
@@ -120,23 +127,32 @@ class Walker:
         hits: Any = []
         for encounter in slider.encounters:
             blow = encounter.blow
-            hits.append(described_hit(table, BodyHit(blow.row, Hit(blow.time, blow.point, blow.normal))))
-        floor_ticket: Any = None if floor.row < 0 else table.tickets[floor.row]
-        return (
-            pair_of(mover.position),
-            hits,
-            on_wall,
-            on_ceiling,
-            floor_ticket,
-            self._tickets(self.rescuer.squeezers),
-            self._tickets(self._sensors),
+            hit: Any = self._new_hit()
+            hit._simulation = world
+            hit._found = described_hit(table, BodyHit(blow.row, Hit(blow.time, blow.point, blow.normal)))
+            hits.append(hit)
+        on_floor = floor.row >= 0
+        floor_body: Any = self._body_in(floor.row) if on_floor else None
+        move = self._new_move(
+            (pair_of(mover.position), tuple(hits), on_floor, on_wall, on_ceiling, floor_body)
         )
+        if len(self.rescuer.squeezers) + len(self._sensors) > 0:
+            move.crushed, move.sensors = (
+                self._bodies_in(self.rescuer.squeezers),
+                self._bodies_in(self._sensors),
+            )
+        return move
 
-    def _tickets(self, rows: list[int]) -> Any:
-        tickets: Any = []
+    def _body_in(self, row: int) -> Any:
+        ticket = self.world.table.tickets[row]
+        body: Any = None if ticket.handle is None else ticket.handle()
+        return self._new_body(self.world, ticket) if body is None else body
+
+    def _bodies_in(self, rows: list[int]) -> Any:
+        bodies: Any = []
         for row in rows:
-            tickets.append(self.world.table.tickets[row])
-        return tickets
+            bodies.append(self._body_in(row))
+        return tuple(bodies)
 
     def _floor_row(self, footing: Footing) -> int:
         """The row of the floor that it stood on, unless either has since been taken away; or -1."""

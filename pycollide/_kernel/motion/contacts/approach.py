@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pycollide._kernel.dialect import Int64, inf
 from pycollide._kernel.geometry.cast import cast_point, difference
-from pycollide._kernel.geometry.gap import gap_between
+from pycollide._kernel.geometry.gap import Gap, gap_between
 from pycollide._kernel.geometry.geometry import Geometry
 from pycollide._kernel.geometry.lookup import Region, find_parts, region_along, region_in
 from pycollide._kernel.geometry.pieces import CORNERS, Part, Piece
@@ -93,16 +93,16 @@ class Traveller:
         find_parts(self.geometry, self.placement, region, 0, self.parts)
         fatten_parts(self.parts, self.skin)
 
-
-def _region_met(box: Box, path: Path, other: Path, start: float, end: float, margin: float) -> Region:
-    """Where, as it lies at time 0, something on the other path must be to meet a box between two times."""
-    motion = minus(path.motion, other.motion)
-    box = swept_box(box, Path(path.pivot, ZERO, path.turn), end)
-    reached = swept_box(shifted(box, scaled(motion, start)), Path(ZERO, motion, 0.0), end - start)
-    if other.turn != 0.0 or is_zero(motion):
-        return region_in(grown(swept_box(reached, Path(other.pivot, ZERO, -other.turn), end), margin))
-    axis = across(unit(motion))
-    return region_along(reached, axis, shadow_of_box(box, axis), margin)
+    def find_met(self, box: Box, path: Path, start: float, end: float, margin: float) -> None:
+        """Find the pieces that may meet a box on another path between two times."""
+        own, motion, margin = self.path, minus(path.motion, self.path.motion), margin + self.skin
+        box = swept_box(box, Path(path.pivot, ZERO, path.turn), end)
+        reached = swept_box(shifted(box, scaled(motion, start)), Path(ZERO, motion, 0.0), end - start)
+        if own.turn != 0.0 or is_zero(motion) or self.geometry.is_convex:
+            self.find(region_in(grown(swept_box(reached, Path(own.pivot, ZERO, -own.turn), end), margin)))
+        else:
+            axis = across(unit(motion))
+            self.find(region_along(reached, axis, shadow_of_box(box, axis), margin))
 
 
 class Approach:
@@ -113,6 +113,7 @@ class Approach:
     passed: list[Int64]  # keys
     leeway: Leeway
     tolerance: float
+    _gap: Gap  # of the two pieces in hand
 
     def __init__(self) -> None:
         self.a, self.b, self.passed = Traveller(), Traveller(), list[Int64]()
@@ -134,10 +135,10 @@ class Approach:
 
     def _first_in_leg(self, start: float, stop: float, end: float, first: Entry) -> Entry:
         a, b, mark, margin = self.a, self.b, len(CORNERS), LEEWAY * self.tolerance
-        a.find(_region_met(b.bounds, b.path, a.path, start, stop, margin + a.skin))
+        a.find_met(b.bounds, b.path, start, stop, margin)
         for own in a.parts:
             inner_mark = len(CORNERS)
-            b.find(_region_met(own.bounds, a.path, b.path, start, stop, margin + b.skin))
+            b.find_met(own.bounds, a.path, start, stop, margin)
             for other in b.parts:
                 if not self._is_passed(other.key):
                     entry = self._entry_of(own.piece, other, min(first.time, end), end)
@@ -153,10 +154,11 @@ class Approach:
         return False
 
     def _time_to(self, own: Piece, other: Piece, level: float, end: float) -> float:
-        return time_to_gap(own, self.a.path, other, self.b.path, level, end, self.tolerance)
+        return time_to_gap(own, self.a.path, other, self.b.path, self._gap, level, end, self.tolerance)
 
     def _entry_of(self, own: Piece, other: Part, soonest: float, end: float) -> Entry:
-        leeway, gap = self.leeway, gap_between(own, other.piece, self.tolerance, inf).width
+        self._gap = gap_between(own, other.piece, self.tolerance, inf)
+        leeway, gap = self.leeway, self._gap.width
         if leeway.passing < 0.0:
             is_apart = gap > self.tolerance
             return Entry(

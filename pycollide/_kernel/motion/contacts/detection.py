@@ -12,6 +12,7 @@ from pycollide._kernel.geometry.plane.vectors import Vec, dot, minus
 from pycollide._kernel.geometry.wholes.field import wholes_touch
 from pycollide._kernel.motion.bodies.memory import Couple
 from pycollide._kernel.motion.bodies.table import BodyTable
+from pycollide._kernel.motion.contacts.clearings import Clearings
 from pycollide._kernel.motion.contacts.frames import BURIED, OF_PIECES, SNAPPED, Frame, Row, Stance
 from pycollide._kernel.motion.contacts.piece_contacts import MEETING
 
@@ -51,6 +52,7 @@ class Detector:
 
     table: BodyTable
     near: list[Pair]
+    clearings: Clearings
     _kept: list[_Kept]
     _pieces: list[Piece]
     _kept_corners: int
@@ -59,7 +61,7 @@ class Detector:
 
     def __init__(self, table: BodyTable) -> None:
         self.table, self.near, self._stamp = table, list[Pair](), 0
-        self._kept, self._pieces = list[_Kept](), list[Piece]()
+        self.clearings, self._kept, self._pieces = Clearings(table), list[_Kept](), list[Piece]()
 
     def begin_pass(self) -> None:
         resize(self._kept, self.table.rows(), _Kept(0, -1))
@@ -130,6 +132,11 @@ class Detector:
             return NOT_TOUCHING
         tolerance = self.tolerance_of(pair)
         if not self.are_convex(pair):
+            boxes = self.table.members.boxes
+            if self.clearings.is_clear(pair.a, pair.b, boxes[pair.a]) or self.clearings.is_clear(
+                pair.b, pair.a, boxes[pair.b]
+            ):
+                return NOT_TOUCHING
             return self._summary_of_pieces(pair, tolerance)
         pieces = self.pieces_of(pair)
         return summary_of_gap(gap_between(pieces.a, pieces.b, tolerance, tolerance), tolerance)

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from pycollide._kernel.dialect import Buffer, Int64, dump, exported, inf, load
+from pycollide._kernel.dialect import Buffer, Int64, Public, dump, exported, inf, load
 from pycollide._kernel.geometry.pieces import CORNERS
 from pycollide._kernel.geometry.plane.boxes import around, centre_of, half_of, tolerance_in
 from pycollide._kernel.geometry.plane.sorting import Ranked, sort_ranked
@@ -34,6 +34,8 @@ from pycollide._kernel.geometry.wholes.hits import (
 from pycollide._kernel.geometry.wholes.questions import pair_of, sweep_tolerance
 from pycollide._kernel.motion.bodies.choices import Choice
 from pycollide._kernel.motion.bodies.table import BodyTable
+from pycollide._kernel.motion.bodies.traits import Ticket, Traits
+from pycollide._kernel.motion.contacts.frames import Stance
 from pycollide._kernel.motion.queries.places import WALK, become_body, is_asked_for
 
 
@@ -157,19 +159,38 @@ def first_on_ray(
     )
 
 
-def described_hit(table: BodyTable, found: BodyHit) -> Any:
-    """The ticket, the body's settings, position and angle, and the fields of the hit."""
-    state, hit, ticket = table.states[found.row], found.hit, table.tickets[found.row]
-    position = pair_of(state.position)
-    return (
-        ticket,
-        ticket.traits.settings,
-        position,
-        state.angle,
+class HitRecord:
+    """Owns a hit, and its body as it was then."""
+
+    ticket: Public[Ticket]
+    traits: Public[Traits]
+    when: Public[float]  # a ray's distance, or a sweep's time
+    _point: Vec
+    _normal: Vec
+    _stance: Stance
+
+    @exported
+    def point(self) -> Any:
+        return pair_of(self._point)
+
+    @exported
+    def normal(self) -> Any:
+        return pair_of(self._normal)
+
+    @exported
+    def pose(self) -> Any:
+        return self._stance.position.x, self._stance.position.y, self._stance.angle
+
+
+def described_hit(table: BodyTable, found: BodyHit) -> HitRecord:
+    record, state, hit = HitRecord(), table.states[found.row], found.hit
+    record.ticket, record.traits, record.when = (
+        table.tickets[found.row],
+        table.traits[found.row],
         hit.when + 0.0,
-        pair_of(hit.point),
-        pair_of(hit.normal),
     )
+    record._point, record._normal, record._stance = hit.point, hit.normal, Stance(state.position, state.angle)
+    return record
 
 
 def _described_hits(table: BodyTable) -> Any:

@@ -26,6 +26,7 @@ from pycollide._kernel.motion.bodies.forms import bounds_of_form
 from pycollide._kernel.motion.bodies.memory import Memory
 from pycollide._kernel.motion.bodies.table import BodyTable
 from pycollide._kernel.motion.bodies.traits import DYNAMIC, KINEMATIC, State, inverse_inertia_of
+from pycollide._kernel.motion.contacts.clearings import Clearings
 from pycollide._kernel.motion.contacts.frames import Stance
 from pycollide._kernel.motion.response.solver import Inertial, Solver
 
@@ -75,14 +76,15 @@ class Stage:
     """Owns the actors, in the order of their ids, and the states that they had before the step."""
 
     table: BodyTable
+    clearings: Clearings
     solver: Solver
     dt: float
     actors: list[Actor]
     before: list[State]
     _slots: list[int]  # for each moving row, its actor
 
-    def __init__(self, table: BodyTable) -> None:
-        self.table, self.solver = table, Solver()
+    def __init__(self, table: BodyTable, clearings: Clearings) -> None:
+        self.table, self.clearings, self.solver = table, clearings, Solver()
         self.actors, self.before, self._slots = list[Actor](), list[State](), list[int]()
 
     def slot_of(self, row: int) -> int:

@@ -20,7 +20,7 @@ from pycollide._kernel.geometry.plane.vectors import (
     turned,
 )
 from pycollide._kernel.motion.bodies.table import bounds_at
-from pycollide._kernel.motion.contacts.approach import ANY_TOUCH, APPROACH, Entry, Leeway
+from pycollide._kernel.motion.contacts.approach import ANY_TOUCH, APPROACH, NO_ENTRY, Entry, Leeway
 from pycollide._kernel.motion.contacts.piece_contacts import MEETING
 from pycollide._kernel.motion.queries.places import rows_near
 from pycollide._kernel.motion.response.actors import GROUND, Stage
@@ -73,6 +73,10 @@ def blocking_entry(stage: Stage, rows: Pair, time: float, is_patient: bool) -> E
     If patient, a pair that touches may sink a little first.
     """
     table, a, b = stage.table, stage.slot_of(rows.a), stage.slot_of(rows.b)
+    if b == GROUND and not table.forms.of[rows.b].is_convex:
+        reached = stage.path_box(a, time, stage.search_margin(a))
+        if stage.clearings.is_clear(rows.a, rows.b, reached):
+            return NO_ENTRY
     traits_a, traits_b = table.traits[rows.a], table.traits[rows.b]
     APPROACH.a.become(traits_a, stage.pose_at(rows.a, time), stage.path_at(a, time), stage.actors[a].skin)
     APPROACH.b.become(traits_b, stage.pose_at(rows.b, time), stage.path_at(b, time), stage.actors[b].skin)

@@ -6,8 +6,8 @@ from pycollide._kernel.dialect import Int64, inf, sqrt
 from pycollide._kernel.geometry.gap import gap_between
 from pycollide._kernel.geometry.manifold import Manifold, Spot, manifold_of, narrowest
 from pycollide._kernel.geometry.pieces import CORNERS
-from pycollide._kernel.geometry.plane.affine import greatest_stretch
-from pycollide._kernel.geometry.plane.boxes import tolerance_in
+from pycollide._kernel.geometry.plane.affine import Pose, greatest_stretch
+from pycollide._kernel.geometry.plane.boxes import grown, tolerance_in
 from pycollide._kernel.geometry.plane.sorting import Pair
 from pycollide._kernel.geometry.plane.vectors import (
     ZERO,
@@ -24,6 +24,7 @@ from pycollide._kernel.geometry.plane.vectors import (
 )
 from pycollide._kernel.geometry.wholes.figures import Whole
 from pycollide._kernel.geometry.wholes.push_out import way_out
+from pycollide._kernel.motion.bodies.forms import bounds_of_form
 from pycollide._kernel.motion.bodies.memory import Couple, Memory, has_couple
 from pycollide._kernel.motion.contacts.detection import Detector
 from pycollide._kernel.motion.contacts.one_way import lets_through
@@ -152,7 +153,11 @@ class Linker:
         Returns whether it is buried in them.
         """
         stage, traits, actor = self.stage, self.stage.table.traits, self.stage.actors[slot]
-        MEETING.begin(traits[actor.row], stage.pose_at(actor.row, self.time), actor.skin)
+        pose = stage.pose_at(actor.row, self.time)
+        if self._is_clear_of(actor.row, pose, walls, margin + 2.0 * actor.skin):
+            stage.actors[slot] = stage.actors[slot]._replace(sunk=0.0)
+            return False
+        MEETING.begin(traits[actor.row], pose, actor.skin)
         tolerance, sunk = tolerance_in(MEETING.own.bounds), 0.0
         for wall in walls:
             MEETING.add(wall, traits[wall], stage.pose_at(wall, self.time))
@@ -184,6 +189,13 @@ class Linker:
         ):
             self._offer_way_out_of_walls(actor.row, walls, is_buried, tolerance)
         return is_buried and len(self.links) > first
+
+    def _is_clear_of(self, row: int, pose: Pose, walls: list[int], margin: float) -> bool:
+        box = grown(bounds_of_form(self.stage.table.forms.of[row], pose), margin)
+        for wall in walls:  # noqa: SIM110 (the kernel has no generators)
+            if not self.stage.clearings.is_clear(row, wall, box):
+                return False
+        return True
 
     def _lifts_by_skin(self, slot: int) -> bool:
         """A body with no thickness that was laid exactly on a surface has its skin in it,

@@ -53,7 +53,7 @@ class Stepper:
     _has_kinematics: bool
 
     def __init__(self, world: Simulation) -> None:
-        self.world, self.stage = world, Stage(world.table)
+        self.world, self.stage = world, Stage(world.table, world.detector.clearings)
         self.linker, self.report, self.loads = Linker(self.stage), Report(self.stage), LoadBook()
         self.impacts = Impacts(self.linker, self.report, self.loads)
         self._linked, self._was_loaded, self._wall_pairs, self._walls = (
