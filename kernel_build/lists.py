@@ -17,14 +17,19 @@ _SHARED = """
 
     cdef inline int resize(self, Int64 count, {item} filler) except -1:
         self.reserve(count)
-        while self.count < count:
-            self.append(filler)
+        {fill}
         self.truncate(<int>count)
         return 0
 
     cdef inline void clear(self) noexcept:
         self.truncate(0)
 """
+
+_FILL_OBJECTS = "while self.count < count: self.append(filler)"
+_FILL_VALUES = """cdef {stored}* data = self.data
+        cdef int index
+        for index in range(self.count, <int>count): data[index] = filler
+        self.count = max(self.count, <int>count)"""
 
 _VALUES = """
 @cython.final
@@ -170,6 +175,7 @@ def list_class(
     return template.replace("{shared}", _SHARED).format(
         name=list_name(item),
         item=c_type,
+        fill=_FILL_OBJECTS if holds_objects else _FILL_VALUES.format(stored=c_type),
         release="self.truncate(0); " if template is _LEAVES else "",
         stored="PyObject*" if holds_objects else c_type,
         slot="void*" if holds_objects else c_type,

@@ -24,6 +24,8 @@ _FLAGS = ["-fPIC", "-fvisibility=hidden", "-ffp-contract=off", "-fno-math-errno"
 _FLAGS += ["-DPy_LIMITED_API=0x030b0000", "-DCYTHON_CLINE_IN_TRACEBACK=0"]
 # Zig's default adds extended constant expressions, which Node 20 rejects.
 _WASM = ["-target", "wasm32-wasi", "-mcpu=mvp+bulk_memory+sign_ext+mutable_globals+nontrapping_fptoint"]
+# SIMD is for `min` and `max`, in prelude.pxi. What LLVM vectorises by itself runs slower.
+_WASM += ["-msimd128", "-fno-slp-vectorize", "-fno-vectorize"]
 # V8 calls out for a bulk copy, however small, and inlines little by itself.
 _WASM += [
     "-mllvm",
@@ -95,7 +97,8 @@ def _cythonized(translation: Translation, folder: Path) -> Path:
         places = [f"{origins.get(int(line), 'generated code')}: {cause}" for line, cause in faults]
         raise BuildError("\n".join(dict.fromkeys(places)) or f"Cython failed:\n{output}")
     c_file = source.with_suffix(".c")
-    c_file.write_text(_with_cheap_error_checks(c_file.read_text(encoding="utf-8")), encoding="utf-8")
+    code = _with_cheap_error_checks(c_file.read_text(encoding="utf-8"))
+    c_file.write_text(_with_plain_extremes(code), encoding="utf-8")
     return c_file
 
 
@@ -113,6 +116,13 @@ def _with_cheap_error_checks(code: str) -> str:
     if checks and not marks:
         raise BuildError("this version of Cython marks errors in a way that the build does not know")
     return f"static int _failed;\n{code}"
+
+
+def _with_plain_extremes(code: str) -> str:
+    """Cython writes `min` and `max` as an `if`. This puts the prelude's macros in its place."""
+    choice = r"(\w+) = \((\w+) ([<>]) (\w+)\);\s+if \(\1\) \{\s+(\w+) = \2;\s+\} else \{\s+\5 = \4;\s+\}"
+    macros = {"<": "_LESSER", ">": "_GREATER"}
+    return re.sub(rf"\b{choice}", lambda found: found.expand(rf"\5 = {macros[found[3]]}(\2, \4);"), code)
 
 
 def _compiled(c_file: Path, target: str) -> Path:

@@ -28,6 +28,17 @@ cdef extern from *:
     #define Py_INCREF(item) _hold((PyObject*)(item))
     #define Py_DECREF(item) _release((PyObject*)(item))
     #define Py_XDECREF(item) _release_any((PyObject*)(item))
+
+    /* V8 chooses between two floats by a branch, which it often guesses wrong, but not between two vectors. */
+    #ifdef __wasm_simd128__
+    typedef double _Lanes __attribute__((vector_size(16)));
+    #define _EXTREME(lanes, test, a, b) _Generic((a) + (b), \\
+        double: lanes((_Lanes){b, b}, (_Lanes){a, a})[0], default: (a) test (b) ? (a) : (b))
+    #else
+    #define _EXTREME(lanes, test, a, b) ((a) test (b) ? (a) : (b))
+    #endif
+    #define _LESSER(a, b) _EXTREME(__builtin_wasm_pmin_f64x2, <, a, b)
+    #define _GREATER(a, b) _EXTREME(__builtin_wasm_pmax_f64x2, >, a, b)
     """
 
 ctypedef long long Int64

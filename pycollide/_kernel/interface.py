@@ -37,7 +37,6 @@ from pycollide._kernel.motion.characters.walking import Walker
 from pycollide._kernel.motion.contacts.selections import Selection
 from pycollide._kernel.motion.queries.places import (
     all_bodies,
-    bodies_in_box,
     bodies_touching,
     moving_partition,
     nearest_body,
@@ -45,6 +44,7 @@ from pycollide._kernel.motion.queries.places import (
 )
 from pycollide._kernel.motion.queries.rays import HitRecord, cast_figure, cast_ray, cast_rays
 from pycollide._kernel.motion.queries.sight import visible_outline
+from pycollide._kernel.motion.queries.views import bodies_in_box, shown_in_box
 from pycollide._kernel.motion.replay import (
     listed_memory,
     recall_footing,
@@ -130,6 +130,7 @@ __all__ = [
     "recall_load",
     "recall_touch",
     "recall_trail",
+    "shown_in_box",
     "ticket_of",
     "traced_islands",
     "uniform_scale",

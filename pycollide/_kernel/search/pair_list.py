@@ -147,18 +147,27 @@ class PairList:
 
     def near_pairs(self, near: list[Pair]) -> None:
         """Fill `near` with the listed pairs whose true boxes touch, lower id first and sorted by ids."""
-        boxes, standing, count = self.members.boxes, self._standing, 0
+        boxes, standing, main, count = self.members.boxes, self._standing, self._main, 0
         near.clear()
-        for first in range(0, len(self._main), _BATCH):
+        resize(_TOUCHES, _BATCH, False)
+        for first in range(0, len(main), _BATCH):
+            # No read here waits for an earlier one, so their cache misses overlap.
+            size = min(_BATCH, len(main) - first)
+            for offset in range(size):
+                _TOUCHES[offset] = boxes_touch(boxes[main[first + offset].a], boxes[main[first + offset].b])
             # Writing every pair and counting only the good ones leaves no branch to guess.
-            resize(near, count + _BATCH, Pair(0, 0))
-            for index in range(first, min(first + _BATCH, len(self._main))):
-                pair = self._main[index]
-                near[count] = pair
-                count += boxes_touch(boxes[pair.a], boxes[pair.b]) & (
-                    standing[pair.a] + standing[pair.b] == _LISTED
-                )
+            resize(near, count + size, Pair(0, 0))
+            for offset in range(size):
+                near[count] = main[first + offset]
+                count += _TOUCHES[offset]
         del near[count:]
+        if self.evictions > 0:
+            count = 0
+            for pair in near:
+                if standing[pair.a] + standing[pair.b] == _LISTED:
+                    near[count] = pair
+                    count += 1
+            del near[count:]
         self._near_extra.clear()
         for pair in self._extra:
             if boxes_touch(boxes[pair.a], boxes[pair.b]):
@@ -168,3 +177,4 @@ class PairList:
 
 _BATCH = 128
 _NEAR_ROWS = list[int]()
+_TOUCHES = list[bool]()

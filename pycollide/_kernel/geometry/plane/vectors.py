@@ -100,4 +100,4 @@ def unit(a: Vec) -> Vec:
 
 def clamped(value: float, low: float, high: float) -> float:
     """NaN becomes `low`."""
-    return min(value, high) if value > low else low
+    return min(max(low, value), high)

@@ -97,8 +97,12 @@ class Batch:
     @exported
     def shape_keys(self) -> bytes:
         _NUMBERS.clear()
-        for ticket in self.tickets:
-            _NUMBERS.append(ticket.traits.figure.serial)
+        self._find_rows()
+        for index in range(len(self._rows)):
+            if self._rows[index] < 0:
+                _NUMBERS.append(self.tickets[index].traits.figure.serial)
+            else:
+                _NUMBERS.append(self.table.forms.shape_keys[self._rows[index]])
         return dump(_NUMBERS, float, "d")
 
     @exported

@@ -10,8 +10,8 @@ from pycollide._kernel.dialect import reserve, resize
 from pycollide._kernel.geometry.pieces import Corner, Piece, place_piece
 from pycollide._kernel.geometry.plane.affine import IN_PLACE, Pose, posed
 from pycollide._kernel.geometry.plane.boxes import Box, box_about
-from pycollide._kernel.geometry.plane.vectors import ZERO, Vec, is_zero, plus, turned
-from pycollide._kernel.motion.bodies.traits import Traits
+from pycollide._kernel.geometry.plane.vectors import ZERO, Vec, distance_between, is_zero, plus, turned
+from pycollide._kernel.motion.bodies.traits import DYNAMIC, Traits, inverse_inertia_of
 
 
 class Form(NamedTuple):
@@ -34,6 +34,21 @@ class Material(NamedTuple):
     surface_speed: float
 
 
+class Heft(NamedTuple):
+    """What a step needs to know of a moving body."""
+
+    is_known: bool
+    damping: float
+    spin_damping: float
+    gravity_scale: float
+    inverse_mass: float
+    inverse_inertia: float
+    centroid: Vec
+    swing: float  # how far its surface is from its centroid, or 0 if turning changes nothing
+    thickness: float
+
+
+_NO_HEFT = Heft(False, 0.0, 0.0, 0.0, 0.0, 0.0, ZERO, 0.0, 0.0)
 _UNPOOLED = Piece(-1, 0, 0.0, ZERO, 0.0)
 _MOST_POOLED = 8  # corners of one piece
 _SPARE_CORNERS = 1024
@@ -56,6 +71,22 @@ def _form_of(traits: Traits) -> Form:
     )
 
 
+def _heft_of(traits: Traits) -> Heft:
+    traits.measure()
+    arm = distance_between(traits.anchor, traits.centroid)
+    return Heft(
+        True,
+        traits.damping,
+        traits.spin_damping,
+        traits.gravity_scale,
+        1.0 / traits.mass if traits.kind == DYNAMIC else 0.0,
+        inverse_inertia_of(traits),
+        traits.centroid,
+        arm if traits.is_disc else arm + traits.reach,
+        traits.thickness,
+    )
+
+
 def extent_of(half: Vec, reach: float, rotation: Vec) -> Vec:
     """The half-sides of an upright box round a turned body."""
     cosine, sine = abs(rotation.x), abs(rotation.y)
@@ -74,21 +105,34 @@ class Forms:
 
     of: list[Form]
     materials: list[Material]
+    shape_keys: list[float]  # the serial of each row's figure
+    _hefts: list[Heft]  # empty in a world that never steps
     _traits: list[Traits]  # the table's
     _pool: list[Corner]
     _age: int  # how often the pool has been emptied, from 1
 
     def __init__(self, traits: list[Traits]) -> None:
         self.of, self._traits, self._pool, self._age = list[Form](), traits, list[Corner](), 1
-        self.materials = list[Material]()
+        self.materials, self.shape_keys, self._hefts = list[Material](), list[float](), list[Heft]()
 
     def make_room(self, rows: int, vacant: Traits) -> None:
         resize(self.of, rows, _form_of(vacant))
         resize(self.materials, rows, Material(0.0, 0.0, 0.0))
+        resize(self.shape_keys, rows, 0.0)
 
     def note(self, row: int, traits: Traits) -> None:
         self.of[row] = _form_of(traits)
         self.materials[row] = Material(traits.restitution, traits.friction, traits.surface_speed)
+        self.shape_keys[row] = traits.figure.serial
+        if row < len(self._hefts):
+            self._hefts[row] = _NO_HEFT
+
+    def heft_of(self, row: int) -> Heft:
+        if row >= len(self._hefts):
+            resize(self._hefts, len(self.of), _NO_HEFT)
+        if not self._hefts[row].is_known:
+            self._hefts[row] = _heft_of(self._traits[row])
+        return self._hefts[row]
 
     def placed(self, row: int, pose: Pose) -> Piece:
         """Places the piece of a convex body."""

@@ -50,6 +50,7 @@ class Footing(NamedTuple):
     waited: float  # the time stepped since, if there is a belt
 
 
+_FEW_COUPLES = 8
 NO_FOOTING = Footing(-1, 0, -1, ZERO, 0.0, ZERO, ZERO, ZERO, ZERO, 0.0)
 
 
@@ -71,6 +72,16 @@ def couple_place(couples: list[Couple], wanted: Couple) -> int:
         else:
             high = middle
     return low
+
+
+def couple_place_near(couples: list[Couple], wanted: Couple, guess: int) -> int:
+    """The same, found at once if it is at the guess or a little after."""
+    if guess > len(couples) or (guess > 0 and not couple_precedes(couples[guess - 1], wanted)):
+        return couple_place(couples, wanted)
+    for place in range(guess, guess + _FEW_COUPLES):
+        if place == len(couples) or not couple_precedes(couples[place], wanted):
+            return place
+    return couple_place(couples, wanted)
 
 
 def has_couple(couples: list[Couple], wanted: Couple) -> bool:

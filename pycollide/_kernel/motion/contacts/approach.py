@@ -37,7 +37,7 @@ from pycollide._kernel.geometry.plane.vectors import (
 from pycollide._kernel.geometry.turning import Path, swept_box, time_to_gap
 from pycollide._kernel.motion.bodies.table import bounds_at
 from pycollide._kernel.motion.bodies.traits import Traits
-from pycollide._kernel.motion.contacts.piece_contacts import fatten_parts
+from pycollide._kernel.motion.contacts.piece_contacts import fatten_parts, fattened
 
 
 class Leeway(NamedTuple):
@@ -81,9 +81,11 @@ class Traveller:
 
     def become(self, traits: Traits, pose: Pose, path: Path, skin: float) -> None:
         self.geometry, self.placement = traits.geometry, posed(traits.placement, pose)
-        self.bounds, self.path, self.skin = grown(bounds_at(traits, pose), skin), path, skin
-        if traits.is_steady:
-            self.path = Path(path.pivot, path.motion, 0.0)
+        self.bounds = grown(bounds_at(traits, pose), skin)
+        self.follow(path, skin, traits.is_steady)
+
+    def follow(self, path: Path, skin: float, is_steady: bool) -> None:
+        self.path, self.skin = Path(path.pivot, path.motion, 0.0 if is_steady else path.turn), skin
 
     def grain(self) -> float:
         return inf if self.geometry.is_convex else self.geometry.grain * greatest_stretch(self.placement)
@@ -133,6 +135,13 @@ class Approach:
                 return first
             start, step = stop, 2.0 * step
 
+    def entry_of_pieces(
+        self, own: Piece, other: Piece, leeway: Leeway, end: float, tolerance: float
+    ) -> Entry:
+        """The same for two convex bodies, whose travellers need only their paths and skins."""
+        self.leeway, self.tolerance = leeway, tolerance
+        return self._entry_of(fattened(own, self.a.skin), fattened(other, self.b.skin), 0, end, end)
+
     def _first_in_leg(self, start: float, stop: float, end: float, first: Entry) -> Entry:
         a, b, mark, margin = self.a, self.b, len(CORNERS), LEEWAY * self.tolerance
         a.find_met(b.bounds, b.path, start, stop, margin)
@@ -141,7 +150,7 @@ class Approach:
             b.find_met(own.bounds, a.path, start, stop, margin)
             for other in b.parts:
                 if not self._is_passed(other.key):
-                    entry = self._entry_of(own.piece, other, min(first.time, end), end)
+                    entry = self._entry_of(own.piece, other.piece, other.key, min(first.time, end), end)
                     first = entry if entry.time < first.time else first
             del CORNERS[inner_mark:]
         del CORNERS[mark:]
@@ -156,34 +165,30 @@ class Approach:
     def _time_to(self, own: Piece, other: Piece, level: float, end: float) -> float:
         return time_to_gap(own, self.a.path, other, self.b.path, self._gap, level, end, self.tolerance)
 
-    def _entry_of(self, own: Piece, other: Part, soonest: float, end: float) -> Entry:
-        self._gap = gap_between(own, other.piece, self.tolerance, inf)
+    def _entry_of(self, own: Piece, other: Piece, key: Int64, soonest: float, end: float) -> Entry:
+        self._gap = gap_between(own, other, self.tolerance, inf)
         leeway, gap = self.leeway, self._gap.width
         if leeway.passing < 0.0:
             is_apart = gap > self.tolerance
-            return Entry(
-                self._time_to(own, other.piece, 0.0, soonest) if is_apart else 0.0, is_apart, other.key
-            )
+            return Entry(self._time_to(own, other, 0.0, soonest) if is_apart else 0.0, is_apart, key)
         room = own.inner + own.radius
         graze = max(leeway.graze * room, leeway.least_graze)
         if gap > graze:
-            time = self._time_to(own, other.piece, 0.0, soonest)
+            time = self._time_to(own, other, 0.0, soonest)
             level = -graze - min(leeway.sunk, leeway.deepest * room)
             return (
-                Entry(time, True, other.key)
-                if time < inf and self._time_to(own, other.piece, level, end) < inf
+                Entry(time, True, key)
+                if time < inf and self._time_to(own, other, level, end) < inf
                 else NO_ENTRY
             )
         if gap + self.a.skin + self.b.skin < -leeway.passing * room - 4.0 * graze:
             return NO_ENTRY
         if leeway.sink == 0.0:
-            if self._time_to(own, other.piece, min(gap, 0.0) - graze, end) == inf:
+            if self._time_to(own, other, min(gap, 0.0) - graze, end) == inf:
                 return NO_ENTRY
-            return Entry(
-                self._time_to(own, other.piece, 0.0, end) if gap > self.tolerance else 0.0, False, other.key
-            )
+            return Entry(self._time_to(own, other, 0.0, end) if gap > self.tolerance else 0.0, False, key)
         level = min(gap - graze, max(gap - leeway.sink * room, -leeway.deepest * room))
-        return Entry(self._time_to(own, other.piece, level, soonest), False, other.key)
+        return Entry(self._time_to(own, other, level, soonest), False, key)
 
     def depth_along(self, direction: Vec, tolerance: float) -> float:
         """How far the first body must go along a unit direction to leave the pieces that it overlaps."""

@@ -39,6 +39,7 @@ class _Kept(NamedTuple):
 
 NOT_TOUCHING = Summary(-1.0, Vec(0.0, 1.0), OF_PIECES)
 
+_CROWDED = 2  # near pairs a moving body
 _FETCHED = 32
 _ROWS_IN_CACHE = 2048
 
@@ -46,8 +47,8 @@ _ROWS_IN_CACHE = 2048
 class Detector:
     """Owns one pass over pairs of rows.
 
-    A large piece is placed once a pass. A small one is placed for each pair, which costs less than a cache
-    miss.
+    A large piece is placed once a pass, and so is any in a crowd. Otherwise it is placed for each pair, which
+    costs less than a cache miss.
     """
 
     table: BodyTable
@@ -56,6 +57,7 @@ class Detector:
     _kept: list[_Kept]
     _pieces: list[Piece]
     _kept_corners: int
+    _keeps_all: bool
     _stamp: Int64
     _fetched: float  # of no use but that the compiler must keep the reads
 
@@ -68,6 +70,7 @@ class Detector:
         self._stamp += 1
         self._pieces.clear()
         self._kept_corners = 0
+        self._keeps_all = len(self.near) > _CROWDED * len(self.table.members.moving)
         CORNERS.clear()
 
     def fetch_ahead(self, index: int) -> None:
@@ -79,9 +82,12 @@ class Detector:
             total, table = 0.0, self.table
             for pair_index in range(index, min(index + _FETCHED, len(self.near))):
                 row = self.near[pair_index].b
-                total += table.places[row].centre.x + float(table.places[row].changed_at)
+                total += table.places[row].centre.x + float(
+                    table.places[row].changed_at + table.members.ids[row]
+                )
                 total += (
                     float(table.forms.of[row].kind + table.forms.of[row].piece.first)
+                    + table.states[row].position.x
                     + table.states[row].angle
                 )
             for pair_index in range(index, min(index + _FETCHED, len(self.near))):
@@ -91,7 +97,7 @@ class Detector:
     def pieces_of(self, pair: Pair) -> Pieces:
         """For two convex bodies. They last until the next call."""
         del CORNERS[self._kept_corners :]
-        if not (self.table.forms.of[pair.a].is_large | self.table.forms.of[pair.b].is_large):
+        if not (self._is_kept(pair.a) | self._is_kept(pair.b)):
             first = self.table.piece_at(pair.a)
             return Pieces(first, self.table.piece_at(pair.b))
         self._keep(pair.a)
@@ -99,18 +105,17 @@ class Detector:
         first = self._piece_of(pair.a)
         return Pieces(first, self._piece_of(pair.b))
 
+    def _is_kept(self, row: int) -> bool:
+        return self._keeps_all | self.table.forms.of[row].is_large
+
     def _keep(self, row: int) -> None:
-        if self.table.forms.of[row].is_large and self._kept[row].stamp != self._stamp:
+        if self._is_kept(row) and self._kept[row].stamp != self._stamp:
             self._pieces.append(self.table.piece_at(row))
             self._kept[row] = _Kept(self._stamp, len(self._pieces) - 1)
             self._kept_corners = len(CORNERS)
 
     def _piece_of(self, row: int) -> Piece:
-        return (
-            self._pieces[self._kept[row].piece]
-            if self.table.forms.of[row].is_large
-            else self.table.piece_at(row)
-        )
+        return self._pieces[self._kept[row].piece] if self._is_kept(row) else self.table.piece_at(row)
 
     def tolerance_of(self, pair: Pair) -> float:
         return max(self.table.places[pair.a].tolerance, self.table.places[pair.b].tolerance)

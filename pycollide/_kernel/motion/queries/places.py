@@ -27,11 +27,18 @@ _BY_ROW_ID = list[Ranked]()
 
 def rows_near(table: BodyTable, box: Box, rows: list[int]) -> None:
     """Fill `rows` with the enabled ones whose boxes touch this one, by id."""
+    some_rows_near(table, box, True, rows)
+
+
+def some_rows_near(table: BodyTable, box: Box, with_moving: bool, rows: list[int]) -> None:
     members = table.members
     rows.clear()
     box = grown(box, LEEWAY * tolerance_in(box))
     members.statics.find_touching(box, rows)
-    members.movers.find_touching(box, rows)
+    if with_moving:
+        members.movers.find_touching(box, rows)
+    if len(rows) < 2:
+        return
     _BY_ROW_ID.clear()
     for row in rows:
         _BY_ROW_ID.append(Ranked(float(members.ids[row]), row))
@@ -55,19 +62,6 @@ def all_bodies(table: BodyTable, choice: Choice) -> Batch:
     for entry in table.by_id:
         if entry.item >= 0 and is_asked_for(table, choice, entry.item):
             batch.tickets.append(table.tickets[entry.item])
-    return batch
-
-
-@exported
-def bodies_in_box(
-    table: BodyTable, choice: Choice, left: float, top: float, right: float, bottom: float
-) -> Batch:
-    batch, rows = Batch(table), list[int]()
-    table.refresh()
-    rows_near(table, Box(left, top, right, bottom), rows)
-    for row in rows:
-        if is_asked_for(table, choice, row):
-            batch.tickets.append(table.tickets[row])
     return batch
 
 

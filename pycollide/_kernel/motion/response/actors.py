@@ -12,7 +12,6 @@ from pycollide._kernel.geometry.plane.vectors import (
     Vec,
     ahead,
     clamped,
-    distance_between,
     is_zero,
     largest_part,
     length_of,
@@ -25,9 +24,10 @@ from pycollide._kernel.geometry.turning import Path, swept_box
 from pycollide._kernel.motion.bodies.forms import bounds_of_form
 from pycollide._kernel.motion.bodies.memory import Memory
 from pycollide._kernel.motion.bodies.table import BodyTable
-from pycollide._kernel.motion.bodies.traits import DYNAMIC, KINEMATIC, State, inverse_inertia_of
+from pycollide._kernel.motion.bodies.traits import DYNAMIC, KINEMATIC, State
 from pycollide._kernel.motion.contacts.clearings import Clearings
 from pycollide._kernel.motion.contacts.frames import Stance
+from pycollide._kernel.motion.queries.places import some_rows_near
 from pycollide._kernel.motion.response.solver import Inertial, Solver
 
 
@@ -79,6 +79,7 @@ class Stage:
     clearings: Clearings
     solver: Solver
     dt: float
+    has_kinematics: bool
     actors: list[Actor]
     before: list[State]
     _slots: list[int]  # for each moving row, its actor
@@ -95,7 +96,7 @@ class Stage:
         that it would take alone.
         """
         table, bodies = self.table, self.solver.bodies
-        self.dt = dt
+        self.dt, self.has_kinematics = dt, False
         self.actors.clear()
         self.before.clear()
         bodies.clear()
@@ -140,19 +141,20 @@ class Stage:
                 bodies[slot] = Inertial(bounded_vector(scaled(motion, pace)), bounded(turn * pace), 0.0, 0.0)
 
     def _add_actor(self, row: int, gravity: Vec) -> None:
-        traits, state, place, dt = (
-            self.table.traits[row],
-            self.table.states[row],
-            self.table.places[row],
-            self.dt,
+        table, dt = self.table, self.dt
+        form, heft, state, place = (
+            table.forms.of[row],
+            table.forms.heft_of(row),
+            table.states[row],
+            table.places[row],
         )
-        traits.measure()
-        is_dynamic, velocity, spin = traits.kind == DYNAMIC, state.velocity, state.spin
-        if traits.damping > 0.0:
-            velocity = scaled(velocity, decay(traits.damping * dt))
-        if traits.spin_damping > 0.0:
-            spin *= decay(traits.spin_damping * dt)
-        fall = scaled(gravity, traits.gravity_scale * dt) if is_dynamic else ZERO
+        is_dynamic, velocity, spin = form.kind == DYNAMIC, state.velocity, state.spin
+        self.has_kinematics = self.has_kinematics or not is_dynamic
+        if heft.damping > 0.0:
+            velocity = scaled(velocity, decay(heft.damping * dt))
+        if heft.spin_damping > 0.0:
+            spin *= decay(heft.spin_damping * dt)
+        fall = scaled(gravity, heft.gravity_scale * dt) if is_dynamic else ZERO
         velocity = plus(velocity, fall)
         motion, turn = scaled(velocity, dt), spin * dt
         if (
@@ -162,20 +164,17 @@ class Stage:
             <= LARGEST
         ):
             raise ValueError("this step would take a body's position, angle or velocity beyond 1e+60")
-        inverse_inertia = inverse_inertia_of(traits)
-        own_spin = spin if is_dynamic and inverse_inertia == 0.0 else 0.0
+        own_spin = spin if is_dynamic and heft.inverse_inertia == 0.0 else 0.0
         self.solver.bodies.append(
-            Inertial(velocity, spin - own_spin, 1.0 / traits.mass if is_dynamic else 0.0, inverse_inertia)
+            Inertial(velocity, spin - own_spin, heft.inverse_mass, heft.inverse_inertia)
         )
-        arm = distance_between(traits.anchor, traits.centroid)
-        swing = arm if traits.is_disc else arm + traits.reach
         # The rounding of a place on a long path is more than that of its ends.
         far = min(TOLERANCE * largest_part(motion), 1024.0 * max(place.tolerance, TOLERANCE))
         rounding = max(place.tolerance, far, 1e-100)
-        skin = max(_SKIN_TOLERANCES * rounding, _SKIN_SHARE * traits.reach) if is_dynamic else 0.0
+        skin = max(_SKIN_TOLERANCES * rounding, _SKIN_SHARE * form.reach) if is_dynamic else 0.0
         centre, room = (
-            plus(state.position, turned(traits.centroid, place.rotation)),
-            max(traits.thickness, skin),
+            plus(state.position, turned(heft.centroid, place.rotation)),
+            max(heft.thickness, skin),
         )
         self.before.append(state)
         self.actors.append(
@@ -193,11 +192,11 @@ class Stage:
                 turn,
                 own_spin,
                 fall,
-                swing,
+                heft.swing,
                 room,
                 skin,
                 0.0,
-                traits.centroid,
+                heft.centroid,
             )
         )
 
@@ -287,6 +286,10 @@ class Stage:
             box = swept_box(box, Path(ZERO, path.motion, 0.0), 1.0 - time)
             box = grown(box, abs(path.turn) * actor.swing)
         return grown(box, margin + actor.skin + LEEWAY * tolerance_in(box))
+
+    def find_walls_near(self, box: Box, rows: list[int]) -> None:
+        """As `rows_near`, but it may leave dynamic bodies out."""
+        some_rows_near(self.table, box, self.has_kinematics, rows)
 
     def search_margin(self, slot: int) -> float:
         return _SEARCH_MARGIN * self.actors[slot].room if self.actors[slot].is_dynamic else 0.0

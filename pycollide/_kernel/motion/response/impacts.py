@@ -19,7 +19,7 @@ from pycollide._kernel.geometry.plane.vectors import (
     minus,
     turned,
 )
-from pycollide._kernel.motion.bodies.table import bounds_at
+from pycollide._kernel.motion.bodies.forms import bounds_of_form
 from pycollide._kernel.motion.contacts.approach import ANY_TOUCH, APPROACH, NO_ENTRY, Entry, Leeway
 from pycollide._kernel.motion.contacts.piece_contacts import MEETING
 from pycollide._kernel.motion.queries.places import rows_near
@@ -73,21 +73,34 @@ def blocking_entry(stage: Stage, rows: Pair, time: float, is_patient: bool) -> E
     If patient, a pair that touches may sink a little first.
     """
     table, a, b = stage.table, stage.slot_of(rows.a), stage.slot_of(rows.b)
-    if b == GROUND and not table.forms.of[rows.b].is_convex:
+    form_a, form_b, skin_a, skin_b = (
+        table.forms.of[rows.a],
+        table.forms.of[rows.b],
+        stage.actors[a].skin,
+        stage.actors[b].skin,
+    )
+    if b == GROUND and not form_b.is_convex:
         reached = stage.path_box(a, time, stage.search_margin(a))
         if stage.clearings.is_clear(rows.a, rows.b, reached):
             return NO_ENTRY
-    traits_a, traits_b = table.traits[rows.a], table.traits[rows.b]
-    APPROACH.a.become(traits_a, stage.pose_at(rows.a, time), stage.path_at(a, time), stage.actors[a].skin)
-    APPROACH.b.become(traits_b, stage.pose_at(rows.b, time), stage.path_at(b, time), stage.actors[b].skin)
-    tolerance = tolerance_in(APPROACH.a.bounds)
-    passing = _BURIED
-    if not (is_zero(traits_a.one_way) and is_zero(traits_b.one_way)):
+    pose_a, pose_b = stage.pose_at(rows.a, time), stage.pose_at(rows.b, time)
+    tolerance, passing = tolerance_in(grown(bounds_of_form(form_a, pose_a), skin_a)), _BURIED
+    if form_a.is_one_way or form_b.is_one_way:
         is_standing = stage.actors[a].is_on_one_way or stage.actors[b].is_on_one_way
         passing = ONE_WAY_STANDING if is_standing else ONE_WAY_ARRIVING
     sunk = 0.0 if stage.actors[b].is_dynamic else stage.actors[a].sunk
     leeway = Leeway(GRAZE, _SINK if is_patient else 0.0, _DEEPEST, passing, 4.0 * tolerance, sunk)
-    return APPROACH.first_entry(leeway, 1.0 - time, tolerance)
+    if not (form_a.is_convex and form_b.is_convex):
+        APPROACH.a.become(table.traits[rows.a], pose_a, stage.path_at(a, time), skin_a)
+        APPROACH.b.become(table.traits[rows.b], pose_b, stage.path_at(b, time), skin_b)
+        return APPROACH.first_entry(leeway, 1.0 - time, tolerance)
+    APPROACH.a.follow(stage.path_at(a, time), skin_a, form_a.is_disc and is_zero(form_a.anchor))
+    APPROACH.b.follow(stage.path_at(b, time), skin_b, form_b.is_disc and is_zero(form_b.anchor))
+    mark = len(CORNERS)
+    own = table.forms.placed(rows.a, pose_a)
+    entry = APPROACH.entry_of_pieces(own, table.forms.placed(rows.b, pose_b), leeway, 1.0 - time, tolerance)
+    del CORNERS[mark:]
+    return entry
 
 
 class Impacts:
@@ -308,8 +321,8 @@ class Impacts:
     def _link_walls(self, slot: int, time: float) -> None:
         stage, actor = self.stage, self.stage.actors[slot]
         table, margin = stage.table, FLUSH * actor.room
-        box = bounds_at(table.traits[actor.row], stage.pose_at(actor.row, time))
-        rows_near(table, grown(box, 4.0 * margin + actor.skin), self._near)
+        box = bounds_of_form(table.forms.of[actor.row], stage.pose_at(actor.row, time))
+        stage.find_walls_near(grown(box, 4.0 * margin + actor.skin), self._near)
         self._walls.clear()
         for other in self._near:
             is_wall = not stage.actors[stage.slot_of(other)].is_dynamic and stage.can_block(actor.row, other)

@@ -6,8 +6,8 @@ from pycollide._kernel.dialect import Int64, inf, sqrt
 from pycollide._kernel.geometry.gap import gap_between
 from pycollide._kernel.geometry.manifold import Manifold, Spot, manifold_of, narrowest
 from pycollide._kernel.geometry.pieces import CORNERS
-from pycollide._kernel.geometry.plane.affine import Pose, greatest_stretch
-from pycollide._kernel.geometry.plane.boxes import grown, tolerance_in
+from pycollide._kernel.geometry.plane.affine import greatest_stretch
+from pycollide._kernel.geometry.plane.boxes import tolerance_in
 from pycollide._kernel.geometry.plane.sorting import Pair
 from pycollide._kernel.geometry.plane.vectors import (
     ZERO,
@@ -24,8 +24,7 @@ from pycollide._kernel.geometry.plane.vectors import (
 )
 from pycollide._kernel.geometry.wholes.figures import Whole
 from pycollide._kernel.geometry.wholes.push_out import way_out
-from pycollide._kernel.motion.bodies.forms import bounds_of_form
-from pycollide._kernel.motion.bodies.memory import Couple, Memory, has_couple
+from pycollide._kernel.motion.bodies.memory import Couple, Memory, couple_place_near, same_couple
 from pycollide._kernel.motion.contacts.detection import Detector
 from pycollide._kernel.motion.contacts.one_way import lets_through
 from pycollide._kernel.motion.contacts.piece_contacts import MEETING, PieceContact, fattened, is_glancing
@@ -92,12 +91,13 @@ class Linker:
     moment: int
     time: float
     clump: Clump
+    load_place: int
     _statics: Whole
     _is_rising: bool  # whether the contact in hand is of a body on its way up through a one-way one
 
     def __init__(self, stage: Stage) -> None:
         self.stage, self.links, self._statics = stage, list[Link](), Whole()
-        self.clump = Clump(stage)
+        self.clump, self.load_place = Clump(stage), 0
 
     def begin(self, moment: int, time: float) -> None:
         self.moment, self.time = moment, time
@@ -105,8 +105,11 @@ class Linker:
         self.stage.solver.clear()
 
     def was_loaded(self, rows: Pair) -> bool:
-        ids = self.stage.table.members.ids
-        return has_couple(self.memory.loaded, Couple(ids[rows.a], ids[rows.b]))
+        """If so, its loads begin at `load_place`. Pairs are mostly asked about in order."""
+        ids, loaded = self.stage.table.members.ids, self.memory.loaded
+        couple = Couple(ids[rows.a], ids[rows.b])
+        self.load_place = couple_place_near(loaded, couple, self.load_place)
+        return self.load_place < len(loaded) and same_couple(loaded[self.load_place], couple)
 
     def link_placed(self, detector: Detector, rows: Pair, margin: float, was_loaded: bool) -> float:
         """For two dynamic bodies that are where the table has them. Returns a gap that they have at least."""
@@ -153,11 +156,7 @@ class Linker:
         Returns whether it is buried in them.
         """
         stage, traits, actor = self.stage, self.stage.table.traits, self.stage.actors[slot]
-        pose = stage.pose_at(actor.row, self.time)
-        if self._is_clear_of(actor.row, pose, walls, margin + 2.0 * actor.skin):
-            stage.actors[slot] = stage.actors[slot]._replace(sunk=0.0)
-            return False
-        MEETING.begin(traits[actor.row], pose, actor.skin)
+        MEETING.begin(traits[actor.row], stage.pose_at(actor.row, self.time), actor.skin)
         tolerance, sunk = tolerance_in(MEETING.own.bounds), 0.0
         for wall in walls:
             MEETING.add(wall, traits[wall], stage.pose_at(wall, self.time))
@@ -189,13 +188,6 @@ class Linker:
         ):
             self._offer_way_out_of_walls(actor.row, walls, is_buried, tolerance)
         return is_buried and len(self.links) > first
-
-    def _is_clear_of(self, row: int, pose: Pose, walls: list[int], margin: float) -> bool:
-        box = grown(bounds_of_form(self.stage.table.forms.of[row], pose), margin)
-        for wall in walls:  # noqa: SIM110 (the kernel has no generators)
-            if not self.stage.clearings.is_clear(row, wall, box):
-                return False
-        return True
 
     def _lifts_by_skin(self, slot: int) -> bool:
         """A body with no thickness that was laid exactly on a surface has its skin in it,

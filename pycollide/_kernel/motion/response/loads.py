@@ -1,7 +1,7 @@
 """The forces that held in one step, as the first guess of the next."""
 
 from pycollide._kernel.geometry.plane.sorting import Pair, Ranked
-from pycollide._kernel.motion.bodies.memory import Couple, Load, couple_place, same_couple
+from pycollide._kernel.motion.bodies.memory import Couple, Load, same_couple
 from pycollide._kernel.motion.response.links import Linker
 from pycollide._kernel.motion.response.solver import Impulses
 from pycollide._kernel.search.found import order_by_ids
@@ -16,8 +16,9 @@ def recall_loads(linker: Linker) -> None:
     )
     for index in range(len(linker.links)):
         link = linker.links[index]
-        couple = Couple(ids[link.rows.a], ids[link.rows.b])
-        place = couple_place(memory.loaded, couple)
+        if not linker.was_loaded(link.rows):
+            continue
+        couple, place = Couple(ids[link.rows.a], ids[link.rows.b]), linker.load_place
         while place < len(memory.loaded) and same_couple(memory.loaded[place], couple):
             load, place = memory.loads[place], place + 1
             if load.key_a == link.key_a and load.key_b == link.key_b:

@@ -19,6 +19,7 @@ from pycollide._kernel.geometry.plane.vectors import (
     minus,
     scaled,
 )
+from pycollide._kernel.motion.response.waves import Waves
 
 
 class Inertial(NamedTuple):
@@ -59,6 +60,14 @@ class Constraint(NamedTuple):
     impulses: Impulses
 
 
+class _Progress(NamedTuple):
+    """A constraint's part in the latest pass."""
+
+    change: Impulses
+    heading: Impulses
+    effect: float  # the sum of the squared speeds that the change gave
+
+
 NO_IMPULSES = Impulses(0.0, 0.0, 0.0)
 NO_LEVER = Lever(0.0, 0.0, 0.0, 0.0)
 
@@ -73,6 +82,7 @@ _FEWEST_PASSES = 12
 _MOST_PASSES = 120
 _ISLAND_WORK = 12000
 _WALL_PASSES = 4
+_LARGE_ISLAND = 32
 
 
 def lever_of(a: Inertial, b: Inertial, arm_a: Vec, arm_b: Vec, direction: Vec) -> Lever:
@@ -92,6 +102,8 @@ def normal_impulses(constraint: Constraint, lack: Vec, held: Vec) -> Vec:
     first, second = constraint.first, constraint.second
     if constraint.inverse_determinant == 0.0:
         one = max(0.0, held.x + lack.x * first.mass)
+        if second.mass == 0.0:
+            return Vec(one, 0.0)
         return Vec(one, max(0.0, held.y + (lack.y - (one - held.x) * constraint.coupling) * second.mass))
     # With no impulses the speeds would be this short. Either both spots push, or one, or none.
     x = lack.x + first.yielding * held.x + constraint.coupling * held.y
@@ -114,13 +126,14 @@ class Solver:
     order: list[Ranked]  # of the constraints, by island and then tier
     islands: list[int]  # where each ends in the order
     _leaders: list[int]
-    _changes: list[Impulses]
-    _headings: list[Impulses]
+    _progress: list[_Progress]
+    _turns: list[int]  # the constraints in the order that they are solved
+    _waves: Waves
 
     def __init__(self) -> None:
         self.bodies, self.constraints, self.tiers = list[Inertial](), list[Constraint](), list[int]()
         self.order, self.islands, self._leaders = list[Ranked](), list[int](), list[int]()
-        self._changes, self._headings = list[Impulses](), list[Impulses]()
+        self._progress, self._turns, self._waves = list[_Progress](), list[int](), Waves()
 
     def clear(self) -> None:
         self.constraints.clear()
@@ -164,11 +177,28 @@ class Solver:
             island = 0 if is_one_island else leader_of(self._leaders, self.constraints[index].a)
             self.order.append(Ranked(4.0 * float(island) + float(self.tiers[index]), index))
         sort_spread(self.order)
+        self._turns.clear()
         for place in range(1, count + 1):
             if place == count or self._island_at(place) != self._island_at(place - 1):
+                self._take_turns(len(self._turns), place)
                 self.islands.append(place)
-        resize(self._changes, count, NO_IMPULSES)
-        resize(self._headings, count, NO_IMPULSES)
+        resize(self._progress, count, _Progress(NO_IMPULSES, NO_IMPULSES, 0.0))
+
+    def _take_turns(self, first: int, end: int) -> None:
+        if end - first < _LARGE_ISLAND:
+            for place in range(first, end):
+                self._turns.append(self.order[place].item)
+            return
+        self._waves.start(len(self.bodies))
+        for place in range(first, end):
+            index = self.order[place].item
+            a, b, has_second = (
+                self.constraints[index].a,
+                self.constraints[index].b,
+                self.constraints[index].second.mass > 0.0,
+            )
+            self._waves.add(index, a, b if self.bodies[b].inverse_mass > 0.0 else a, has_second)
+        self._waves.append_order(self._turns)
 
     def _island_at(self, place: int) -> float:
         return self.order[place].rank - float(self.tiers[self.order[place].item])
@@ -217,8 +247,8 @@ class Solver:
         )
         return turn_a * constraint.grip.on_a + turn_b * constraint.grip.on_b
 
-    def _relax(self, index: int) -> float:
-        """Give one constraint what it lacks. Returns the sum of the squared speeds that this gave."""
+    def _relax(self, index: int) -> None:
+        """Give one constraint what it lacks."""
         constraint, speeds = self.constraints[index], self.parting_speeds(index)
         held, targets = constraint.impulses, constraint.targets
         normal = normal_impulses(
@@ -240,22 +270,24 @@ class Solver:
         self.constraints[index] = self.constraints[index]._replace(
             impulses=Impulses(normal.x, normal.y, grip)
         )
-        self._changes[index] = change
         along, aside = (
             (abs(change.first) + abs(change.second)) * constraint.first.yielding,
             change.grip * constraint.grip.yielding,
         )
-        return along * along + aside * aside
+        self._progress[index] = self._progress[index]._replace(
+            change=change, effect=along * along + aside * aside
+        )
 
     def _press_on(self, index: int, share: float) -> None:
-        heading, change, held = self._headings[index], self._changes[index], self.constraints[index].impulses
+        progress, held = self._progress[index], self.constraints[index].impulses
+        heading, change = progress.heading, progress.change
         more = Impulses(share * heading.first, share * heading.second, share * heading.grip)
         self.push(index, more)
         self.constraints[index] = self.constraints[index]._replace(
             impulses=Impulses(held.first + more.first, held.second + more.second, held.grip + more.grip)
         )
-        self._headings[index] = Impulses(
-            more.first + change.first, more.second + change.second, more.grip + change.grip
+        self._progress[index] = self._progress[index]._replace(
+            heading=Impulses(more.first + change.first, more.second + change.second, more.grip + change.grip)
         )
 
     def solve_island(self, first: int, end: int, precision: float) -> None:
@@ -265,16 +297,21 @@ class Solver:
         for number in range(passes):
             change = 0.0
             for place in range(first, end):
-                change += self._relax(self.order[place].item)
+                self._relax(self._turns[place])
+            for place in range(first, end):
+                change += self._progress[self.order[place].item].effect
             enough = max(enough, _CONVERGED * _CONVERGED * change) if number == 0 else enough
             if not change > enough:
                 return
             if change < last and number < passes - 2:
                 for place in range(first, end):
-                    self._press_on(self.order[place].item, change / last)
+                    self._press_on(self._turns[place], change / last)
             else:
                 for place in range(first, end):
-                    self._headings[self.order[place].item] = self._changes[self.order[place].item]
+                    index = self.order[place].item
+                    self._progress[index] = self._progress[index]._replace(
+                        heading=self._progress[index].change
+                    )
             last = change
         walls = end
         while walls > first and self.tiers[self.order[walls - 1].item] == TIER_STATIC:

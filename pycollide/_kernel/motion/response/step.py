@@ -18,7 +18,6 @@ from pycollide._kernel.motion.bodies.traits import DYNAMIC
 from pycollide._kernel.motion.contacts.events import count_events
 from pycollide._kernel.motion.contacts.frames import OF_PIECES, Frame, Stance
 from pycollide._kernel.motion.contacts.selections import Selection
-from pycollide._kernel.motion.queries.places import rows_near
 from pycollide._kernel.motion.response.actors import GROUND, Stage, bounded, bounded_vector
 from pycollide._kernel.motion.response.impacts import Impacts, blocking_entry
 from pycollide._kernel.motion.response.links import AT_END, AT_HIT, AT_START, FLUSH, GRAZE, NEIGHBOUR, Linker
@@ -50,7 +49,6 @@ class Stepper:
     _is_pushed: list[bool]  # for each actor
     _is_buried: list[bool]
     _is_on_static: list[bool]  # being pushed out of one, which comes before a moving wall
-    _has_kinematics: bool
 
     def __init__(self, world: Simulation) -> None:
         self.world, self.stage = world, Stage(world.table, world.detector.clearings)
@@ -98,6 +96,7 @@ class Stepper:
         for slot in range(1, len(stage.actors)):
             members.set_box(stage.actors[slot].row, stage.path_box(slot, 0.0, stage.search_margin(slot)))
         world.list_near_pairs(True)
+        self._drop_distant_walls()
         members.end_frame()
         world.broad_seconds = seconds() - started
         self._solve_standing()
@@ -111,6 +110,24 @@ class Stepper:
         for slot in range(1, len(stage.actors)):
             if self._end_margin(slot) > 0.0:
                 world.table.moved(stage.actors[slot].row)
+
+    def _drop_distant_walls(self) -> None:
+        """Drop the near pairs of a body and a wall that has no piece as near as the solver may look."""
+        stage, near, boxes, kept = self.stage, self.world.detector.near, self.world.table.members.boxes, 0
+        for pair in near:
+            row, wall = pair.a, pair.b
+            if stage.slot_of(row) == GROUND:
+                row, wall = wall, row
+            if stage.slot_of(wall) == GROUND and not stage.table.forms.of[wall].is_convex:
+                slot = stage.slot_of(row)
+                margin = (
+                    self._look_ahead(slot, GROUND, stage.actors[slot].room) + 2.0 * stage.actors[slot].skin
+                )
+                if stage.clearings.is_clear(row, wall, grown(boxes[row], margin)):
+                    continue
+            near[kept] = pair
+            kept += 1
+        del near[kept:]
 
     def _sort_pairs(self) -> None:
         """List the near pairs that are of a dynamic body and a wall."""
@@ -346,17 +363,14 @@ class Stepper:
             constraint = solver.constraints[index]
             if constraint.b == GROUND and max(constraint.targets.first, constraint.targets.second) > 0.0:
                 self._is_on_static[constraint.a] = True
-        self._has_kinematics = False
-        for slot in range(1, len(stage.actors)):
-            self._has_kinematics = self._has_kinematics or not stage.actors[slot].is_dynamic
 
     def _share_clear_of_walls(self, slot: int) -> float:
         """How much of its push an actor can take."""
         stage, table, share = self.stage, self.world.table, 1.0
         row, ids = stage.actors[slot].row, table.members.ids
-        if table.members.static_count == 0 and not self._has_kinematics:
+        if table.members.static_count == 0 and not stage.has_kinematics:
             return share
-        rows_near(table, stage.path_box(slot, 0.0, 0.0), self._walls)
+        stage.find_walls_near(stage.path_box(slot, 0.0, 0.0), self._walls)
         for wall in self._walls:
             other, actor = stage.slot_of(wall), stage.actors[slot]
             if stage.actors[other].is_dynamic or (self._is_on_static[slot] and stage.is_moving_wall(other)):
