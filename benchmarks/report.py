@@ -28,13 +28,11 @@ class Result:
 
     @property
     def statistic(self) -> str:
-        return self.row.target.statistic if self.row.target else "mean"
+        return self.row.target.statistic
 
     def verdict(self) -> tuple[str, str]:
         """The ratio that the target is about, and how it stands."""
         target = self.row.target
-        if target is None:
-            return "", ""
         value = self.figure(OURS, self.statistic)
         ratio = ""
         if self.others:

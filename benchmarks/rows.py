@@ -1,6 +1,6 @@
 """The rows of the table: what each measures, and its target."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from benchmarks.run import OURS
@@ -21,12 +21,12 @@ class Row:
     title: str
     place: Literal["browser", "cpython", "start"]
     measurement: str
-    arguments: dict[str, Any] = field(default_factory=dict)
-    target: Target | None = None
+    arguments: dict[str, Any]
+    target: Target
     unit: str = "ms"
 
 
-def _page(name: str, title: str, measurement: str, target: Target | None = None, **arguments: Any) -> Row:
+def _page(name: str, title: str, measurement: str, target: Target, **arguments: Any) -> Row:
     return Row(name, title, "browser", measurement, arguments, target)
 
 

@@ -23,7 +23,7 @@ from benchmarks.scenes import mixed_scene
         ("walkers", {}, ("", "≤ 4.17: **missed**")),
         ("worker", {"no worker": [38]}, ("0.50 of no worker (p95)", "≤ 0.8: met")),
         ("memory", {}, ("", "≤ 1,000: met")),
-        ("step", {}, ("", "")),
+        ("step", {"fewer": [0.7]}, ("15.00 of fewer", "≤ 13: **missed**")),
     ],
 )
 def test_a_row_is_judged_by_its_target(row, others, verdict):
