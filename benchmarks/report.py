@@ -28,11 +28,13 @@ class Result:
 
     @property
     def statistic(self) -> str:
-        return self.row.target.statistic
+        return self.row.target.statistic if self.row.target else "mean"
 
     def verdict(self) -> tuple[str, str]:
         """The ratio that the target is about, and how it stands."""
         target = self.row.target
+        if target is None:
+            return "", ""
         value = self.figure(OURS, self.statistic)
         ratio = ""
         if self.others:

@@ -22,7 +22,7 @@ class Row:
     place: Literal["browser", "cpython", "start"]
     measurement: str
     arguments: dict[str, Any]
-    target: Target
+    target: Target | None = None
     unit: str = "ms"
 
 

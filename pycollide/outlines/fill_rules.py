@@ -176,7 +176,7 @@ def _areas_within(border: _FaceLoops, grid: _DecimalGrid, effort: FillEffort) ->
     areas = np.zeros(len(border.loops), np.int64)  # doubled
     np.add.at(areas, border.loop_of, _cross(border.tails, border.heads))
     ring_of_edge = border.loop_of[: border.count]
-    rings = np.unique(ring_of_edge)
+    rings = np.flatnonzero(np.bincount(ring_of_edge))  # np.unique would have a page fetch numpy.ma
     members = {outline: [outline] for outline in rings[areas[rings] > 0].tolist()}
     holes = rings[areas[rings] < 0]
     if len(holes):

@@ -23,6 +23,7 @@ from benchmarks.scenes import mixed_scene
         ("walkers", {}, ("", "≤ 4.17: **missed**")),
         ("worker", {"no worker": [38]}, ("0.50 of no worker (p95)", "≤ 0.8: met")),
         ("memory", {}, ("", "≤ 1,000: met")),
+        ("start-slow", {}, ("", "")),
         ("step", {"fewer": [0.7]}, ("15.00 of fewer", "≤ 13: **missed**")),
     ],
 )
