@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pyodide.ffi import create_proxy, to_js
 
+from pycollide import _kernel
 from pycollide._numbers import Box, Floats, PointLike, Vec, box, floats, non_negative, number, point
 from pycollide.browser import page
 from pycollide.browser.events import call
@@ -144,16 +145,15 @@ class Canvas:
 
     def draw_world(self, world: World, styles: Look | Mapping[str, Look | None] | None = None) -> None:
         """Draw the enabled bodies in view: all in one style, or by `{group: style}`, where None hides."""
-        bodies = world.select(region=self._view(_EDGE))
-        if not isinstance(styles, Mapping):
-            self.draw_bodies(bodies, styles)
-            return
-        groups, choices = bodies.groups, np.zeros(len(bodies), np.intp)
-        for choice, (group, style) in enumerate(styles.items(), 1):
-            choices[groups == group] = -1 if style is None else choice
-        if (choices < 0).any():
-            bodies, choices = bodies[choices >= 0], choices[choices >= 0]
-        self.draw_bodies(bodies, [None, *styles.values()], choices)
+        if not isinstance(world, World):
+            raise TypeError(f"world must be a World, not {world!r:.60}")
+        grouped = styles if isinstance(styles, Mapping) else {}
+        choices = {group: -1 if look is None else at for at, (group, look) in enumerate(grouped.items(), 1)}
+        paints = _paints([None, *styles.values()] if isinstance(styles, Mapping) else [styles])
+        packed_rows, packed_ids = _kernel.shown_in_box(world._table, choices, *self._view(_EDGE))
+        ids = np.frombuffer(packed_ids, np.int64)
+        rows = np.frombuffer(packed_rows).reshape(-1, 5)
+        self._draw_rows(rows, paints, lambda which: [world[each].shape for each in ids[which].tolist()])
 
     def draw_level(self, world: World, layers: str | Sequence[str] | None = None) -> None:
         """Draw a level's art as its editor does: every layer, or those named."""
@@ -166,8 +166,7 @@ class Canvas:
         choices: ArrayLike | None = None,
     ) -> None:
         """Draw many bodies as one buffer. With several styles or sprites, `choices` has each body's index."""
-        listed = [styles] if styles is None or isinstance(styles, Look) else styles
-        paints = [to_stamp(look) if isinstance(look, SpriteLike) else to_paint(look) for look in listed]
+        paints = _paints([styles] if styles is None or isinstance(styles, Look) else styles)
         rows = np.zeros((len(bodies), 5))
         if choices is not None:
             chosen = floats(choices, "choices").astype(np.intp)
@@ -287,6 +286,10 @@ class Canvas:
 
     def _marks(self, kind: str, points: Floats, style: StyleLike | None, radius: float = 0) -> None:
         self._painter.marks(kind, to_js(points.ravel()), to_paint(style), radius)
+
+
+def _paints(looks: Iterable[Look | None]) -> list[Any]:
+    return [to_stamp(look) if isinstance(look, SpriteLike) else to_paint(look) for look in looks]
 
 
 def _table(values: ArrayLike, columns: int, name: str) -> Floats:
