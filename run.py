@@ -2,7 +2,8 @@
 
 python run.py                       open the playground
 python run.py test [ARGS]           every check and test; with ARGS, only pytest ARGS
-python run.py test-firefox          the smoke test in Firefox
+python run.py test-firefox [ARGS]   the editing, file, game and loader tests in Firefox
+python run.py test-webkit           a smoke test of the playground in WebKitGTK
 python run.py bench [ARGS]          the benchmarks
 python run.py compile [--checked]   only compile the kernel, if it has changed
 python run.py COMMAND [ARGS]        any `pycollide` command
@@ -15,6 +16,7 @@ import sys
 import sysconfig
 import tempfile
 import time
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -25,7 +27,13 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 FONTS = "fonts-dejavu-core"
 
 PYTEST = ["pytest", "--maxfail=20"]
-PAGE_TESTS = ["tests/browser", "tests/playground", "tests/project"]
+PLAYGROUND_LOGIC = "tests/playground/logic"
+FIREFOX_TESTS = [
+    f"tests/playground/test_{name}.py"
+    for name in ("editing", "running", "keys", "files", "levels", "examples")
+]
+# Later versions send a command that Firefox ESR does not know yet, so this one is installed beside them.
+FIREFOX_DRIVER = "playwright==1.62.0"
 KERNEL_TESTS = ["tests/geometry", "tests/motion", "tests/world", "tests/broad", "tests/kernel"]
 
 
@@ -127,19 +135,36 @@ def failures(steps: "list[Step]", output: "IO[str]") -> "list[Step]":
 
 
 def test_everything() -> int:
-    """The tests in pages take longest, so the other steps run beside them, and are shown afterwards."""
-    others = [
-        Step(["ruff", "check"]),
-        Step(["ruff", "format", "--check"]),
-        Step(["mypy"]),
-        Step([*PYTEST, *(f"--ignore={folder}" for folder in PAGE_TESTS)]),
-        Step(["kernel_build", "--checked"]),
-        Step([*PYTEST, *KERNEL_TESTS], kernel="checked"),
-    ]
+    """Two lanes take the jobs, longest first. What the second one prints is shown afterwards."""
+    apart = ["tests/playground", "tests/browser", "tests/project"]
+    jobs = deque(
+        [
+            [Step([*PYTEST, "tests/playground", f"--ignore={PLAYGROUND_LOGIC}"])],
+            [Step([*PYTEST, *(f"--ignore={folder}" for folder in apart)])],
+            [Step([*PYTEST, "tests/browser"])],
+            [Step([*PYTEST, "tests/project"])],
+            [Step(["kernel_build", "--checked"]), Step([*PYTEST, *KERNEL_TESTS], kernel="checked")],
+            [Step([*PYTEST, PLAYGROUND_LOGIC])],
+            [Step(["ruff", "check"]), Step(["ruff", "format", "--check"]), Step(["mypy"])],
+        ]
+    )
+
+    def lane(output: "IO[str]") -> "list[Step]":
+        failed: list[Step] = []
+        while True:
+            try:
+                job = jobs.popleft()
+            except IndexError:
+                return failed
+            failed += failures(job, output)
+
     started = time.monotonic()
     with tempfile.TemporaryFile("a+", errors="replace") as held, ThreadPoolExecutor(1) as pool:
-        beside = pool.submit(failures, others, held)
-        failed = failures([Step([*PYTEST, *PAGE_TESTS])], sys.stdout) + beside.result()
+        beside = pool.submit(lane, held)
+        try:
+            failed = lane(sys.stdout) + beside.result()
+        finally:
+            jobs.clear()  # so that Ctrl+C does not leave the other lane to start them
         held.seek(0)
         print(held.read())
     print(f"Finished in {time.monotonic() - started:.0f} s.")
@@ -155,11 +180,32 @@ def test(arguments: "list[str]") -> int:
     return len(failures([Step([*PYTEST, *arguments])], sys.stdout)) if arguments else test_everything()
 
 
-def test_firefox() -> int:
+def test_firefox(arguments: "list[str]") -> int:
+    from tests.support.browser import firefox_path
+
     prepare("[test]")
-    if not (os.environ.get("FIREFOX") or shutil.which("firefox") or shutil.which("firefox-esr")):
+    if not firefox_path():
         apt_install("firefox-esr", FONTS)
-    return subprocess.call([PYTHON, "-m", "pytest", "-m", "firefox", "tests/browser"], cwd=ROOT)
+    driver = VENV / FIREFOX_DRIVER.replace("==", "-")
+    if not driver.exists():
+        pip_install("--target", str(driver), FIREFOX_DRIVER)
+    variables = os.environ | {"PLAYGROUND_BROWSER": "firefox", "PYTHONPATH": str(driver)}
+    code = subprocess.call([PYTHON, "-m", *PYTEST, *(arguments or FIREFOX_TESTS)], cwd=ROOT, env=variables)
+    marked = [] if arguments else [Step([*PYTEST, "-m", "firefox", "tests/browser"])]
+    return len(failures(marked, sys.stdout)) or code
+
+
+def test_webkit() -> int:
+    prepare("[test]")
+    is_there = shutil.which("WebKitWebDriver") and shutil.which("xvfb-run")
+    if not (is_there or apt_install("webkit2gtk-driver", "xvfb", "xauth", FONTS)):
+        sys.exit(
+            "This test needs Linux, with WebKitWebDriver and xvfb-run: on Debian, webkit2gtk-driver and xvfb."
+        )
+    display = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1400x1000x24"]
+    return subprocess.call(
+        [*display, str(PYTHON), "-m", *PYTEST, "tests/playground/smoke_webkit.py"], cwd=ROOT
+    )
 
 
 def main(arguments: "list[str]") -> int:
@@ -167,8 +213,10 @@ def main(arguments: "list[str]") -> int:
         sys.exit(f"pycollide needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     if arguments[:1] == ["test"]:
         return test(arguments[1:])
-    if arguments == ["test-firefox"]:
-        return test_firefox()
+    if arguments[:1] == ["test-firefox"]:
+        return test_firefox(arguments[1:])
+    if arguments == ["test-webkit"]:
+        return test_webkit()
     if arguments[:1] == ["bench"]:
         prepare("[bench]")
         install_chromium()

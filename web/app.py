@@ -20,8 +20,10 @@ from web.scenes.scene import Scene
 from web.ui import dom
 from web.ui.actions import Actions
 from web.ui.camera import Camera
+from web.ui.focus import Focus
 from web.ui.keyboard import Keyboard
 from web.ui.library import Library
+from web.ui.menu import Menu
 from web.ui.notices import dismiss, notify
 from web.ui.panels import Panels
 from web.ui.pointer import CanvasPointer, Palette
@@ -48,6 +50,7 @@ class App:
         self.camera = Camera(self.canvas, self.editor, self.changed)
         scheme = js.matchMedia("(prefers-color-scheme: dark)")
         self.painter = Painter(self.canvas, self.editor, Theme(bool(scheme.matches)), self.changed)
+        self.painter.art.on_trouble = lambda notes: notify("warning", *notes, topic="art")
         listen(scheme, "change", self._scheme_changed)
         self.use_worker = True
         self.worker = Worker(None, on_change=self._worker_changed)
@@ -57,8 +60,10 @@ class App:
         self.panels = Panels(self)
         self.keyboard = Keyboard(self)
         self.palette = Palette(self)
+        self.menu = Menu()
         self.act = Actions(self).run
         CanvasPointer(self)
+        Focus(self)
 
     @cached_property
     def files(self) -> Files:
@@ -70,10 +75,16 @@ class App:
         self.editor.open(document, scene)
         self._tool = tools.create("select", self.editor)
         self.keyboard.caret = None
-        self.panels.frame_times.clear()
+        self.panels.start_over()
         self.camera.settle()
         self.play(False)
         self._preparing = asyncio.ensure_future(scene.prepare())  # a saved copy of an example needs it too
+
+    def finish_editing(self) -> None:
+        """Before the scene is replaced or rewound: keep what is half typed, and give up a drag."""
+        self.panels.finish_typing()
+        self.palette.cancel()
+        self.tool.cancel()
 
     def play(self, playing: bool) -> None:
         self.editor.playing = playing
@@ -142,6 +153,7 @@ class App:
             self._attach_worker()
             self.editor.step(dt)
             self.tool.hold()
+            self.palette.hold()
 
     def _draw(self) -> None:
         editor, tool, theme = self.editor, self.tool, self.painter.theme

@@ -6,7 +6,7 @@ import js
 from pyodide.ffi import create_proxy, to_js
 
 from web.app import App
-from web.model.document import Document
+from web.storage.scene_text import present_text, read_scene
 from web.ui.dom import plain_object
 from web.ui.notices import notify
 
@@ -15,11 +15,11 @@ app = App()
 
 def load(text: str) -> None:
     try:
-        document = Document.from_text(text, "Loaded scene")
+        document = read_scene(text, "Loaded scene")
     except ValueError as error:
         notify("error", f"That scene could not be opened: {error}", topic="file")
         raise
-    app.library.open_new(document)
+    app.library.open_new(document, source=text)
 
 
 def to_screen(x: float, y: float) -> Any:
@@ -48,7 +48,7 @@ async def start() -> None:
     await app.first_frame.wait()
     functions = {
         "load": load,
-        "save": lambda: app.editor.document.to_text(),
+        "save": lambda: present_text(app.editor.document),
         "play": lambda on=True: app.play(bool(on)),
         "toScreen": to_screen,
         "stats": stats,

@@ -1,9 +1,7 @@
-"""A smoke test in a second browser, over WebDriver BiDi: Playwright cannot drive a stock Firefox."""
+"""A smoke test in a second browser, over WebDriver BiDi, with a profile that a test can choose."""
 
 import itertools
 import json
-import os
-import shutil
 import subprocess
 import time
 
@@ -12,6 +10,7 @@ import pytest
 from websockets.sync.client import connect
 
 import pycollide as pc
+from tests.support.browser import firefox_path
 
 pytestmark = pytest.mark.firefox
 
@@ -57,7 +56,7 @@ class Firefox:
 
 @pytest.fixture
 def firefox(tmp_path):
-    program = os.environ.get("FIREFOX") or shutil.which("firefox") or shutil.which("firefox-esr")
+    program = firefox_path()
     assert program, "Install Firefox, or set FIREFOX to its path."
     (tmp_path / "user.js").write_text(PREFERENCES)
     command = [program, "--headless", "--no-remote", "--profile", tmp_path, "--remote-debugging-port=0"]

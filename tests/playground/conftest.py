@@ -1,12 +1,34 @@
+"""The playground's page. With PLAYGROUND_BROWSER=firefox, the same tests drive Firefox."""
+
 import pytest
 
-from tests.playground.driver import BALL, BOX, Playground
-from tests.support.browser import boot
+from tests.playground.driver import BALL, BOX, IN_FIREFOX, Playground
+from tests.support.browser import boot, launch_firefox
+
+if IN_FIREFOX:
+
+    @pytest.fixture(scope="session")
+    def browser():
+        from playwright.sync_api import expect, sync_playwright
+
+        expect.set_options(timeout=60_000)
+        with sync_playwright() as playwright:
+            yield launch_firefox(playwright)
+
+    def pytest_collection_modifyitems(config, items):
+        config.hook.pytest_deselected(items=[item for item in items if "chromium" in item.fixturenames])
+        items[:] = [item for item in items if "chromium" not in item.fixturenames]
+
+
+@pytest.fixture
+def chromium():
+    """Asked for by a test that needs what only Chromium lets a driver do, such as dropping a folder."""
 
 
 @pytest.fixture(scope="package")
 def shared_page(new_session_page, playground_url):
-    page = boot(new_session_page(permissions=["clipboard-read", "clipboard-write"]), playground_url)
+    permissions = [] if IN_FIREFOX else ["clipboard-read", "clipboard-write"]
+    page = boot(new_session_page(permissions=permissions), playground_url)
     yield page
     page.close()
 
@@ -23,6 +45,7 @@ def ui(shared_page):
     for switch in ("Snap", "Solid"):
         if ui.field(switch).is_checked():
             ui.field(switch).uncheck()
+    shared_page.evaluate("document.getElementById('settings-panel').open = true")
     shared_page.locator("#canvas").focus()
     yield ui
     ui.page.mouse.up()

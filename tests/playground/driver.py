@@ -1,6 +1,7 @@
 """Works the playground as a user does: by pointer, keys and labelled controls, in world coordinates."""
 
 import json
+import os
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -10,7 +11,19 @@ from tests.support.browser import pixel
 from web.scenes import EXAMPLES
 
 FIXTURES = Path(__file__).parents[1] / "formats" / "fixtures"
+FIRST_RELEASE = json.loads(Path(__file__).with_name("stored").joinpath("first_release.json").read_text())
+IN_FIREFOX = os.environ.get("PLAYGROUND_BROWSER") == "firefox"
 VIEW = {"bounds": [0, 0, 700, 600]}
+
+
+DROP = """([clientX, clientY, files]) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, hex] of files) {
+        const bytes = Uint8Array.from(hex.match(/../g) ?? [], pair => parseInt(pair, 16));
+        dataTransfer.items.add(new File([bytes], name));
+    }
+    canvas.dispatchEvent(new DragEvent("drop", { dataTransfer, clientX, clientY, bubbles: true }));
+}"""
 
 
 def scene(*bodies, **settings):
@@ -58,6 +71,42 @@ class Playground:
     def world(self):
         return pc.World.from_json(self.page.evaluate("playground.save()"))
 
+    def stored(self):
+        """The text of the open scene's entry in localStorage."""
+        expect(self.page.locator("#kept")).to_have_text("Saved in this browser")
+        id = "new URLSearchParams(location.search).get('mine')"
+        return self.page.evaluate(f"localStorage['pycollide.scene.' + {id}]").partition("\n")[2]
+
+    def reopen(self):
+        """Read the scene from storage again, as a reload does, without the wait for Python to start."""
+        expect(self.page.locator("#kept")).to_have_text("Saved in this browser")
+        self.go_to(self.page.url)
+        expect(self.page.locator("#kept")).to_have_text("Saved in this browser")
+
+    def go_to(self, address):
+        """By way of an example, so that the status changes once the scene is there."""
+        script = "to => { history.pushState(null, '', to); dispatchEvent(new PopStateEvent('popstate')) }"
+        self.page.evaluate(script, "?scene=sat")
+        expect(self.page.locator("#kept")).to_have_text("Example")
+        self.page.evaluate(script, address)
+        expect(self.page.locator("#kept")).not_to_have_text("Example")
+        self.page.locator("#canvas").focus()
+        self.settle()
+
+    def own_scenes(self):
+        self.page.locator("#scene-menu").click()
+        names = self.page.locator("#own-scenes a b").all_inner_texts()
+        self.press("Escape")
+        return names
+
+    def play_for(self, frames):
+        self.page.evaluate("playground.play(true)")
+        self.page.wait_for_function(
+            "end => playground.stats().frame >= end", arg=self.stats()["frame"] + frames
+        )
+        self.page.evaluate("playground.play(false)")
+        self.settle()
+
     def body(self, name):
         (found,) = self.world().find(name=name)
         return found
@@ -80,6 +129,15 @@ class Playground:
         self.settle()
         (x, y), corner = self.on_screen(point), self.page.locator("#canvas").bounding_box()
         return pixel(self.page, x - corner["x"], y - corner["y"])
+
+    def wait_for_colour(self, point, colour):
+        """Pictures load in the background. A body's faint fill lies over them."""
+        script = """([point, colour]) => {
+            const [x, y] = playground.toScreen(...point), corner = canvas.getBoundingClientRect();
+            const seen = canvas.getContext("2d").getImageData(x - corner.x, y - corner.y, 1, 1).data;
+            return colour.every((value, index) => Math.abs(value - seen[index]) < 30);
+        }"""
+        self.page.wait_for_function(script, arg=[list(point), list(colour)], polling=50, timeout=30_000)
 
     def click(self, point, **options):
         self.page.mouse.click(*self.on_screen(point), **options)
@@ -127,6 +185,9 @@ class Playground:
     def drop(self, *paths, at=(350, 300)):
         """Drop real files or folders, through the browser's own drag and drop."""
         x, y = self.on_screen(at) if at else (640, 400)
+        if IN_FIREFOX:  # whose driver has no drag and drop, so the page is handed the files
+            self.page.evaluate(DROP, [x, y, [[path.name, path.read_bytes().hex()] for path in paths]])
+            return
         data = {"items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1}
         session = self.page.context.new_cdp_session(self.page)
         for kind in ("dragEnter", "dragOver", "drop"):

@@ -93,7 +93,7 @@ def test_marquee_duplicate_combine_split_and_delete(ui):
     assert ui.body("compound").bounds == approx((130, 260, 530, 380))
     assert isinstance(ui.body("compound").shape, pc.Compound)
     ui.button("Split").click()
-    assert len(ui.names()) == 4
+    assert ui.names() == ["ball", "box", "ball 2", "box 2"]
     ui.click((120, 290), button="left")
     ui.page.keyboard.down("Shift")
     ui.click((400, 250))
@@ -146,8 +146,6 @@ def test_solid_dragging_slides_along_other_shapes(ui):
 
 def test_the_inspector_writes_every_setting_exactly(ui):
     ui.click((150, 300))
-    if not ui.field("Mass").is_visible():
-        ui.page.get_by_text("Groups, motion and material").click()
     typed = {
         "Name": "<b>hero</b>", "X": 123.456789, "Y": -7, "Radius": 12.5, "Angle °": 90, "Group": "player",
         "Collides with": "wall, coin", "Velocity X": 3, "Velocity Y": 4, "Spin °/s": 180, "Mass": 2.5,
@@ -209,7 +207,9 @@ def test_ray_and_sweep_tools_report_the_first_hit(ui):
     )
     ui.button("Sweep").click()
     ui.drag((150, 300), (650, 300))
-    expect(ui.page.locator("#hint")).to_have_text("The sweep hits box at time 0.4, with normal (-1, 0).")
+    expect(ui.page.locator("#hint")).to_have_text(
+        "The sweep hits box after 200, at time 0.4, with normal (-1, 0)."
+    )
     assert ui.body("ball").position == (150, 300)
 
 

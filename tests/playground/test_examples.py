@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 
 import pycollide as pc
 from tests.playground.driver import is_blue, is_red
-from tests.support.browser import run_python
 
 SOME = re.compile(r"^[1-9]")
 
@@ -61,10 +60,14 @@ def test_sprites_boxes_overlap_where_no_pixel_does(ui):
     expect(ui.page.locator("#verdicts b")).to_have_text(["False hit", "False hit", "Miss"])
 
 
-def test_bounce_keeps_its_energy(ui):
+def test_bounce_keeps_its_energy_with_a_shape_dragged_in(ui):
     ui.open_example("bounce")
     expect(ui.fact("Wall bounces")).to_have_text(SOME)
-    expect(ui.fact("Kinetic energy")).to_have_text("100.0%")
+    expect(ui.fact("Energy since your last edit")).to_have_text("100.0%")
+    ui.drag_from_palette("Rect", (380, 300))
+    ui.play_for(60)
+    assert any(ui.body("rect").velocity)
+    expect(ui.fact("Energy since your last edit")).to_have_text("100.0%")
 
 
 def test_ledge_is_missed_without_look_ahead(ui):
@@ -72,6 +75,8 @@ def test_ledge_is_missed_without_look_ahead(ui):
     expect(ui.fact("Last drop")).to_have_text("Landed on the ledge")
     ui.field("Look-ahead").uncheck()
     expect(ui.fact("Last drop")).to_have_text("Missed the ledge")
+    ui.field("Distance a step").fill("150")
+    expect(ui.fact("Last drop")).to_have_text("Pushed through the ledge")
 
 
 def test_bucket_a_throw_by_hand_is_judged_both_ways(ui):
@@ -80,6 +85,15 @@ def test_bucket_a_throw_by_hand_is_judged_both_ways(ui):
     expect(ui.field("Angle")).to_have_value("60")
     expect(ui.fact("By ray and rim line")).to_have_text("In")
     expect(ui.fact("By bounding circle")).to_have_text("In")
+
+
+def test_bucket_a_ball_that_bounces_off_the_rim_is_out(ui):
+    ui.open_example("bucket")
+    ui.field("Angle").fill("65")
+    ui.field("Speed").fill("635")
+    ui.button("Throw").click()
+    expect(ui.fact("By bounding circle")).to_have_text("In")
+    expect(ui.fact("By ray and rim line")).to_have_text("Out")
 
 
 def test_sight_follows_the_eye(ui):
@@ -183,10 +197,12 @@ def test_matter_turns_the_bodies_and_our_queries_follow(ui):
 def test_stress_switches_engine_as_it_runs_and_reaches_50000(ui):
     ui.open_example("stress")
     ui.page.wait_for_function("playground.stats().workerReplies > 0", polling=200, timeout=240_000)
+    expect(ui.page.locator("#worker-status")).to_have_text("The worker is finding pairs.")
     ui.field("Worker").uncheck()
     expect(ui.page.locator("#worker-status")).to_have_text("The worker is off.")
     ui.button("Pause").click()
     ui.field("Worker").check()
+    expect(ui.page.locator("#worker-status")).to_have_text("The worker is idle while the scene is paused.")
     contacts, pictures = ui.stats()["contacts"], set()
     ui.field("Broad phase cells").check()
     for method in ("grid", "quadtree", "bvh"):
@@ -197,14 +213,19 @@ def test_stress_switches_engine_as_it_runs_and_reaches_50000(ui):
     assert len(pictures) == 3
     ui.field("Broad phase cells").uncheck()
     ui.field("Broad phase").select_option("auto")
-    run_python(ui.page, "import pycollide as pc; real = pc.World.to_json; pc.World.to_json = None")
-    try:  # saving 50,000 bodies for undo or storage would now raise
-        ui.field("Bodies").fill("50000")
-        ui.button("Step").click()
-        ui.button("Circle").click()
-        assert ui.stats()["bodies"] == 50_001 and ui.stats()["contacts"] > 25_000
-    finally:
-        run_python(ui.page, "pc.World.to_json = real")
+    ui.field("Bodies").fill("50000")
+    ui.button("Step").click()
+    assert ui.stats()["bodies"] == 50_000 and ui.stats()["contacts"] > 25_000
+    ui.field("Broad phase").select_option("brute")
+    expect(ui.page.get_by_role("alert")).to_contain_text("freeze the page")
+    expect(ui.field("Broad phase")).to_have_value("auto")
+    questions = []
+    ui.page.once("dialog", lambda question: (questions.append(question.message), question.dismiss()))
+    ui.button("Copy as Python").click()
+    assert (
+        "50,000 bodies will hold the page still" in questions[0]
+        and not ui.page.locator("#copied").is_visible()
+    )
     for phase in ("Narrow phase", "Drawing"):
         assert number(ui.fact(phase)) > 0
 

@@ -1,9 +1,12 @@
 """Files dropped, picked and saved, and the whole job from sprite to code."""
 
 import io
+import itertools
 import shutil
 
+import numpy as np
 import pytest
+import shapely
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 from pytest import approx
@@ -36,8 +39,7 @@ def test_the_whole_job_from_a_sprite_and_a_level_to_code(ui, tmp_path):
     ui.drop(save_disc(tmp_path / "hero.png"), at=(60, 40))
     ui.wait_for_body("hero")
     assert ui.body("hero").position == (36, 16)
-    ui.page.wait_for_timeout(200)
-    assert ui.colour_at((66, 46))[:3] == approx(GREEN[:3], abs=25)
+    ui.wait_for_colour((66, 46), GREEN[:3])
 
     ui.drag((36, 16), (60, 60))  # the pivot, to the feet
     hero = ui.body("hero")
@@ -68,23 +70,30 @@ def test_the_whole_job_from_a_sprite_and_a_level_to_code(ui, tmp_path):
     ("files", "name", "inside"),
     [
         (["ring.png"], "ring", None),
-        (["drawing.svg"], "floor", (200, 190)),
-        (["bodies.json"], "ramp", (100, 30)),
-        (["level.tmj", "tiles"], "Ground", (48, 144)),
+        (["drawing.svg"], "floor", None),
+        (["bodies.json"], "ramp", None),
+        (["level.tmj", "tiles/ground.tsx", "tiles/coin.tx"], "Ground", (48, 144)),
         (["level.tmx", "tiles/ground.tsx", "tiles/coin.tx"], "Ground", (48, 144)),
     ],
 )
 def test_each_kind_of_file_is_dropped_and_collides(ui, files, name, inside):
     ui.load()
-    ui.drop(*(FIXTURES / file for file in files))
+    ui.drop(*(FIXTURES / file for file in files), at=(400, 200))
     ui.wait_for_body(name)
-    for here, on_desktop in zip(ui.world(), pc.load(FIXTURES / files[0]), strict=True):
+    world, loaded = ui.world(), pc.load(FIXTURES / files[0])
+    for here, on_desktop in zip(world, loaded, strict=True):
         assert (here.name, here.kind, type(here.shape)) == (on_desktop.name, "static", type(on_desktop.shape))
         assert (here.shape.area, *here.shape.bounds) == approx(
             (on_desktop.shape.area, *on_desktop.shape.bounds)
         )
-    ui.drag_from_palette("Circle", inside or ui.body(name).bounds[:2])
-    ui.drag(ui.body("circle").position, inside or ui.body(name).placed.centroid)
+    boxes = [shapely.box(*body.bounds) for body in world]
+    if not inside:
+        assert shapely.box(*shapely.total_bounds(boxes)).centroid.coords[0] == approx((400, 200), abs=2)
+    if files == ["bodies.json"]:
+        assert not any(one.intersects(other) for one, other in itertools.combinations(boxes, 2))
+    else:
+        assert np.ptp(world.select().positions - loaded.select().positions, axis=0) == approx(0)
+    ui.drag_from_palette("Circle", inside or ui.body(name).placed.centroid)
     expect(ui.page.locator("#contacts")).to_contain_text(f"{name} · circle")
 
 
@@ -104,7 +113,7 @@ def test_two_imported_bodies_are_shown_touching_though_both_are_static(ui, tmp_p
     assert is_red(ui.colour_at((460, 360)))
 
 
-def test_a_folder_is_dropped_or_picked(ui, tmp_path):
+def test_a_folder_is_dropped_or_picked(ui, tmp_path, chromium):
     folder = shutil.copytree(FIXTURES, tmp_path / "my game")
     ui.drop(folder)
     ui.wait_for_body("big coin")
@@ -126,7 +135,7 @@ def test_missing_tilesets_are_named_and_can_follow(ui):
 
 
 def test_layers_take_roles_and_groups_and_undo(ui):
-    ui.drop(LEVEL, FIXTURES / "tiles")
+    ui.drop(LEVEL, TILESET, TEMPLATE)
     ui.wait_for_body("Coins")
     ui.field("Role of Coins").select_option("Sensor")
     ui.type_in("Group of Coins", "loot")
@@ -188,8 +197,7 @@ def test_a_saved_file_opens_again_with_its_picture(ui, tmp_path):
     chooser.value.set_files(saved)
     ui.wait_for_body("hero")
     assert ui.page.evaluate("playground.save()") == saved.read_text()
-    ui.page.wait_for_timeout(200)
-    assert ui.colour_at((305, 105))[:3] == approx(GREEN[:3], abs=25)
+    ui.wait_for_colour((305, 105), GREEN[:3])
 
 
 def test_the_exported_png_is_the_canvas_without_handles(ui):
@@ -203,13 +211,6 @@ def test_the_exported_png_is_the_canvas_without_handles(ui):
     for point, colour in [((510 + ui.length_of(7), 330), plain), ((470, 330), ui.colour_at((470, 330)))]:
         x, y = ui.on_screen(point)
         assert list(image.getpixel((int(x - corner["x"]), int(y - corner["y"])))) == colour
-
-
-def test_the_file_given_to_serve_opens_with_its_tilesets_and_layers(page, serve):
-    ui = Playground(boot(page, serve(LEVEL)))
-    assert ui.names() == [body.name for body in pc.load(LEVEL)]
-    ui.field("Role of Coins").select_option("Skip")
-    assert "Coins" not in ui.names()
 
 
 def test_a_served_map_may_have_any_name_and_spell_its_tilesets_loosely(page, serve, tmp_path):

@@ -1,19 +1,15 @@
 """The user's work survives reloads, links, examples, and storage that is full or damaged."""
 
+import json
+
+import numpy as np
 from playwright.sync_api import expect
 from pytest import approx
 
 import pycollide as pc
-from tests.playground.driver import BALL, scene
-from tests.support.browser import boot, wait_for_start
-from web.model.links import pack
-
-
-def own_scenes(ui):
-    ui.page.locator("#scene-menu").click()
-    titles = ui.page.locator("#own-scenes a b").all_inner_texts()
-    ui.press("Escape")
-    return titles
+from tests.playground.driver import BALL, FIRST_RELEASE, Playground, scene
+from tests.support.browser import Watch, boot, wait_for_start
+from web.storage.links import pack
 
 
 def test_work_survives_a_link_an_edited_example_and_a_new_visit(ui, playground_url):
@@ -25,7 +21,7 @@ def test_work_survives_a_link_an_edited_example_and_a_new_visit(ui, playground_u
     ui.drag((150, 300), (300, 300))
     ui.open_example("gallery")
     ui.press("]", "Delete")
-    assert own_scenes(ui) == ["Shape gallery", "Shared scene", "Mine"]
+    assert ui.own_scenes() == ["Shape gallery", "Shared scene", "Mine"]
     boot(ui.page, playground_url)
     assert ui.page.evaluate("playground.save()") == mine
     ui.page.locator("#scene-menu").click()
@@ -34,9 +30,8 @@ def test_work_survives_a_link_an_edited_example_and_a_new_visit(ui, playground_u
     assert ui.body("ball").position == approx((300, 300), abs=0.2)
 
 
-def test_motion_settings_and_an_ignored_pair_survive_a_new_visit(ui, playground_url):
+def test_motion_settings_an_ignored_pair_and_a_half_typed_title_survive_a_new_visit(ui, playground_url):
     ui.drag((150, 300), (380, 300))
-    ui.page.locator("#settings-panel").evaluate("panel => panel.open = true")
     ui.field("Turns from contacts").check()
     for label, value in {"Inertia": 900, "Damping": 0.5, "Spin damping": 2, "Surface speed": -30}.items():
         ui.type_in(label, value)
@@ -45,7 +40,11 @@ def test_motion_settings_and_an_ignored_pair_survive_a_new_visit(ui, playground_
     ui.press("Control+a")
     ui.field("Ignore each other").check()
     expect(ui.page.locator("#pair-note")).to_contain_text("it is ignored")
+    ui.page.locator("#canvas").focus()
+    ui.press("Escape")
+    ui.field("Title").fill("Typed without Enter")
     boot(ui.page, playground_url)
+    expect(ui.page.locator("#scene-title")).to_have_text("Typed without Enter")
     ball = ui.body("ball")
     assert (ball.rotates, ball.inertia, ball.damping, ball.spin_damping) == (True, 900, 0.5, 2)
     assert (ball.surface_speed, ui.world().restitution_rule, ui.stats()["contacts"]) == (-30, "multiply", 0)
@@ -73,7 +72,7 @@ def test_a_link_cannot_make_the_page_fetch_a_picture(ui, playground_url):
     entry = {"id": 0, "image": 0, "corner": [0, 0], "scale": [1, 1], "tolerance": 0}
     pictures = {"images": [{"url": f"{playground_url}web/logo.svg?seen", "mask": mask}], "bodies": [entry]}
     ui.page.evaluate("link => location.hash = link", f"#link={pack(scene(BALL, pictures=pictures))}")
-    expect(ui.page.locator(".notice.warning")).to_contain_text("pictures were left out")
+    expect(ui.page.locator(".notice.warning")).to_contain_text("pictures could not be read")
     ui.settle()
     assert ui.names() == ["ball"] and not any("seen" in url for url in requested)
 
@@ -117,3 +116,80 @@ def test_damaged_storage_leaves_a_working_page_and_the_damaged_copy(ui):
     ui.page.once("dialog", lambda question: question.accept())
     ui.button("Delete Loaded scene").click()
     expect(ui.page.locator("#own-scenes a b")).to_have_text(["My scene"])
+
+
+def test_what_the_first_release_stored_and_linked_opens_whole(ui):
+    ui.page.evaluate("stored => Object.assign(localStorage, stored)", FIRST_RELEASE["localStorage"])
+    assert set(ui.own_scenes()) == {"Loaded scene", 'Sprites, "traced"', "Platformer", "Line of sight"}
+    texts = {
+        f"?mine={key.removeprefix('pycollide.scene.')}": value.partition("\n")[2]
+        for key, value in FIRST_RELEASE["localStorage"].items()
+        if key != "pycollide.home"
+    }
+    texts[f"?#link={FIRST_RELEASE['link']}"] = texts[
+        f"?mine={FIRST_RELEASE['localStorage']['pycollide.home']}"
+    ]
+    for address, text in sorted(texts.items(), key=lambda item: item[1]):
+        ui.go_to(address)
+        expect(ui.page.locator("#kept")).to_have_text(
+            "Shared link" if "link" in address else "Saved in this browser"
+        )
+        then, now = json.loads(text), json.loads(ui.page.evaluate("playground.save()"))
+        assert (now["bodies"], now.get("pictures")) == (then["bodies"], then.get("pictures"))
+        expect(ui.page.locator("#scene-title")).to_have_text(then["view"]["title"])
+        expect(ui.page.locator(".notice")).to_have_count(0)
+
+
+def test_a_saved_file_that_is_dropped_renamed_and_edited_is_a_second_scene(ui, tmp_path):
+    ui.drag((150, 300), (200, 100))
+    original = ui.stored()
+    with ui.page.expect_download() as download:
+        ui.press("Control+s")
+    download.value.save_as(tmp_path / "saved.json")
+    ui.drop(tmp_path / "saved.json")
+    expect(ui.button("Undo")).to_be_disabled()
+    ui.type_in("Title", "Second")
+    ui.drag((450, 300), (450, 400))
+    assert ui.own_scenes() == ["Second", "Loaded scene"]
+    assert original in ui.page.evaluate("Object.values(localStorage).join()")
+
+
+def test_two_tabs_are_told_of_each_other_and_neither_loses_its_scene(ui):
+    tab = ui.page.context.new_page()
+    try:
+        watch, other = Watch(tab), Playground(boot(tab, ui.page.url))
+        other.drag((150, 300), (200, 100))
+        ui.page.bring_to_front()
+        expect(ui.page.locator("#kept")).to_have_text("Changed in another tab")
+        ui.drag((450, 300), (450, 400))
+        expect(ui.page.locator(".notice")).to_contain_text("kept as a copy")
+        assert ui.own_scenes() == ["Loaded scene (copy)", "Loaded scene"]
+        ui.page.locator("#scene-menu").click()
+        ui.page.once("dialog", lambda question: question.accept())
+        ui.button("Delete Loaded scene").click()
+        tab.bring_to_front()
+        expect(tab.locator(".notice")).to_contain_text("deleted in another tab")
+        other.reopen()
+        expect(tab.locator("#scene-title")).to_have_text("Loaded scene (copy 2)")
+        assert [body.position for body in other.world()] == [approx((200, 100), abs=0.5), (450, 300)]
+        watch.check()
+    finally:
+        tab.close()
+
+
+def test_a_scene_of_6000_bodies_has_undo_and_is_kept(ui):
+    def ball_is_at():
+        return ui.page.evaluate("JSON.parse(playground.save()).bodies[0].position")
+
+    places = np.random.default_rng(0).uniform(1000, 9000, (6000, 2)).tolist()
+    ui.load(BALL, *({"shape": BALL["shape"], "position": place} for place in places))
+    ui.click((150, 300))
+    ui.press("ArrowRight", "Shift+ArrowDown", "Control+z")
+    ui.settle()
+    assert len(ui.stored()) < 100  # the scene itself is in IndexedDB
+    ui.reopen()
+    assert (ui.stats()["bodies"], ball_is_at()) == (6001, [151, 300])
+    ui.click((150, 300))
+    ui.press("ArrowRight")
+    ui.page.evaluate("dispatchEvent(new Event('pagehide'))")  # before the slow write has begun
+    assert json.loads(ui.stored())["bodies"][0]["position"] == [152, 300]

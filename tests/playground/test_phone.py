@@ -3,6 +3,7 @@
 import math
 
 import pytest
+import shapely
 from playwright.sync_api import expect
 from pytest import approx
 
@@ -87,3 +88,39 @@ def test_the_platformer_has_buttons(phone):
     start, button = phone.body("player").position, phone.button("Go right").bounding_box()
     touch(phone, *[[(button["x"] + 20, button["y"] + 20)]] * 3)
     assert phone.body("player").position[0] > start[0]
+
+
+def test_pinball_has_its_own_names_for_the_buttons(phone):
+    phone.open_example("pinball")
+    for name in ("Left flipper", "Right flipper", "Both flippers"):
+        expect(phone.button(name)).to_be_visible()
+    phone.page.evaluate("playground.play(false)")
+
+
+def test_a_drag_along_the_palette_scrolls_it_and_adds_a_shape_if_it_goes_on_to_the_canvas(phone):
+    phone.load(BOX)
+    tile = phone.button("Circle").bounding_box()
+    x, y = tile["x"] + 20, tile["y"] + 20
+    touch(phone, [(x, y)], [(x - 40, y + 2)], [(x - 100, y + 5)])
+    assert phone.names() == ["box"] and phone.button("Circle").bounding_box()["x"] == approx(tile["x"] - 100)
+    touch(phone, [(x - 100, y)], [(x - 140, y + 5)], [(x - 180, y + 15)], [phone.on_screen((200, 300))])
+    assert phone.body("circle").position == approx((200, 300), abs=2)
+
+
+@pytest.mark.parametrize("size", [(320, 568), (390, 800), (568, 320), (740, 360), (900, 400)], ids=str)
+def test_on_a_small_screen_the_canvas_has_room_and_nothing_is_hidden_or_covered(phone, size):
+    phone.page.set_viewport_size({"width": size[0], "height": size[1]})
+    try:
+        phone.load(*(BALL | {"position": (x, 0)} for x in range(60)))
+        shown = "#top > button, #kept, #transport > button, #counts"
+        boxes = phone.page.locator(shown).evaluate_all("all => all.map(one => one.getBoundingClientRect())")
+        boxes = [shapely.box(box["left"], box["top"], box["right"], box["bottom"]) for box in boxes]
+        assert all(box.area > 300 and shapely.box(0, 0, *size).covers(box) for box in boxes)
+        assert shapely.union_all(boxes).area == approx(sum(box.area for box in boxes), abs=1)
+        spills = "all => all.filter(one => one.scrollWidth > one.clientWidth).map(one => one.id)"
+        assert phone.page.locator("html, #kept, #counts").evaluate_all(spills) == []
+        expect(phone.page.locator("#kept")).to_have_text("Saved in this browser")
+        canvas = phone.page.locator("#canvas").bounding_box()
+        assert min(canvas["width"], canvas["height"]) > 260
+    finally:
+        phone.page.set_viewport_size({"width": 390, "height": 800})

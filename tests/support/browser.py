@@ -26,6 +26,23 @@ def chromium_path() -> str | None:
     return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 
+def firefox_path() -> str | None:
+    return os.environ.get("FIREFOX") or shutil.which("firefox") or shutil.which("firefox-esr")
+
+
+def launch_firefox(playwright):
+    """A stock Firefox, over WebDriver BiDi. It looks up no host's name."""
+    assert firefox_path(), "Install Firefox, or set FIREFOX to its path."
+    preferences = {
+        "network.dns.disabled": True,
+        "network.proxy.type": 0,
+        "dom.events.testing.asyncClipboard": True,
+    }
+    return playwright.firefox.launch(
+        channel="moz-firefox", executable_path=firefox_path(), firefox_user_prefs=preferences
+    )
+
+
 class Watch:
     """Collects what a page must never do. Requests to other hosts are stopped before they leave."""
 

@@ -24,9 +24,10 @@ def settings_of(body: pc.Body, **changes: object) -> dict[str, Any]:
     return {name: getattr(body, name) for name in DEFAULTS} | changes
 
 
-def ignored_pairs(scene_text: str) -> set[tuple[int, int]]:
+def ignored_pairs(scene_text: str) -> frozenset[tuple[int, int]]:
     """The ids given to `World.ignore`, lower first. Only a world's scene file lists them."""
-    return {(a, b) for a, b in json.loads(scene_text).get("ignored", [])}
+    pairs = json.loads(scene_text.removeprefix("\ufeff")).get("ignored", [])
+    return frozenset((min(pair), max(pair)) for pair in pairs)
 
 
 def kind_of(shape: pc.Shape) -> str:

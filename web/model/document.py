@@ -1,108 +1,85 @@
-"""The open scene: a world, its pictures, the selection and the undo history."""
+"""The open scene: the arrangement, the run that Play makes of it, the selection and the undo history.
 
-import json
-from collections.abc import Callable, Iterable, Iterator
+Both live in one `World`. During a run the world is the running copy and the arrangement is a snapshot,
+so Play and Reset cost little at any size.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 import pycollide as pc
-from web.model.bodies import Box, ignored_pairs
-from web.model.pictures import Picture, read_pictures, write_pictures
+from web.model import history
+from web.model.bodies import Box
+from web.model.history import State, Step
 
 if TYPE_CHECKING:
-    from web.model.importing import Level
+    from web.importing.level import Level
+    from web.model.parts import Part
+    from web.model.pictures import Picture
 
-# Each edit saves the whole world as text. With more bodies than this, that would stall the page.
-MOST_BODIES_TRACKED = 5000
-MOST_STEPS = 200
-MOST_HISTORY_CHARACTERS = 40_000_000
+# An edit. During a run it is called twice, on the running copy and on the arrangement, so it must
+# fetch its bodies from the document when it is called.
+Change: TypeAlias = Callable[[], object]
+
+MOST_LIGHT_BODIES = 1000  # up to here, writing the whole world as text after an edit goes unnoticed
+MOST_BRUTE_BODIES = 10_000
 
 
-@dataclass(frozen=True)
-class Snapshot:
-    text: str
-    pictures: dict[int, Picture]
-    level: "Level | None"
-    title: str
-    selection: tuple[int, ...] = field(compare=False)
+class Script:
+    """What moves a document's world in a run."""
+
+    new_settings: Mapping[str, Any] = {}  # options of `World.add` for the shapes that the user adds
+
+    def attach(self, world: pc.World) -> None:
+        """Get ready to run this arrangement from the start."""
+
+    def remember(self) -> Any:
+        """All that `recall` needs to go on from this moment of a run."""
+
+    def recall(self, memory: Any) -> None: ...
 
 
 class Document:
-    def __init__(self, world: pc.World, title: str, *, example: str = "", generated: bool = False) -> None:
+    def __init__(self, world: pc.World, title: str, *, example: str = "") -> None:
         self.world = world
         self.title = title
         self.example = example  # the scene whose script drives this world
-        self.generated = generated  # made by a script and too big to track, however many bodies it has now
+        self.script = Script()
         self.view: Box | None = None
         self.pictures: dict[int, Picture] = {}
+        self.parts: dict[int, tuple[Part, ...]] = {}  # what each compound was combined from
         self.level: Level | None = None
+        self.ignored: frozenset[tuple[int, int]] = frozenset()  # ids given to `World.ignore`, lower first
         self.selection: list[int] = []
         self.warnings: list[str] = []
         self.revision = 0  # rises whenever the world may have changed; outside an edit, call `touch`
+        self.edition = 0  # rises with each edit, undo and reset, but not as a run goes on
         self.on_commit: Callable[[], None] = lambda: None
-        self.undoable: list[Snapshot] = []
-        self.redoable: list[Snapshot] = []
-        self._before: Snapshot | None = None
-        self._start: Snapshot | None = None
-        self._running = False
-        self._written = -1, ""
-        self._ignored: tuple[pc.World | None, set[tuple[int, int]]] = None, set()
-
-    @classmethod
-    def from_text(cls, text: str, title: str) -> "Document":
-        world = pc.World.from_json(text)
-        view, pictures = world.extras.pop("view", None), world.extras.pop("pictures", None)
-        document = cls(world, title)
-        if isinstance(view, dict):
-            document._read_view(view)
-        if pictures:
-            try:
-                document.pictures = read_pictures(pictures)
-            except ValueError as error:
-                document.warnings.append(f"The scene's pictures were left out: {error}.")
-        document._start = Snapshot(text, dict(document.pictures), None, document.title, ())
-        return document
-
-    def _read_view(self, view: dict[str, Any]) -> None:
-        match view.get("title"):
-            case str(title) if title:
-                self.title = title
-        match view.get("example"):
-            case str(example):
-                self.example = example
-        match view.get("bounds"):
-            case [xmin, ymin, xmax, ymax] as sides if all(
-                isinstance(side, int | float) and abs(side) < 1e15 for side in sides
-            ):
-                self.view = (xmin, ymin, xmax, ymax) if xmin < xmax and ymin < ymax else None
-
-    def to_text(self) -> str:
-        view = {"title": self.title, "example": self.example, "bounds": self.view}
-        extras = {"view": {key: value for key, value in view.items() if value}}
-        if pictures := {id: picture for id, picture in self.pictures.items() if self.body(id)}:
-            extras["pictures"] = write_pictures(pictures)
-        # Joined as text, to the world's object less its closing brace, so the world is not written twice.
-        return f"{self._world_text().rstrip()[:-1]},\n {json.dumps(extras)[1:]}\n"
-
-    def _world_text(self) -> str:
-        """Written once for each revision: a large tile map makes it the main cost of an edit."""
-        if self._written[0] != self.revision:
-            self._written = self.revision, self.world.to_json()
-        return self._written[1]
+        self.undoable: list[Step] = []
+        self.redoable: list[Step] = []
+        self._arrangement: State | None = None  # during a run
+        self._runs = 0
+        self._before: Step | None = None  # during an edit
+        self._text_before: str | None = None
+        self._text: str | None = None  # of the arranged world
 
     def body(self, id: int | None) -> pc.Body | None:
         try:
-            body = None if id is None else self.world[id]
+            return None if id is None else self.world[id]
         except KeyError:
             return None
-        return body if body is not None and body.alive else None
+
+    def bodies(self, ids: Iterable[int]) -> list[pc.Body]:
+        return [body for id in ids if (body := self.body(id))]
 
     @property
     def selected(self) -> list[pc.Body]:
-        return [body for id in self.selection if (body := self.body(id))]
+        return self.bodies(self.selection)
 
     @property
     def batch(self) -> pc.Bodies:
@@ -113,75 +90,110 @@ class Document:
     def select(self, bodies: Iterable[pc.Body]) -> None:
         self.selection = list(dict.fromkeys(body.id for body in bodies))
 
-    @property
-    def ignored(self) -> set[tuple[int, int]]:
-        """The ids of the ignored pairs, lower first. Read once for each world, as a run asks every frame."""
-        if self._ignored[0] is not self.world:
-            self._ignored = self.world, set() if self.generated else ignored_pairs(self._world_text())
-        return self._ignored[1]
-
     def ignores(self, a: pc.Body, b: pc.Body) -> bool:
         return (min(a.id, b.id), max(a.id, b.id)) in self.ignored
 
     def ignore(self, a: pc.Body, b: pc.Body, ignored: bool = True) -> None:
-        note = self.ignored.add if ignored else self.ignored.discard
         self.world.ignore(a, b, ignored)
-        note((min(a.id, b.id), max(a.id, b.id)))
-
-    def why_untested(self, a: pc.Body, b: pc.Body) -> str:
-        """Why the world would skip this pair, or nothing if it would test it."""
-        if not (a.enabled and b.enabled):
-            return "one is disabled"
-        if a.kind == b.kind == "static":
-            return "both are static"
-        for one, other in ((a, b), (b, a)):
-            if one.collides_with is not None and other.group not in one.collides_with:
-                return f"one does not collide with the group {other.group!r}"
-        return "it is ignored" if self.ignores(a, b) else ""
+        pair = {(min(a.id, b.id), max(a.id, b.id))}
+        self.ignored = self.ignored | pair if ignored else self.ignored - pair
 
     @property
-    def tracked(self) -> bool:
-        """Whether edits can be undone and are kept in storage."""
-        return not self.generated and len(self.world) <= MOST_BODIES_TRACKED
+    def is_light(self) -> bool:
+        return len(self.world) <= MOST_LIGHT_BODIES
+
+    @property
+    def running(self) -> bool:
+        """Whether the world has left the arrangement. A paused run is still one."""
+        return self._arrangement is not None
+
+    def run(self) -> None:
+        """Call this before moving the world in any way that is not an edit."""
+        if self._arrangement is None:
+            self._arrangement = self._before.arranged if self._before else self._capture()
+            self._runs += 1
+
+    def reset(self) -> None:
+        self.cancel()
+        selection = self.selection
+        self._go_to(Step(self._arrangement or self._capture()))
+        self.select(self.bodies(selection))
+
+    def keep_moment(self) -> None:
+        """Make the present moment of a run the arrangement, as one undo step."""
+        self.cancel()
+        if self._arrangement:
+            before = Step(self._arrangement)
+            self._go_to(Step(self._capture()))
+            self._record(before)
+
+    @contextmanager
+    def arranged(self) -> Iterator[None]:
+        """Within this, the document shows its arrangement, without any edit that is under way."""
+        arrangement = self._arrangement or (self._before.arranged if self._before else None)
+        if arrangement is None:
+            yield
+            return
+        present = self._capture()
+        self._restore(arrangement)
+        try:
+            yield
+        finally:
+            self._restore(present)
+
+    def arranged_world_text(self) -> str:
+        """Written once for each edit: a large tile map makes it the main cost of one."""
+        if self._text is None:
+            with self.arranged():
+                self._text = self.world.to_json()
+        return self._text
 
     def touch(self) -> None:
         self.revision += 1
+        if not (self._arrangement or self._before):
+            self._text = None
 
-    def begin(self) -> None:
-        """Start an edit, such as a drag, that `commit` turns into one undo step."""
-        if self._before is None and self.tracked:
-            self._before = self._snapshot()
-
-    def commit(self) -> None:
-        before, self._before = self._before, None
-        self.touch()
-        if before is None and self.tracked:
-            self.undoable.clear()  # an edit went unrecorded, so older steps would silently drop it
-        elif before is not None:
-            if self.tracked and before == self._snapshot():
-                return
-            self._remember(before)
-        self.redoable.clear()
-        if not self._running:
-            self._start = None
-        self.on_commit()
-
-    def cancel(self) -> None:
-        before, self._before = self._before, None
-        self.touch()
-        if before is not None and before != self._snapshot():
-            self._restore(before)
-
-    @contextmanager
-    def edit(self) -> Iterator[None]:
+    def edit(self, change: Change) -> None:
         """One undo step. If it raises, the scene is as it was."""
         self.begin()
         try:
-            yield
+            change()
         except Exception:
             self.cancel()
             raise
-        self.commit()
+        self.commit(change)
+
+    def begin(self) -> None:
+        """Start an edit that is made bit by bit on the world, such as a drag."""
+        if self._before is None:
+            if self._arrangement:
+                self.select(self.selected)  # less any that the run has removed
+            self._text_before = self.arranged_world_text() if self.is_light else None
+            self._before = self._step()
+
+    def commit(self, change: Change) -> None:
+        """End the edit as one undo step. `change` does the whole of it again, for the arrangement."""
+        if (before := self._before) is None:
+            return
+        try:
+            refuse_brute_force(self.world.broad_phase, len(self.world))
+            after = self._repeat(change, before) if self._arrangement else self._capture()
+        except Exception:
+            self.cancel()
+            raise
+        self._before = self._text = None
+        self._arrangement = self._arrangement and after
+        self.edition += 1
+        self.touch()
+        if not self._arrangement:
+            self.script.attach(self.world)
+        if self._differs(before.arranged, after):
+            self._record(before)
+
+    def cancel(self) -> None:
+        if before := self._before:
+            self._before = None
+            self._go_to(before)
 
     def undo(self) -> None:
         self._travel(self.undoable, self.redoable)
@@ -189,37 +201,69 @@ class Document:
     def redo(self) -> None:
         self._travel(self.redoable, self.undoable)
 
-    def set_running(self, running: bool) -> None:
-        """Reset returns to the first run since the last edit that was made while paused."""
-        self._running = running
-        if running and self._start is None and not self.generated:
-            self._start = self._snapshot()
+    def _repeat(self, change: Change, before: Step) -> State:
+        with self.arranged():
+            self.selection = list((before.moment or before.arranged).selection)
+            change()
+            return self._capture()
 
-    def reset(self) -> None:
-        if start := self._start:
-            if self.undoable and self.tracked:
-                self._remember(self._snapshot())  # edits made while running can be had back
-            self._restore(start)
+    def _differs(self, before: State, after: State) -> bool:
+        """A heavy scene's bodies are taken to have changed, as finding out would cost more than a step."""
+        notes = ((state.title, state.pictures, state.parts, state.level) for state in (before, after))
+        if self._text_before is None or not self.is_light or next(notes) != next(notes):
+            return True
+        return self._text_before != self.arranged_world_text()
 
-    def _remember(self, snapshot: Snapshot) -> None:
-        steps = self.undoable
-        steps.append(snapshot)
-        while len(steps) > MOST_STEPS or sum(len(s.text) for s in steps[:-1]) > MOST_HISTORY_CHARACTERS:
-            del steps[0]
+    def _record(self, before: Step) -> None:
+        history.push(self.undoable, before)
+        self.redoable.clear()
+        self.on_commit()
 
-    def _travel(self, source: list[Snapshot], other: list[Snapshot]) -> None:
+    def _travel(self, source: list[Step], other: list[Step]) -> None:
         if source and self._before is None:
-            other.append(self._snapshot())
-            self._restore(source.pop())
-            self._start = self._start if self._running else None
+            other.append(self._step())
+            self._go_to(source.pop())
             self.on_commit()
 
-    def _snapshot(self) -> Snapshot:
-        return Snapshot(self._world_text(), dict(self.pictures), self.level, self.title, (*self.selection,))
+    def _step(self) -> Step:
+        if self._arrangement is None:
+            return Step(self._capture())
+        return Step(self._arrangement, self._capture(), self._runs, self.script.remember())
 
-    def _restore(self, snapshot: Snapshot) -> None:
-        self.world = pc.World.from_json(snapshot.text)
-        self.world.extras.clear()
-        self.pictures, self.level, self.title = dict(snapshot.pictures), snapshot.level, snapshot.title
-        self.selection = list(snapshot.selection)
+    def _go_to(self, step: Step) -> None:
+        """A step of the run that is under way returns to its moment. Any other ends the run."""
+        if self._arrangement and step.moment and step.run == self._runs:
+            self._arrangement = step.arranged
+            self._restore(step.moment)
+            self.script.recall(step.memory)
+        else:
+            self._arrangement = None
+            self._restore(step.arranged)
+            self.selection = list((step.moment or step.arranged).selection)
+            self.script.attach(self.world)
+        self._text = None
+        self.edition += 1
         self.touch()
+
+    def _capture(self) -> State:
+        world = self.world
+        # Each edit of a tile map or a mask makes a new one, which the steps then hold.
+        size = history.BYTES_A_BODY * len(world) + 2 * len(self._text_before or "")
+        notes = self.title, dict(self.pictures), dict(self.parts), self.level, self.ignored
+        return State(world.snapshot(), world.broad_phase, *notes, tuple(self.selection), size)
+
+    def _restore(self, state: State) -> None:
+        self.world.restore(state.snapshot)
+        if self.world.broad_phase != state.broad_phase:
+            self.world.broad_phase = state.broad_phase
+        self.title, self.level, self.ignored = state.title, state.level, state.ignored
+        self.pictures, self.parts = dict(state.pictures), dict(state.parts)
+        self.selection = list(state.selection)
+
+
+def refuse_brute_force(broad_phase: str, bodies: int) -> None:
+    if broad_phase == "brute" and bodies > MOST_BRUTE_BODIES:
+        raise ValueError(
+            f"Brute force would test {bodies * (bodies - 1) // 2:,} pairs a frame and freeze the page."
+            f" It is for scenes of up to {MOST_BRUTE_BODIES:,} bodies."
+        )

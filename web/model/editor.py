@@ -1,19 +1,22 @@
 """The playground's state: the document, the script that drives it, and what is worked out from them."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import pycollide as pc
+from web.explain.pair import Pair, is_empty, neighbour, why_untested
+from web.explain.steps import Steps
+from web.model.animation import animate
 from web.model.bodies import Box, Vec, around, grown, middle, rect_of
 from web.model.document import Document
-from web.model.pair import Pair, is_empty, neighbour
 from web.scenes.scene import Scene
 
 T = TypeVar("T")
 
 THIN = pc.Point, pc.Segment, pc.Chain
 OVERLAYS = {
+    "art": "Art",
     "contacts": "Contacts",
     "names": "Names",
     "bounds": "Bounding boxes",
@@ -36,25 +39,23 @@ class Editor:
         self._tapped: set[str] = set()
         self.draw_ms = 0.0
         self.on_playing: Callable[[bool], None] = lambda playing: None
+        self.on_rebuild: Callable[[], None] = lambda: None  # opens the example afresh, with its controls kept
         self.open(Document(pc.World(), "Untitled"), Scene())
 
     def open(self, document: Document, scene: Scene) -> None:
-        self.document, self.scene, scene.editor = document, scene, self
-        self.overlays = {"contacts", *scene.overlays}
+        self.document, self.scene, scene.editor, document.script = document, scene, self, scene
+        self.overlays = {"art", "contacts", *scene.overlays}
         self.axis = scene.axis  # the separating axis on show, from 1; 0 shows none
         self._playing = False
-        self._cache: dict[str, tuple[Hashable, Any]] = {}
-        self._attached: pc.World | None = None
+        self._cache: dict[str, tuple[object, Any]] = {}
+        self._stepped = -1  # the revision that the latest step made
+        scene.attach(document.world)
         self.wanted_view: Box | None = document.view or scene.bounds or self.whole_view()
         if not document.selection:
             document.select(body for name in scene.selects for body in self.world.find(name=name))
 
     @property
     def world(self) -> pc.World:
-        """The document's world. Undo and Reset replace it, and the scene's script then starts over."""
-        if self._attached is not self.document.world:
-            self._attached = self.document.world
-            self.scene.attach(self._attached)
         return self.document.world
 
     @property
@@ -65,7 +66,6 @@ class Editor:
     def playing(self, playing: bool) -> None:
         self._playing = playing
         self.on_playing(playing)
-        self.document.set_running(playing)
 
     def press_key(self, key: str) -> None:
         self.held.add(key)
@@ -77,25 +77,22 @@ class Editor:
         return self.held | self._tapped
 
     def step(self, dt: float) -> None:
-        self.document.set_running(True)
+        document = self.document
+        document.run()
         try:
+            animate(document, dt)
             contacts = self.scene.update(self.world, dt)
         finally:
             self._tapped.clear()
-            self.document.set_running(self._playing)
-            self.document.touch()
-        self._cache["contacts"] = self.document.revision, contacts
+            document.touch()
+        self._cache["contacts"], self._stepped = (document.revision, contacts), document.revision
 
-    def reset(self) -> None:
-        if self.document.generated:
-            broad_phase = self.document.world.broad_phase
-            self.document.world, self.document.selection = self.scene.build(), []
-            self.document.world.broad_phase = broad_phase
-            self.document.touch()
-        else:
-            self.document.reset()
+    @property
+    def has_stepped(self) -> bool:
+        """Whether `contacts` are those of a step, which gives each pair as it met."""
+        return self._stepped == self.document.revision
 
-    def cached(self, name: str, key: Hashable, work: Callable[[], T]) -> T:
+    def cached(self, name: str, key: object, work: Callable[[], T]) -> T:
         """The result of `work`, worked out again only when `key` changes."""
         if name not in self._cache or self._cache[name][0] != key:
             self._cache[name] = key, work()
@@ -110,13 +107,18 @@ class Editor:
         """Two selected bodies, or one and its neighbour."""
         return self.cached("pair", (self.document.revision, *self.document.selection[:3]), self._find_pair)
 
+    @property
+    def steps(self) -> Steps | None:
+        pair = self.pair
+        return self.cached("steps", pair, lambda: Steps(pair) if pair else None)
+
     def _find_pair(self) -> Pair | None:
         if len(self.document.selection) > 2:
             return None
         match self.document.selected:
             case [a, b] if not (is_empty(a.shape) or is_empty(b.shape)):
                 return Pair(a, b)
-            case [a] if not (isinstance(a.shape, pc.TileMap) or is_empty(a.shape)):
+            case [a] if not is_empty(a.shape):
                 touching = self.contacts.between(a)
                 deepest = touching[int(touching.depths.argmax())].b if touching else None
                 other = deepest if deepest and deepest.alive else neighbour(self.world, a, 400 * self.pixel)
@@ -130,10 +132,9 @@ class Editor:
         def work() -> list[tuple[pc.Body, pc.Body]]:
             found: dict[frozenset[int], tuple[pc.Body, pc.Body]] = {}
             for body in self.document.selected if len(self.document.selection) <= 8 else []:
-                if not isinstance(body.shape, pc.TileMap):
-                    for other in self.world.query(body.placed)[:50]:
-                        if other.id != body.id and self.document.why_untested(body, other):
-                            found.setdefault(frozenset((body.id, other.id)), (body, other))
+                for other in self.world.query(body.placed, exclude=body)[:50]:
+                    if why_untested(self.document, body, other):
+                        found.setdefault(frozenset((body.id, other.id)), (body, other))
             return list(found.values())
 
         return self.cached("untested", (self.document.revision, *self.document.selection[:9]), work)
@@ -146,7 +147,7 @@ class Editor:
             bodies = self.world.select()
             return bodies[~bodies.enabled]
 
-        return self.cached("disabled", self.document.revision, work) if self.document.tracked else None
+        return self.cached("disabled", self.document.revision, work) if self.scene.shows_disabled else None
 
     def body_at(self, point: Vec, reach: float) -> pc.Body | None:
         """The smallest body under a point, so that one inside another can be had; else one in reach."""

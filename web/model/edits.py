@@ -1,6 +1,7 @@
 """Changes to the selected bodies. The caller makes each one an undo step."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import product
 
@@ -26,7 +27,9 @@ def free_name(world: pc.World, wanted: str) -> str:
 
 
 def add_shape(document: Document, shape: pc.Shape, name: str, position: Vec) -> pc.Body:
-    body = document.world.add(shape, position, name=free_name(document.world, name))
+    kind = "static" if isinstance(shape, pc.TileMap) else "dynamic"
+    name, settings = free_name(document.world, name), document.script.new_settings
+    body = document.world.add(shape, position, kind=kind, name=name, **settings)
     document.select([body])
     return body
 
@@ -47,9 +50,21 @@ def move(world: pc.World, bodies: pc.Bodies, targets: NDArray[np.float64], *, so
             world.move_and_slide(body, minus(target, body.position), up=None, exclude=bodies)
 
 
+def nudge(document: Document, offset: Vec, *, solid: bool) -> None:
+    bodies = document.batch
+    move(document.world, bodies, bodies.positions + offset, solid=solid)
+
+
 def turn_about(body: pc.Body, centre: Vec, angle: float) -> None:
     body.position = plus(centre, turned(minus(body.position, centre), angle))
     body.angle = math.remainder(body.angle + angle, math.tau)
+
+
+def turn(document: Document, angle: float) -> None:
+    if bodies := document.selected:
+        centre = turning_point(bodies)
+        for body in bodies:
+            turn_about(body, centre, angle)
 
 
 def turning_point(bodies: list[pc.Body]) -> Vec:
@@ -88,6 +103,27 @@ def reshape(document: Document, body: pc.Body, shape: pc.Shape, picture: Picture
         document.pictures[body.id] = picture
 
 
+def resize(document: Document, body: pc.Body, scale: Vec) -> None:
+    reshape(document, body, *scaled(body.shape, document.pictures.get(body.id), scale))
+
+
+def outline_setter(document: Document, id: int) -> Callable[[pc.Shape], None]:
+    """What gives a body a shape that was made by hand. An animated one gets it for the frame on show."""
+    reel = picture.reel if (picture := document.pictures.get(id)) else None
+    if reel is None:
+        return lambda shape: setattr(document.world[id], "shape", shape)
+    index = reel.order[reel.place]
+
+    def set_outline(shape: pc.Shape) -> None:
+        own = document.pictures[id]
+        assert own.reel is not None
+        outline = shape.transformed(own.origin, scale=(1 / own.scale[0], 1 / own.scale[1]))
+        own = own.showing(own.reel.with_outline(index, outline))
+        reshape(document, document.world[id], own.hitbox(), own)
+
+    return set_outline
+
+
 def move_pivot(document: Document, body: pc.Body, point: Vec) -> None:
     """Make the body turn about a world point, leaving its outline and picture where they are."""
     shift = minus((0.0, 0.0), to_local(body, point))
@@ -111,7 +147,10 @@ def picture_of(document: Document, body: pc.Body) -> Picture | None:
 
 def fit_hitbox(document: Document, body: pc.Body, tolerance: float) -> None:
     if picture := picture_of(document, body):
-        picture = replace(picture, tolerance=tolerance)
+        reel = picture.reel and replace(
+            picture.reel, stills=tuple(replace(s, outline=None) for s in picture.reel.stills)
+        )
+        picture = replace(picture, tolerance=tolerance, reel=reel)
         reshape(document, body, picture.hitbox(), picture)
 
 
@@ -119,14 +158,14 @@ def delete(document: Document) -> None:
     document.world.remove(document.batch)
     for id in document.selection:
         document.pictures.pop(id, None)
+        document.parts.pop(id, None)
     document.selection = []
 
 
-def _pass_on_ignoring(document: Document, heirs: dict[int, list[pc.Body]]) -> None:
+def pass_on_ignoring(document: Document, heirs: dict[int, list[pc.Body]]) -> None:
     """Repeat each ignored pair, with the bodies made from a body standing in for its id."""
     for pair in sorted(document.ignored):
-        sides = [heirs.get(id, [body]) for id in pair if (body := document.body(id))]
-        for a, b in product(*sides) if len(sides) == 2 else ():
+        for a, b in product(*(heirs.get(id, document.bodies([id])) for id in pair)):
             if a.id != b.id:
                 document.ignore(a, b)
 
@@ -138,33 +177,7 @@ def duplicate(document: Document, offset: Vec) -> None:
         copies.append(world.add(body.shape, **settings_of(body, **changes)))
         if body.id in document.pictures:
             document.pictures[copies[-1].id] = document.pictures[body.id]
-    _pass_on_ignoring(document, {body.id: [copy] for body, copy in zip(originals, copies, strict=True)})
+        if body.id in document.parts:
+            document.parts[copies[-1].id] = document.parts[body.id]
+    pass_on_ignoring(document, {body.id: [copy] for body, copy in zip(originals, copies, strict=True)})
     document.select(copies)
-
-
-def combine(document: Document) -> None:
-    """Replace the selection by one compound, with the first body's settings."""
-    bodies = document.selected
-    if len(bodies) < 2:
-        raise ValueError("Select two or more bodies to combine.")
-    centre = turning_point(bodies)
-    parts = [body.shape.transformed(minus(body.position, centre), angle=body.angle) for body in bodies]
-    changes = {"position": centre, "angle": 0, "name": free_name(document.world, "compound")}
-    compound = document.world.add(pc.Compound(parts), **settings_of(bodies[0], **changes))
-    _pass_on_ignoring(document, {body.id: [compound] for body in bodies})
-    delete(document)
-    document.select([compound])
-
-
-def split(document: Document) -> None:
-    """Replace each selected compound by its parts."""
-    world, parts = document.world, []
-    for body in document.selected:
-        if isinstance(shape := body.shape, pc.Compound):
-            for part in shape.shapes:
-                name = free_name(world, body.name or "part")
-                parts.append(world.add(part, **settings_of(body, name=name)))
-                move_pivot(document, parts[-1], parts[-1].placed.centroid)
-            _pass_on_ignoring(document, {body.id: parts[-len(shape.shapes) :]})
-            world.remove(body)
-    document.select(parts)

@@ -17,6 +17,7 @@ class Field:
     limits: tuple[float, float, float] = (0, 1, 1)  # of a slider: lowest, highest, step
     note: str = ""  # a slider's value in words, or what an empty text means
     wide: bool = False
+    mixed: bool = False  # whether it stands for several things whose values differ
     live: bool = True  # whether a slider writes while it is dragged, or only when let go
 
 

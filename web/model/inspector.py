@@ -1,31 +1,20 @@
-"""The controls for the selected bodies, the world and the editor's options."""
+"""The controls for one body's place and shape, for the world and for the editor's options."""
 
-import json
 import math
-import re
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import accumulate
 from typing import Any
 
 import pycollide as pc
 from web.model import edits
-from web.model.bodies import DEFAULTS, Vec, brief, counted, to_world
+from web.model.animation import animation_fields
+from web.model.bodies import Vec, brief, counted, to_world
 from web.model.document import Document
 from web.model.editor import OVERLAYS, Editor
 from web.model.fields import Field, attribute
 from web.model.outlines import read_rings, rings_of, with_rings, write_rings
 
 MOST_POINTS_LISTED = 300
-DEEPEST_DATA = 32
-KINDS = {"dynamic": "Dynamic", "kinematic": "Kinematic", "static": "Static"}
-SIDES: dict[str, Vec | None] = {
-    "No": None,
-    "Solid from above": (0, -1),
-    "Solid from below": (0, 1),
-    "Solid from the left": (-1, 0),
-    "Solid from the right": (1, 0),
-}
 RESTITUTION_RULES = {"max": "The higher", "min": "The lower", "mean": "The mean", "multiply": "The product"}
 BROAD_PHASES = {
     "auto": "Automatic",
@@ -37,188 +26,105 @@ BROAD_PHASES = {
 }
 
 
-def _two_numbers(labels: tuple[str, str], value: Vec, write: Callable[[Vec], object]) -> list[Field]:
+def _two_numbers(
+    labels: tuple[str, str], read: Callable[[], Vec], write: Callable[[Vec], object]
+) -> list[Field]:
+    """Each changes its own number alone."""
     return [
-        Field(labels[0], "number", value[0], lambda x: write((x, value[1]))),
-        Field(labels[1], "number", value[1], lambda y: write((value[0], y))),
+        Field(labels[0], "number", read()[0], lambda x: write((x, read()[1]))),
+        Field(labels[1], "number", read()[1], lambda y: write((read()[0], y))),
     ]
 
 
-def body_fields(document: Document, body: pc.Body) -> list[Field]:
-    return [
-        Field("Name", "text", body.name or "", lambda name: setattr(body, "name", name or None), wide=True),
-        *_two_numbers(("X", "Y"), body.position, lambda position: setattr(body, "position", position)),
-        *_size_fields(document, body),
-        Field(
-            "Angle °", "number", math.degrees(body.angle), lambda a: setattr(body, "angle", math.radians(a))
-        ),
-        Field(
-            "Centre the pivot",
-            "button",
-            write=lambda _: edits.move_pivot(document, body, body.placed.centroid),
-        ),
-        *_picture_fields(document, body),
-        *_outline_fields(body),
-    ]
+class BodyFields:
+    """It holds an id, not a body, as an edit during a run is also made on the arrangement."""
 
+    def __init__(self, document: Document, id: int) -> None:
+        self._document, self._id = document, id
 
-def _size_fields(document: Document, body: pc.Body) -> list[Field]:
-    shape = body.shape
-    if isinstance(shape, pc.Circle):
-        return [_shape_field(body, "radius", Field("Radius", "number", wide=True))]
-    xmin, ymin, xmax, ymax = shape.bounds
-    width, height = xmax - xmin, ymax - ymin
+    @property
+    def _body(self) -> pc.Body:
+        return self._document.world[self._id]
 
-    def resize(size: Vec) -> None:
-        if (width and size[0] <= 0) or (height and size[1] <= 0):
-            raise ValueError("A size must be above 0.")
-        scale = size[0] / width if width else 1, size[1] / height if height else 1
-        edits.reshape(document, body, *edits.scaled(shape, document.pictures.get(body.id), scale))
+    def _set(self, name: str, parse: Callable[[Any], Any] = lambda value: value) -> Callable[[Any], None]:
+        return lambda value: setattr(self._body, name, parse(value))
 
-    fields = _two_numbers(("Width", "Height"), (width, height), resize)
-    return [field for field in fields if field.value]
+    def all(self) -> list[Field]:
+        body = self._body
+        return [
+            Field("Name", "text", body.name or "", self._set("name", lambda name: name or None), wide=True),
+            *_two_numbers(("X", "Y"), lambda: self._body.position, self._set("position")),
+            *self._size(),
+            Field("Angle °", "number", math.degrees(body.angle), self._set("angle", math.radians)),
+            Field("Centre the pivot", "button", write=lambda _: self._move_pivot(self._body.placed.centroid)),
+            *self._picture(),
+            *animation_fields(self._document, self._id),
+            *self._outline(),
+        ]
 
+    def _move_pivot(self, point: Vec) -> None:
+        edits.move_pivot(self._document, self._body, point)
 
-def _shape_field(body: pc.Body, name: str, field: Field) -> Field:
-    def write(value: Any) -> None:
-        body.shape = pc.Shape.from_dict(body.shape.to_dict() | {name: value})
+    def _size(self) -> list[Field]:
+        document, shape = self._document, self._body.shape
+        if isinstance(shape, pc.Circle):
+            return [self._of_shape("radius", Field("Radius", "number", wide=True))]
+        xmin, ymin, xmax, ymax = shape.bounds
+        width, height = xmax - xmin, ymax - ymin
 
-    return replace(field, value=getattr(body.shape, name), write=write)
+        def resize(size: Vec) -> None:
+            if (width and size[0] <= 0) or (height and size[1] <= 0):
+                raise ValueError("A size must be above 0.")
+            scale = size[0] / width if width else 1, size[1] / height if height else 1
+            edits.resize(document, self._body, scale)
 
+        fields = _two_numbers(("Width", "Height"), lambda: (width, height), resize)
+        return [field for field in fields if field.value]
 
-def _picture_fields(document: Document, body: pc.Body) -> list[Field]:
-    picture = edits.picture_of(document, body)
-    if not picture or not picture.mask.area:
-        return []
+    def _of_shape(self, name: str, field: Field) -> Field:
+        shape = self._body.shape
+        write = self._reshaper(lambda value: pc.Shape.from_dict(shape.to_dict() | {name: value}))
+        return replace(field, value=getattr(shape, name), write=write)
 
-    def set_pivot(pixel: Vec) -> None:
-        (x, y), (across, down) = picture.corner, picture.scale
-        edits.move_pivot(document, body, to_world(body, (x + pixel[0] * across, y + pixel[1] * down)))
+    def _reshaper(self, make: Callable[[Any], pc.Shape]) -> Callable[[Any], object]:
+        set_outline = edits.outline_setter(self._document, self._id)
+        return lambda value: set_outline(make(value))
 
-    points = sum(map(len, rings_of(body.shape)))
-    note = f"{counted(points, 'point')}, within {brief(picture.tolerance)} px" if points else "Pixel mask"
-    return [
-        *_two_numbers(("Pivot X", "Pivot Y"), picture.origin, set_pivot),
-        Field(
-            "Hitbox",
-            "slider",
-            picture.tolerance,
-            lambda tolerance: edits.fit_hitbox(document, body, tolerance),
-            limits=(0, 8, 0.25),
-            note=note,
-            wide=True,
-        ),
-    ]
+    def _picture(self) -> list[Field]:
+        document, picture = self._document, edits.picture_of(self._document, self._body)
+        if not (picture and (picture.mask.area or picture.reel)):
+            return []
 
+        def set_pivot(pixel: Vec) -> None:
+            (x, y), (across, down) = picture.corner, picture.scale
+            self._move_pivot(to_world(self._body, (x + pixel[0] * across, y + pixel[1] * down)))
 
-def _outline_fields(body: pc.Body) -> list[Field]:
-    shape, fields = body.shape, []
-    if isinstance(shape, pc.Polygon | pc.Capsule):
-        fields.append(_shape_field(body, "radius", Field("Corner radius", "number", wide=True)))
-    if isinstance(shape, pc.Chain):
-        fields.append(_shape_field(body, "closed", Field("Closed", "check", wide=True)))
-    if isinstance(shape, pc.Polygon | pc.Capsule | pc.Chain | pc.Segment):
-        rings = rings_of(shape)
+        points = sum(map(len, rings_of(self._body.shape)))
+        note = f"{counted(points, 'point')}, within {brief(picture.tolerance)} px" if points else "Pixel mask"
+        return [
+            *_two_numbers(("Pivot X", "Pivot Y"), lambda: picture.origin, set_pivot),
+            Field(
+                "Hitbox",
+                "slider",
+                picture.tolerance,
+                lambda tolerance: edits.fit_hitbox(document, self._body, tolerance),
+                limits=(0, 8, 0.25),
+                note=note,
+                wide=True,
+            ),
+        ]
 
-        def write(text: str) -> None:
-            body.shape = with_rings(shape, read_rings(text))
-
-        if sum(map(len, rings)) <= MOST_POINTS_LISTED:
-            fields.append(Field("Points", "lines", write_rings(rings), write, wide=True))
-    return fields
-
-
-def setting_fields(bodies: pc.Bodies) -> list[Field]:
-    """They show the first body's settings, and change those of all."""
-    first = bodies[0]
-
-    def writer(name: str, parse: Callable[[Any], Any] = lambda value: value) -> Callable[[Any], None]:
-        def write(value: Any) -> None:
-            for body in bodies:
-                setattr(body, name, parse(value))
-
-        return write
-
-    def plain(label: str, name: str, kind: Any, **details: Any) -> Field:
-        return Field(label, kind, getattr(first, name), writer(name), **details)
-
-    sides = SIDES if first.one_way in SIDES.values() else SIDES | {"Slanted": first.one_way}
-    side = next(label for label, normal in sides.items() if normal == first.one_way)
-    groups = "" if first.collides_with is None else ", ".join(sorted(first.collides_with)) or "-"
-    data = "" if first.data is None else json.dumps(first.data, ensure_ascii=False)
-    inertia = "" if first.inertia is None else repr(first.inertia).removesuffix(".0")
-    dynamic, moves = first.kind == "dynamic", first.kind != "static"
-    motion = {  # each with whether it has any effect on this body
-        "rotates": (dynamic, plain("Turns from contacts", "rotates", "check", wide=True)),
-        "inertia": (
-            dynamic and first.rotates,
-            Field("Inertia", "text", inertia, writer("inertia", _inertia), note="from the shape", wide=True),
-        ),
-        "damping": (moves, plain("Damping", "damping", "number")),
-        "spin_damping": (moves, plain("Spin damping", "spin_damping", "number")),
-        "surface_speed": (not first.sensor, plain("Surface speed", "surface_speed", "number", wide=True)),
-        "smoothing": (isinstance(first.shape, pc.Mask), plain("Smoothing", "smoothing", "number", wide=True)),
-    }
-    return [
-        plain("Kind", "kind", "choice", options=KINDS, wide=True),
-        plain("Group", "group", "text", wide=True),
-        Field(
-            "Collides with",
-            "text",
-            groups,
-            writer("collides_with", _groups),
-            note="all (- for none)",
-            wide=True,
-        ),
-        Field("One-way", "choice", side, writer("one_way", sides.get), {s: s for s in sides}, wide=True),
-        plain("Sensor", "sensor", "check"),
-        plain("Enabled", "enabled", "check"),
-        *_two_numbers(("Velocity X", "Velocity Y"), first.velocity, writer("velocity")),
-        Field("Spin °/s", "number", math.degrees(first.spin), writer("spin", math.radians)),
-        plain("Mass", "mass", "number"),
-        plain("Restitution", "restitution", "number"),
-        plain("Friction", "friction", "number"),
-        plain("Gravity scale", "gravity_scale", "number", wide=True),
-        *(
-            field
-            for name, (applies, field) in motion.items()
-            if applies or getattr(first, name) != DEFAULTS[name]
-        ),
-        Field("Data (JSON)", "lines", data, writer("data", _data), wide=True),
-    ]
-
-
-def ignore_fields(document: Document, bodies: pc.Bodies) -> list[Field]:
-    if len(bodies) != 2:
-        return []
-    a, b = bodies
-    ignored = document.ignores(a, b)
-    return [Field("Ignore each other", "check", ignored, lambda on: document.ignore(a, b, on), wide=True)]
-
-
-def _inertia(text: str) -> float | None:
-    try:
-        return float(text) if text.strip() else None
-    except ValueError:
-        raise ValueError("enter a number, or nothing to take it from the shape.") from None
-
-
-def _groups(text: str) -> list[str] | None:
-    names = [name.strip() for name in text.split(",") if name.strip()]
-    return [] if names == ["-"] else names or None
-
-
-def _data(text: str) -> Any:
-    # Checked before parsing, because in a browser just freeing very deep data overflows the stack.
-    brackets = re.sub(r'"(?:\\.|[^"\\])*"', "", text)
-    if max(accumulate((mark in "[{") - (mark in "]}") for mark in brackets), default=0) > DEEPEST_DATA:
-        raise ValueError(f"Data can be nested {DEEPEST_DATA} deep at most.")
-    try:
-        data = json.loads(text) if text.strip() else None
-        json.dumps(data, allow_nan=False)
-    except ValueError as error:
-        raise ValueError(f"Data must be JSON: {error}") from None
-    return data
+    def _outline(self) -> list[Field]:
+        shape, fields = self._body.shape, []
+        if isinstance(shape, pc.Polygon | pc.Capsule):
+            fields.append(self._of_shape("radius", Field("Corner radius", "number", wide=True)))
+        if isinstance(shape, pc.Chain):
+            fields.append(self._of_shape("closed", Field("Closed", "check", wide=True)))
+        if isinstance(shape, pc.Polygon | pc.Capsule | pc.Chain | pc.Segment):
+            rings, write = rings_of(shape), self._reshaper(lambda text: with_rings(shape, read_rings(text)))
+            if sum(map(len, rings)) <= MOST_POINTS_LISTED:
+                fields.append(Field("Points", "lines", write_rings(rings), write, wide=True))
+        return fields
 
 
 def world_fields(document: Document) -> list[Field]:
@@ -230,7 +136,7 @@ def world_fields(document: Document) -> list[Field]:
     return [
         Field("Title", "text", document.title, rename, wide=True),
         *_two_numbers(
-            ("Gravity X", "Gravity Y"), world.gravity, lambda value: setattr(world, "gravity", value)
+            ("Gravity X", "Gravity Y"), lambda: world.gravity, lambda value: setattr(world, "gravity", value)
         ),
         attribute(
             world, "restitution_rule", "Restitution rule", "choice", options=RESTITUTION_RULES, wide=True

@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import NamedTuple
 
+from web.model.bodies import ignored_pairs
 from web.model.document import Document
 from web.scenes.scene import Scene
 
@@ -43,12 +44,13 @@ def create(name: str) -> Scene:
 
 
 def build_document(name: str, scene: Scene) -> Document:
-    document = Document(scene.build(), EXAMPLES[name].title, example=name, generated=scene.generated)
+    document = Document(scene.build(), EXAMPLES[name].title, example=name)
     document.pictures = scene.pictures(document.world)
+    if document.is_light:  # the heavy examples ignore no pair
+        document.ignored = ignored_pairs(document.arranged_world_text())
     return document
 
 
 def script_for(name: str) -> Scene:
     """What drives a saved copy of an example. Any other scene has the plain script."""
-    scene = create(name) if name in EXAMPLES else Scene()
-    return Scene() if scene.generated else scene
+    return create(name) if name in EXAMPLES else Scene()

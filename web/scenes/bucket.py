@@ -27,7 +27,7 @@ FLIGHT_SECONDS = 2.8
 class Bucket(Scene):
     sentence = (
         "Pull the ball back and let go. A bounding circle counts a near miss as in; "
-        "the point where the velocity ray crosses the rim line does not."
+        "the point where its path crosses the rim line does not."
     )
     hint = "Drag back from the ball and let go to throw it."
     bounds = (0, 60, 820, 580)
@@ -53,6 +53,7 @@ class Bucket(Scene):
             self._showing = None
             self.editor.playing = True
         if ball := named(self.editor.world, "ball"):
+            self.editor.document.run()
             ball.position, ball.velocity, ball.gravity_scale = HAND, self._launch(), 1
             self.editor.document.touch()
             self._flight, self.trail = 0.0, []
@@ -66,13 +67,20 @@ class Bucket(Scene):
         if self._flight is None and self._showing:
             self.angle, self.speed = next(self._showing)
             self.throw(by_user=False)
-        if ball and bucket and self._flight is not None:
-            self._flight += dt
-            self.trail.append(ball.position)
-            self._judge(ball, bucket, dt)
-            if self._flight > FLIGHT_SECONDS:
-                self._take_back(ball)
-        return world.step(dt)
+        if not (ball and bucket) or self._flight is None:
+            return world.step(dt)
+        self._flight += dt
+        self.trail.append(start := ball.position)
+        # Swept, as a ball that clips the rim is out of the circle again by the end of the step.
+        if pc.sweep(ball.placed, plus((0, 0), ball.velocity, dt), bucket.placed.bounding_circle):
+            self.by_circle = "In"
+        contacts = world.step(dt)
+        self._judge(bucket, start, ball.position)
+        if to_local(bucket, ball.position)[1] < 0:  # a high throw is waited for
+            self._flight = min(self._flight, FLIGHT_SECONDS - 0.5)
+        if self._flight > FLIGHT_SECONDS or len(self.trail) * dt > 3 * FLIGHT_SECONDS:
+            self._take_back(ball)
+        return contacts
 
     def _take_back(self, ball: pc.Body) -> None:
         ball.position, ball.velocity, ball.gravity_scale, self._flight = HAND, (0, 0), 0, None
@@ -80,22 +88,19 @@ class Bucket(Scene):
             verdict.replace("…", "Out") for verdict in (self.by_circle, self.by_ray)
         )
 
-    def _judge(self, ball: pc.Body, bucket: pc.Body, dt: float) -> None:
-        # Swept, as a ball that clips the rim is out of the circle again by the end of the step.
-        if pc.sweep(ball.placed, plus((0, 0), ball.velocity, dt), bucket.placed.bounding_circle):
-            self.by_circle = "In"
-        crossing = _crossing(ball, bucket)
-        if (
-            crossing
-            and self.by_ray != "In"
-            and math.dist(crossing, ball.position) <= 2 * dt * math.hypot(*ball.velocity)
-        ):
-            self.by_ray = "In" if abs(to_local(bucket, crossing)[0]) < MOUTH else "Out"
+    def _judge(self, bucket: pc.Body, start: Vec, end: Vec) -> None:
+        """By the path that the ball took in this step. A ray further ahead would not foresee a rim bounce."""
+        motion = minus(end, start)
+        if any(motion) and (hit := pc.raycast(_rim_line(bucket), start, motion, math.hypot(*motion))):
+            is_falling = to_local(bucket, end)[1] > to_local(bucket, start)[1]
+            is_between_rims = abs(to_local(bucket, hit.point)[0]) < MOUTH
+            self.by_ray = "…" if not is_falling else "In" if is_between_rims else "Out"
 
     def grab(self, pointer: Pointer) -> Drag | None:
         ball = named(self.editor.world, "ball")
         if ball is None or math.dist(pointer.point, HAND) > RADIUS + pointer.reach * 2:
             return None
+        self.editor.document.run()
         self._take_back(ball)
         self._showing = None
         self.editor.document.touch()

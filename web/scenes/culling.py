@@ -8,7 +8,7 @@ import numpy as np
 
 import pycollide as pc
 from web.model.fields import Field
-from web.scenes.drifters import Drifters
+from web.scenes.drifters import drift, drifting_world, turn_back
 from web.scenes.scene import Scene
 
 if TYPE_CHECKING:
@@ -23,16 +23,18 @@ class Culling(Scene):
     sentence = "Pan and zoom around 10,000 bodies. Only those in view are drawn or tested."
     hint = "Pan with the arrow keys, two fingers or the Pan tool."
     bounds = (4100, 4180, 4900, 4820)
-    plays = generated = open_ended = True
+    plays = open_ended = True
     culls = True
 
     def build(self) -> pc.World:
-        self.drifters = Drifters(COUNT, SIDE, scale=2.4)
-        return self.drifters.world
+        return drifting_world(COUNT, SIDE, scale=2.4)
+
+    def attach(self, world: pc.World) -> None:
+        self._bodies = world.select()
 
     def update(self, world: pc.World, dt: float) -> pc.Contacts:
-        self.drifters.turn_back()
-        self.drifters.drift(dt / 2)
+        turn_back(self._bodies, SIDE)
+        drift(self._bodies, dt / 2)
         return self.look(world)
 
     def look(self, world: pc.World) -> pc.Contacts:

@@ -20,8 +20,8 @@ RESTING_STEPS = 5
 
 class Ledge(Scene):
     sentence = (
-        "The ball moves further in one step than the ledge is thick. "
-        "Switch look-ahead off and it is never seen to touch."
+        "With look-ahead the ball lands at any speed. Switch it off, and it lands only if a step happens "
+        "to end on top of the ledge. Otherwise it jumps past, or is pushed out underneath."
     )
     bounds = (0, 0, 600, 590)
     plays = True
@@ -39,6 +39,7 @@ class Ledge(Scene):
         self.trail: list[Vec] = []
         self.result = "Falling"
         self._frames = self._resting = 0
+        self._touched = False
 
     def update(self, world: pc.World, dt: float) -> pc.Contacts:
         ball = named(world, "ball")
@@ -46,18 +47,24 @@ class Ledge(Scene):
         if ball is None or (self.editor.playing and self._frames % FRAMES_A_STEP):
             return self.look(world)
         if self._resting >= RESTING_STEPS or ball.position[1] > FLOOR + 100:
-            ball.position, self.trail, self._resting = (ball.position[0], START[1]), [], 0
+            ball.position, self.trail = (ball.position[0], START[1]), []
+            self._resting, self._touched = 0, False
             return self.look(world)
         ball.velocity = 0, 0 if self._resting else self.stride / dt
         self.trail += [] if self._resting else [ball.position]
         contacts = world.step(dt, sweep=self.look_ahead)
-        landed = contacts.between(ball)
-        self._resting += bool(landed or self._resting)
-        if landed and landed[0].b.name == "ledge":
-            self.result = "Landed on the ledge"
-        elif ball.position[1] > 400:
-            self.result = "Missed the ledge"
+        met = contacts.between(ball)
+        self._resting += bool(self._resting or (met.normals[:, 1] > 0).any())  # something is under it
+        self._touched |= any(contact.b.name == "ledge" for contact in met)
+        if ledge := named(world, "ledge"):
+            self._judge(ball, ledge)
         return contacts
+
+    def _judge(self, ball: pc.Body, ledge: pc.Body) -> None:
+        if ball.position[1] > ledge.bounds[3]:
+            self.result = "Pushed through the ledge" if self._touched else "Missed the ledge"
+        elif self._touched and self._resting:
+            self.result = "Landed on the ledge"
 
     def fields(self) -> list[Field]:
         return [

@@ -65,6 +65,9 @@ class Matter(Scene):
         self._engine: Any = None
         self._twins: dict[int, Twin] = {}
 
+    def recall(self, memory: dict[str, Any]) -> None:
+        self.attach(self.editor.world)  # Matter's own world cannot go back
+
     def update(self, world: pc.World, dt: float) -> pc.Contacts:
         matter = js.Matter
         self._engine = self._engine or matter.Engine.create()

@@ -16,10 +16,11 @@ FLIPPERS = {
 
 
 class Pinball(Scene):
-    sentence = "Keep the ball up. The further along a flipper it is, the faster it leaves."
+    sentence = "Keep the ball up. It leaves a flipper's tip much faster than its hinge."
     hint = "Left and right arrows flip. Up or Space flips both."
     bounds = (-20, -20, WIDTH + 20, HEIGHT + 20)
-    plays = is_game = has_pad = True
+    plays = is_game = True
+    pad = ("Left flipper", "Right flipper", "Both flippers")
     shows_hits = False
     tints = (("bumper", "violet"), ("ball", "gold"))
 

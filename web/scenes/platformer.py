@@ -41,7 +41,8 @@ class Platformer(Scene):
     )
     hint = "Left and right arrows run. Up or Space jumps."
     bounds = (-10, -10, 29 * TILE + 10, 15 * TILE + 10)
-    plays = is_game = has_pad = True
+    plays = is_game = True
+    pad = ("Go left", "Go right", "Jump")
     shows_hits = False
     tints = (("ledge", "green"), ("crate", "violet"), ("press", "red"))
 

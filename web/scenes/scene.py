@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 import pycollide as pc
+from web.model.document import Script
 
 if TYPE_CHECKING:
     from pycollide.browser import Canvas
@@ -16,17 +19,20 @@ if TYPE_CHECKING:
     from web.view.theme import Theme
 
 
-class Scene:
-    """The plain script, which steps the world. A script must cope with any body being deleted."""
+class Scene(Script):
+    """The plain script, which steps the world. A script must cope with any body being deleted.
+
+    A control's value has its default on the class. All else that a script sets is its memory of the run.
+    """
 
     sentence = ""  # what to try
     hint = ""
     bounds: Box | None = None  # the first view
     open_ended = False  # whether Fit shows all the bodies instead of `bounds`
     plays = False  # whether it opens running
-    generated = False  # too big for undo and storage; Reset builds it again
     is_game = False  # takes the arrow keys while it runs
-    has_pad = False  # shows buttons for those keys on a touch screen
+    pad: tuple[str, ...] = ()  # on a touch screen, what the buttons for left, right and up do
+    shows_disabled = True
     shows_hits = True  # colours touching bodies while it runs
     selects: tuple[str, ...] = ()
     overlays: tuple[str, ...] = ()
@@ -44,8 +50,15 @@ class Scene:
     def pictures(self, world: pc.World) -> dict[int, Picture]:
         return {}
 
-    def attach(self, world: pc.World) -> None:
-        """Start over with this world: a new one, or one that undo or Reset restored."""
+    def remember(self) -> dict[str, Any]:
+        return {
+            name: value.copy() if isinstance(value, list | set | dict | np.ndarray) else value
+            for name, value in vars(self).items()
+            if not hasattr(type(self), name)
+        }
+
+    def recall(self, memory: dict[str, Any]) -> None:
+        vars(self).update(memory)
 
     def update(self, world: pc.World, dt: float) -> pc.Contacts:
         return world.step(dt)

@@ -21,41 +21,51 @@ class Shooter(Scene):
     )
     hint = "Steer with the pointer or the arrow keys. The ship fires by itself."
     bounds = (0, 0, WIDTH, HEIGHT)
-    plays = generated = is_game = True
+    plays = is_game = True
+    shows_disabled = False  # the pool's spare bullets
     tints = (("bullet", "gold"), ("enemy", "violet"), ("ally", "green"))
     plain_groups = ("bullet",)
     rate = 6.0
     friendly_fire = False
 
     def build(self) -> pc.World:
-        world, self._random = pc.World(), np.random.default_rng(2)
+        world, random = pc.World(), np.random.default_rng(2)
         hull = pc.Polygon([(0, -22), (18, 16), (0, 7), (-18, 16)])
-        self.ship = world.add(hull, (WIDTH / 2, HEIGHT - 70), kind="kinematic", name="ship", group="ship")
-        places = self._random.uniform((30, -100), (WIDTH - 30, 300), (36, 2))
+        world.add(hull, (WIDTH / 2, HEIGHT - 70), kind="kinematic", name="ship", group="ship")
+        places = random.uniform((30, -100), (WIDTH - 30, 300), (36, 2))
         shapes = [pc.Polygon(regular(3 + index % 4, 20)) for index in range(len(places))]
         meets = ["bullet", "ship"]
-        self.enemies = world.add_many(
+        world.add_many(
             shapes, places, velocities=(0, 45), spins=1, kind="kinematic", group="enemy", collides_with=meets
         )
         row = [(x, 420) for x in (260, 380, 500)]
         world.add_many(pc.Circle(0, 0, 20), row, kind="static", group="ally", collides_with=["bullet"])
-        self.bullets = world.add_many(
+        world.add_many(
             pc.Circle(0, 0, 2.5),
             np.zeros((POOL, 2)),
             kind="kinematic",
             group="bullet",
-            collides_with=["enemy", "ally"] if self.friendly_fire else ["enemy"],
+            collides_with=["enemy"],
             enabled=False,
         )
+        return world
+
+    def attach(self, world: pc.World) -> None:
+        self.enemies, self.bullets = world.select(group="enemy"), world.select(group="bullet")
+        self._random = np.random.default_rng(2)
+        self._meets_allies = any("ally" in (first.collides_with or ()) for first in self.bullets[:1])
         self._health = np.full(len(self.enemies), HEALTH)
         self._steered_by: object = None
         self.hits = {"enemy": 0, "ally": 0}
-        return world
 
     def update(self, world: pc.World, dt: float) -> pc.Contacts:
-        if self.ship.alive:
-            self._steer(dt)
-            self._fire()
+        if self._meets_allies != self.friendly_fire:
+            self._meets_allies = self.friendly_fire
+            for bullet in world.select(group="bullet"):
+                bullet.collides_with = ["enemy", "ally"] if self.friendly_fire else ["enemy"]
+        for ship in world.select(group="ship")[:1]:
+            self._steer(ship, dt)
+            self._fire(ship)
         contacts = world.step(dt)
         for group in self.hits:
             struck = contacts.between("bullet", group).ids
@@ -72,34 +82,28 @@ class Shooter(Scene):
         self._health[gone] = HEALTH
         return contacts
 
-    def _steer(self, dt: float) -> None:
-        keys, pointer, (x, y) = self.editor.keys, self.editor.pointer, self.ship.position
+    def _steer(self, ship: pc.Body, dt: float) -> None:
+        keys, pointer, (x, y) = self.editor.keys, self.editor.pointer, ship.position
         if pointer and pointer != self._steered_by:
             self._steered_by, x = pointer, pointer[0]
         x += (("ArrowRight" in keys) - ("ArrowLeft" in keys)) * SHIP_SPEED * dt
-        self.ship.position = min(max(x, 20), WIDTH - 20), y
+        ship.position = min(max(x, 20), WIDTH - 20), y
 
     def grab(self, pointer: Pointer) -> Drag | None:
         """While it runs, a dragging finger only steers."""
         return (lambda pointer: None) if self.editor.playing else None
 
-    def _fire(self) -> None:
+    def _fire(self, ship: pc.Body) -> None:
         free = self.bullets[np.flatnonzero(self.bullets.alive & ~self.bullets.enabled)[: int(self.rate)]]
         angles = self._random.normal(0, 0.28, len(free))
         free.velocities = np.column_stack([np.sin(angles), -np.cos(angles)]) * BULLET_SPEED
-        free.positions = self.ship.position[0], self.ship.position[1] - 24
+        free.positions = ship.position[0], ship.position[1] - 24
         free.enabled = True
-
-    def _set_friendly_fire(self, on: bool) -> None:
-        self.friendly_fire = on
-        self.editor.reset()
 
     def fields(self) -> list[Field]:
         return [
             attribute(self, "rate", "Bullets a frame", "slider", limits=(0, 50, 1), wide=True),
-            Field(
-                "Bullets also meet allies", "check", self.friendly_fire, self._set_friendly_fire, wide=True
-            ),
+            attribute(self, "friendly_fire", "Bullets also meet allies", "check", wide=True),
         ]
 
     def readout(self, world: pc.World) -> list[tuple[str, str]]:

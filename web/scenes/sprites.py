@@ -1,13 +1,10 @@
 """Masks, and the pixels at which they meet."""
 
-import base64
-import io
-
-import png
+import numpy as np
 
 import pycollide as pc
-from web.model.pair import overlapping_pixels
-from web.model.pictures import Picture
+from web.explain.pair import overlapping_pixels
+from web.model.pictures import Picture, still_of
 from web.scenes.scene import Scene, named
 
 COLOURS = {
@@ -70,11 +67,11 @@ SCALE = 12
 
 
 def picture(art: str) -> Picture:
-    rows, file = art.split(), io.BytesIO()
-    png.from_array([[part for mark in row for part in COLOURS[mark]] for row in rows], "RGBA").write(file)
+    rows = art.split()
+    still = still_of(np.array([[COLOURS[mark] for mark in row] for row in rows], np.uint8), 0)
     return Picture(
-        f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}",
-        pc.Mask([[mark != "." for mark in row] for row in rows]),
+        still.url,
+        still.mask,
         (-(len(rows[0]) // 2) * SCALE, -len(rows) * SCALE),
         (SCALE, SCALE),
     )

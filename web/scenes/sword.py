@@ -68,7 +68,7 @@ class Sword(Scene):
     def fields(self) -> list[Field]:
         return [
             attribute(self, "look_ahead", "Look-ahead", "check", wide=True),
-            attribute(self, "steps", "Steps a swing", "slider", limits=(2, 12, 1), wide=True),
+            attribute(self, "steps", "Steps a swing", "slider", limits=(2, 8, 1), wide=True),
         ]
 
     def readout(self, world: pc.World) -> list[tuple[str, str]]:

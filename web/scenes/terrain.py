@@ -38,30 +38,27 @@ class Terrain(Scene):
         world.add_many(pc.Circle(0, 0, 12), places, rotates=True, friction=0.6, spin_damping=2, group="ball")
         return world
 
-    def attach(self, world: pc.World) -> None:
-        self.dug = self.filled = 0
-
     def grab(self, pointer: Pointer) -> Drag | None:
-        ground = named(self.editor.world, "ground")
-        if self.brush == "select" or ground is None or not isinstance(ground.shape, pc.Mask):
+        document, ground = self.editor.document, _ground(self.editor.world)
+        if self.brush == "select" or ground is None:
             return None
         last = pointer.point
 
         def paint(pointer: Pointer) -> None:
             nonlocal last
             stroke, last = pc.Capsule(last, pointer.point, self.radius), pointer.point
-            if self.brush == "carve":
-                self.dug += ground.carve(stroke)
-            else:
-                self.filled += ground.fill(stroke)
-            self.editor.document.touch()
+            (ground.carve if self.brush == "carve" else ground.fill)(stroke)
+            document.touch()
 
-        self.editor.document.begin()  # the whole drag is one undo step
+        document.begin()  # the whole drag is one undo step
         paint(pointer)
         return paint
 
     def let_go(self) -> None:
-        self.editor.document.commit()
+        document = self.editor.document
+        if ground := _ground(document.world):
+            id, shape = ground.id, ground.shape
+            document.commit(lambda: setattr(document.world[id], "shape", shape))
 
     def fields(self) -> list[Field]:
         return [
@@ -70,4 +67,10 @@ class Terrain(Scene):
         ]
 
     def readout(self, world: pc.World) -> list[tuple[str, str]]:
-        return [("Pixels dug", f"{self.dug:,}"), ("Pixels filled", f"{self.filled:,}")]
+        ground = _ground(world)
+        return [("Pixels of ground", f"{ground.shape.area / PIXEL**2:,.0f}")] if ground else []
+
+
+def _ground(world: pc.World) -> pc.Body | None:
+    ground = named(world, "ground")
+    return ground if ground and isinstance(ground.shape, pc.Mask) else None

@@ -44,6 +44,7 @@ class Tower(Scene):
 
     def throw(self) -> None:
         if ball := named(self.editor.world, "ball", "dynamic"):
+            self.editor.document.run()
             ball.position, ball.velocity, ball.spin = HAND, (0, 0), 0
             ball.apply_impulse((ball.mass * self.speed, ball.mass * -150))
             self.editor.document.touch()

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import math
 from typing import TYPE_CHECKING
 
 import pycollide as pc
-from web.model.bodies import Vec, brief, brief_point, label_of, minus, plus
+from web.explain.casts import Outcome, cast_ray, cast_shape
+from web.model.bodies import Vec, minus, plus
 from web.tools.tool import Pointer, Tool, constrained
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 
 class Cast(Tool):
+    invitation = ""
     start: Vec = (0.0, 0.0)
     end: Vec = (0.0, 0.0)
 
@@ -33,70 +34,69 @@ class Cast(Tool):
             self.end = self.editor.snapped(constrained(self.start, pointer))
         return self.pressed
 
-    def draw_path(self, canvas: Canvas, theme: Theme, stop: Vec) -> None:
-        canvas.lines(stop, self.end, theme.guide)
-        canvas.arrows(self.start, stop, theme.ray)
-        canvas.dots(self.start, theme.handle, radius=4)
+    def cast(self) -> Outcome:
+        raise NotImplementedError
 
-    def draw_hit(self, canvas: Canvas, theme: Theme, point: Vec, normal: Vec, label: str) -> None:
-        canvas.arrows(point, plus(point, normal, 36 * self.editor.pixel), theme.arrow)
-        canvas.dots(point, theme.contact, radius=4)
-        canvas.text(label, point, theme.label, size=12, offset=(10, -14))
+    @property
+    def outcome(self) -> Outcome | None:
+        document = self.editor.document
+        key = self.name, document.revision, document.selection[:1], self.start, self.end
+        return self.editor.cached("cast", key, self.cast) if any(self.motion) else None
+
+    @property
+    def travel(self) -> Vec:
+        stop = self.outcome and self.outcome.stop
+        return plus((0, 0), self.motion, stop.share if stop else 1)
+
+    def hint(self) -> str:
+        return self.outcome.sentence if self.outcome else self.invitation
+
+    def labels(self) -> list[tuple[str, Vec]]:
+        stop = self.outcome and self.outcome.stop
+        return [(stop.label, stop.point)] if stop else []
+
+    def draw(self, canvas: Canvas, theme: Theme) -> None:
+        if self.outcome is None:
+            return
+        reached = plus(self.start, self.travel)
+        canvas.lines(reached, self.end, theme.guide)
+        canvas.arrows(self.start, reached, theme.ray)
+        canvas.dots(self.start, theme.handle, radius=4)
+        if stop := self.outcome.stop:
+            canvas.arrows(stop.point, plus(stop.point, stop.normal, 36 * self.editor.pixel), theme.arrow)
+            canvas.dots(stop.point, theme.contact, radius=4)
 
 
 class Ray(Cast):
     name = "ray"
+    invitation = "Drag to cast a ray. By keyboard, arrows move and Space starts and ends it."
 
-    def hint(self) -> str:
-        if not any(self.motion):
-            return "Drag to cast a ray. By keyboard, arrows move and Space starts and ends it."
-        hit = self.editor.world.raycast(self.start, self.motion, math.hypot(*self.motion))
-        if hit is None:
-            return f"The ray hits nothing within {brief(math.hypot(*self.motion))}."
-        return (
-            f"The ray hits {label_of(hit.body)} after {brief(hit.distance)}, at {brief_point(hit.point)},"
-            f" with normal {brief_point(hit.normal)}."
-        )
-
-    def draw(self, canvas: Canvas, theme: Theme) -> None:
-        if any(self.motion):
-            hit = self.editor.world.raycast(self.start, self.motion, math.hypot(*self.motion))
-            self.draw_path(canvas, theme, hit.point if hit else self.end)
-            if hit:
-                self.draw_hit(canvas, theme, hit.point, hit.normal, brief(hit.distance))
+    def cast(self) -> Outcome:
+        return cast_ray(self.editor.document, self.start, self.motion)
 
 
 class Sweep(Cast):
     name = "sweep"
+    invitation = "Drag from a body to sweep it, or from empty space to sweep a ball."
 
     def press(self, pointer: Pointer) -> None:
         super().press(pointer)
         body = self.editor.body_at(pointer.point, pointer.reach)
         self.editor.document.select([body] if body else [])
 
-    def _swept(self) -> tuple[pc.Shape, list[pc.Body]]:
-        """The selected body's shape, else a ball, and the bodies that it passes through."""
-        bodies = self.editor.document.selected[:1]
-        return bodies[0].placed if bodies else pc.Circle(*self.start, 20 * self.editor.handy_scale), bodies
+    def _swept(self) -> tuple[pc.Shape, pc.Body | None]:
+        """The selected body and its shape, else a ball."""
+        body = next(iter(self.editor.document.selected), None)
+        return body.placed if body else pc.Circle(*self.start, 20 * self.editor.handy_scale), body
 
-    def hint(self) -> str:
-        if not any(self.motion):
-            return "Drag from a body to sweep it, or from empty space to sweep a ball."
-        shape, bodies = self._swept()
-        hit = self.editor.world.sweep(shape, self.motion, exclude=bodies)
-        if hit is None:
-            return "The sweep hits nothing."
-        time, normal = brief(hit.time), brief_point(hit.normal)
-        return f"The sweep hits {label_of(hit.body)} at time {time}, with normal {normal}."
+    def cast(self) -> Outcome:
+        shape, body = self._swept()
+        return cast_shape(self.editor.document, shape, self.motion, body)
 
     def draw(self, canvas: Canvas, theme: Theme) -> None:
-        if any(self.motion):
-            shape, bodies = self._swept()
-            hit = self.editor.world.sweep(shape, self.motion, exclude=bodies)
-            travel = plus((0, 0), self.motion, hit.time if hit else 1)
+        if self.outcome:
+            shape, _ = self._swept()
             canvas.draw(shape, theme.guide)
             canvas.draw(shape, theme.guide, position=self.motion)
-            canvas.draw(shape, theme.ghost, position=travel)
-            self.draw_path(canvas, theme, plus(self.start, travel))
-            if hit:
-                self.draw_hit(canvas, theme, hit.point, hit.normal, f"t = {brief(hit.time)}")
+            canvas.draw(shape, theme.ghost, position=self.travel)
+        super().draw(canvas, theme)

@@ -22,6 +22,7 @@ class Draw(Tool):
         super().__init__(editor)
         editor.document.selection = []
         self._points: list[Vec] = []
+        self._undone: list[Vec] = []
         self._next: Vec | None = None
 
     def _place(self, pointer: Pointer) -> Vec:
@@ -37,6 +38,7 @@ class Draw(Tool):
             self.confirm(False)
         elif not (points and pointer.is_on(points[-1])):
             points.append(self._place(pointer))
+            self._undone.clear()
 
     def double_click(self, pointer: Pointer) -> None:
         self.confirm(pointer.shift)
@@ -48,13 +50,31 @@ class Draw(Tool):
         points = [(round(x, 9), round(y, 9)) for x, y in (minus(point, centre) for point in self._points)]
         name, kind = ("chain", pc.Chain) if shift or len(points) == 2 else ("polygon", pc.Polygon)
         kind(self._points)  # if the outline crosses itself, this says where in the world's coordinates
-        with self.editor.document.edit():
-            edits.add_shape(self.editor.document, kind(points), name, centre)
+        document = self.editor.document
+        document.edit(lambda: edits.add_shape(document, kind(points), name, centre))
         self._points, self.successor = [], "select"
 
     def erase(self) -> bool:
-        del self._points[-1:]
+        if self._points:
+            self.undo()
         return True
+
+    def history(self) -> tuple[bool, bool]:
+        undoable, redoable = super().history()
+        return undoable or bool(self._points), bool(self._undone) or (redoable and not self._points)
+
+    def undo(self) -> None:
+        if self._points:
+            self._undone.append(self._points.pop())
+        else:
+            self._undone.clear()
+            super().undo()
+
+    def redo(self) -> None:
+        if self._undone:
+            self._points.append(self._undone.pop())
+        elif not self._points:
+            super().redo()
 
     def hint(self) -> str:
         if len(self._points) < 2:

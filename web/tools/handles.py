@@ -1,11 +1,13 @@
 """The frame around the selection, and the drags that move, turn and resize it."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import pycollide as pc
 from web.model import edits
-from web.model.bodies import Box, Vec, around, grown, middle, minus, plus, turned
+from web.model.bodies import Box, Vec, around, grown, middle, minus, plus, to_world, turned
+from web.model.document import Change, Document
 from web.model.editor import Editor
 from web.tools.tool import ANGLE_STEP, Drag, Pointer
 
@@ -59,46 +61,63 @@ class Frame:
 
 
 def moving(editor: Editor, grabbed: pc.Body, start: Pointer) -> Drag:
-    bodies, home = editor.document.batch, grabbed.position
+    """The bodies end where they are let go, in the arrangement too."""
+    document = editor.document
+    bodies, home = document.batch, grabbed.position
     positions, velocities = bodies.positions, bodies.velocities
 
-    def drag(pointer: Pointer) -> None:
+    def drag(pointer: Pointer) -> Change:
         x, y = minus(pointer.point, start.point)
         if pointer.shift:
             x, y = (x, 0) if abs(x) > abs(y) else (0, y)
         targets = positions - home + editor.snapped(plus(home, (x, y)))
         edits.move(editor.world, bodies, targets, solid=editor.solid)
         bodies.velocities = velocities  # gravity does not build up in a held body
+        reached = bodies.positions
+
+        def put() -> None:
+            selected = document.batch
+            selected.positions = reached[bodies.index(selected.ids)]
+
+        return put
+
+    return drag
+
+
+def _anew(document: Document, change_for: Callable[[Pointer], Change]) -> Drag:
+    """A drag that puts the selection back as it was before it makes each change, so that none adds up."""
+    before = [(b, b.position, b.angle, b.shape, document.pictures.get(b.id)) for b in document.selected]
+
+    def drag(pointer: Pointer) -> Change:
+        for body, position, angle, shape, picture in before:
+            if body.alive:
+                body.position, body.angle = position, angle
+                edits.reshape(document, body, shape, picture)
+        change = change_for(pointer)
+        change()
+        return change
 
     return drag
 
 
 def turning(editor: Editor, start: Pointer) -> Drag:
-    bodies = [(body, body.position, body.angle) for body in editor.document.selected]
-    centre = edits.turning_point(editor.document.selected)
-    base = bodies[0][2] if len(bodies) == 1 else 0.0
+    document, bodies = editor.document, editor.document.selected
+    centre, base = edits.turning_point(bodies), bodies[0].angle if len(bodies) == 1 else 0.0
 
     def bearing(pointer: Pointer) -> float:
         x, y = minus(pointer.point, centre)
         return math.atan2(y, x)
 
-    def drag(pointer: Pointer) -> None:
+    def change_for(pointer: Pointer) -> Change:
         step = ANGLE_STEP if pointer.shift or editor.snap else math.radians(0.1)
         turn = round((base + bearing(pointer) - bearing(start)) / step) * step - base
-        for body, position, angle in bodies:
-            if body.alive:
-                body.position, body.angle = position, angle
-                edits.turn_about(body, centre, turn)
+        return lambda: edits.turn(document, turn)
 
-    return drag
+    return _anew(document, change_for)
 
 
 def resizing(editor: Editor, frame: Frame, side: Vec, start: Pointer) -> Drag:
-    document = editor.document
-    bodies = [(b, b.position, b.shape, document.pictures.get(b.id)) for b in document.selected]
-    anchor = frame.place((-side[0], -side[1]), 0)
-
-    def drag(pointer: Pointer) -> None:
+    def change_for(pointer: Pointer) -> Change:
         pull = turned(minus(pointer.point, start.point), -frame.angle)
         factors = [
             max(editor.snapped_length(size + sign * amount), editor.pixel) / size if sign and size else None
@@ -107,26 +126,33 @@ def resizing(editor: Editor, frame: Frame, side: Vec, start: Pointer) -> Drag:
         x, y = (factor or 1.0 for factor in factors)
         if frame.keeps_ratio or pointer.shift:
             x = y = max(filter(None, factors), default=1.0)
-        for body, position, shape, picture in bodies:
-            if body.alive:
-                edits.reshape(document, body, *edits.scaled(shape, picture, (x, y)))
-                across, down = turned(minus(position, anchor), -frame.angle)
-                body.position = plus(anchor, turned((across * x, down * y), frame.angle))
+        return lambda: _resize(editor.document, (-side[0], -side[1]), (x, y))
 
-    return drag
+    return _anew(editor.document, change_for)
+
+
+def _resize(document: Document, fixed_side: Vec, scale: Vec) -> None:
+    if bodies := document.selected:
+        frame = Frame.of(bodies, 0)
+        anchor = frame.place(fixed_side, 0)
+        for body in bodies:
+            edits.resize(document, body, scale)
+            across, down = turned(minus(body.position, anchor), -frame.angle)
+            body.position = plus(anchor, turned((across * scale[0], down * scale[1]), frame.angle))
 
 
 def moving_pivot(editor: Editor, body: pc.Body) -> Drag:
     document = editor.document
-    home, shape, picture = body.position, body.shape, document.pictures[body.id]
+    home, angle, (x, y) = body.position, body.angle, document.pictures[body.id].scale
 
-    def drag(pointer: Pointer) -> None:
-        across, down = turned(minus(pointer.point, home), -body.angle)
-        # By whole pixels of the picture, as a game would give it.
-        x, y = picture.scale
-        shift = turned((round(across / x) * x, round(down / y) * y), body.angle)
-        body.position = home
-        edits.reshape(document, body, shape, picture)
-        edits.move_pivot(document, body, plus(home, shift))
+    def change_for(pointer: Pointer) -> Change:
+        across, down = turned(minus(pointer.point, home), -angle)
+        shift = round(across / x) * x, round(down / y) * y  # by whole pixels, as a game would give it
 
-    return drag
+        def change() -> None:
+            for each in document.selected:
+                edits.move_pivot(document, each, to_world(each, shift))
+
+        return change
+
+    return _anew(document, change_for)

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 import pycollide as pc
+from web.model import edits
 from web.model.bodies import Vec, middle, rect_of, to_local, to_world
+from web.model.document import Change
 from web.model.outlines import Rings, closed_rings, rings_of, with_rings
 from web.tools.tool import Pointer, Tool, constrained
 
@@ -35,10 +38,13 @@ class Points(Tool):
                 return body
         return None
 
-    def _apply(self, body: pc.Body, ring: int, points: list[Vec]) -> None:
+    def _apply(self, body: pc.Body, ring: int, points: list[Vec]) -> Change:
         rings = [*self._rings[:ring], points, *self._rings[ring + 1 :]]
-        body.shape = with_rings(self._source, rings)
+        change = partial(edits.outline_setter(self.editor.document, body.id), with_rings(self._source, rings))
+        self.editor.document.begin()
+        change()
         self._rings, self._built = rings, body.shape
+        return change
 
     def _edges(self) -> list[tuple[int, int, Vec, Vec]]:
         """For each edge: its ring, the index that a point put on it would have, and its ends."""
@@ -75,28 +81,25 @@ class Points(Tool):
         before, after = self._rings[ring][:index], self._rings[ring][index + replaced :]
         self._active = (ring, index) if replaced else None
 
-        def drag(pointer: Pointer) -> None:
+        def drag(pointer: Pointer) -> Change | None:
             x, y = to_local(body, self.editor.snapped(constrained(to_world(body, home), pointer)))
             try:
-                self._apply(body, ring, [*before, (round(x, 9), round(y, 9)), *after])
-                self._active, self._problem = (ring, index), ""
+                change = self._apply(body, ring, [*before, (round(x, 9), round(y, 9)), *after])
             except ValueError:
                 self._problem = "The outline would cross itself there."
+                return None
+            self._active, self._problem = (ring, index), ""
+            return change
 
         self.drag = drag
         return True
 
     def _switch_cell(self, body: pc.Body, pointer: Pointer) -> bool:
         shape = body.shape
-        if not isinstance(shape, pc.TileMap):
+        if not isinstance(shape, pc.TileMap) or not (cell := shape.cell_at(to_local(body, pointer.point))):
             return False
-        *axes, corner = np.reshape(shape.transform, (3, 2))
-        x, y = np.linalg.solve(np.transpose(axes), to_local(body, pointer.point) - corner) / shape.tile_size
-        cell = math.floor(y), math.floor(x)
-        if not all(0 <= index < count for index, count in zip(cell, shape.grid.shape, strict=True)):
-            return False
-        with self.editor.document.edit():
-            body.tiles[cell] = 0 if body.tiles[cell] else 1
+        document, value = self.editor.document, 0 if body.tiles[cell] else _commonest(shape)
+        document.edit(lambda: document.world[body.id].tiles.__setitem__(cell, value))
         return True
 
     def double_click(self, pointer: Pointer) -> None:
@@ -108,16 +111,17 @@ class Points(Tool):
             gap = pc.distance(spot, pc.Segment(start, end))
             if gap.distance <= pointer.reach:
                 points = self._rings[ring]
-                with self.editor.document.edit():
+                self.editor.document.commit(
                     self._apply(body, ring, [*points[:index], gap.point_b, *points[index:]])
+                )
                 self._active = ring, index
                 return
 
     def erase(self) -> bool:
         if (body := self._body()) and self._active:
             ring, index = self._active
-            with self.editor.document.edit():
-                self._apply(body, ring, self._rings[ring][:index] + self._rings[ring][index + 1 :])
+            points = self._rings[ring][:index] + self._rings[ring][index + 1 :]
+            self.editor.document.commit(self._apply(body, ring, points))
             self._active = None
         return True
 
@@ -144,3 +148,9 @@ class Points(Tool):
         if self._active:
             ring, index = self._active
             canvas.dots(to_world(body, self._rings[ring][index]), theme.active_handle, radius=5.5)
+
+
+def _commonest(tiles: pc.TileMap) -> int:
+    """The value to fill a cell with, so that a level's new cell looks like the others."""
+    values, counts = np.unique(tiles.grid[tiles.grid != 0], return_counts=True)
+    return int(values[counts.argmax()]) if len(values) else 1

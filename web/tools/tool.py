@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
 from web.model.bodies import Vec, minus, plus, turned
+from web.model.document import Change
 
 if TYPE_CHECKING:
     from pycollide.browser import Canvas
@@ -27,7 +28,8 @@ class Pointer:
         return math.dist(self.point, point) <= self.reach
 
 
-Drag: TypeAlias = Callable[[Pointer], None]
+# It moves the world to follow the pointer. A tool's also returns all that it has done so far, as one change.
+Drag: TypeAlias = Callable[[Pointer], Change | None]
 
 
 def constrained(start: Vec, pointer: Pointer) -> Vec:
@@ -51,6 +53,7 @@ class Tool:
         self.dragging = False
         self._pressed: Pointer | None = None
         self._last: Pointer | None = None
+        self._change: Change | None = None
 
     def down(self, pointer: Pointer) -> None:
         self._pressed = pointer
@@ -62,22 +65,22 @@ class Tool:
         if not (self.drag and self._pressed):
             return self.hover(pointer)
         if not self.dragging and math.dist(pointer.point, self._pressed.point) >= 3 * self.editor.pixel:
-            self.dragging = True
-            self.editor.document.begin()
+            self.dragging, self._change = True, None
         self.hold()
         return self.dragging
 
     def hold(self) -> None:
         """Apply the drag again, which keeps a body under the pointer while the scene runs."""
         if self.dragging and self.drag and self._last:
-            self.drag(self._last)
+            self.editor.document.begin()
+            self._change = self.drag(self._last) or self._change
             self.editor.document.touch()
 
     def up(self, pointer: Pointer) -> None:
         pressed, dragged = self._pressed, self.dragging
         self.drag, self.dragging, self._pressed = None, False, None
         if dragged:
-            self.editor.document.commit()
+            self.editor.document.commit(self._change or (lambda: None))
         if pressed:
             self.release(pointer, dragged)
 
@@ -114,8 +117,21 @@ class Tool:
         """Delete was pressed. Returns whether the tool had a use for it."""
         return False
 
+    def history(self) -> tuple[bool, bool]:
+        """Whether there is anything to undo, and to redo."""
+        return bool(self.editor.document.undoable), bool(self.editor.document.redoable)
+
+    def undo(self) -> None:
+        self.editor.document.undo()
+
+    def redo(self) -> None:
+        self.editor.document.redo()
+
     def hint(self) -> str:
         return ""
+
+    def labels(self) -> list[tuple[str, Vec]]:
+        return []
 
     def draw(self, canvas: Canvas, theme: Theme) -> None: ...
 

@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import js
 
 import pycollide as pc
 from pycollide.browser import listen
-from web.model import edits
+from web.model import compounds, edits
 from web.model.document import Document
 from web.ui.dom import by_id
-from web.ui.notices import dismiss, notify
+from web.ui.notices import agrees_to_wait, dismiss, notify
 
 if TYPE_CHECKING:
     from web.app import App
 
 ZOOM_STEP = 1.25
 # These replace the world or its bodies, so a drag that is under way ends first.
-INTERRUPTING = {"undo", "redo", "reset", "new", "delete", "duplicate", "combine", "split"}
+INTERRUPTING = {"undo", "redo", "reset", "keep", "new", "delete", "duplicate", "combine", "split"}
 
 
 class Actions:
@@ -27,29 +28,30 @@ class Actions:
         self.app = app
         editor = app.editor
         self._plain: dict[str, Callable[[], object]] = {
-            "undo": lambda: editor.document.undo(),
-            "redo": lambda: editor.document.redo(),
+            "undo": lambda: app.tool.undo(),
+            "redo": lambda: app.tool.redo(),
             "play": lambda: app.play(not editor.playing),
             "step": app.step,
-            "reset": editor.reset,
+            "reset": lambda: editor.document.reset(),
+            "keep": self._keep_moment,
             "zoom-in": lambda: app.camera.zoom_by(ZOOM_STEP),
             "zoom-out": lambda: app.camera.zoom_by(1 / ZOOM_STEP),
             "fit": lambda: setattr(editor, "wanted_view", editor.whole_view()),
             "select-all": lambda: setattr(editor.document, "selection", editor.world.select().ids.tolist()),
             "delete": lambda: self._edit(edits.delete),
-            "combine": lambda: self._edit(edits.combine),
-            "split": lambda: self._edit(edits.split),
-            "duplicate": lambda: self._edit(edits.duplicate, editor.snapped((20 * editor.handy_scale,) * 2)),
+            "combine": lambda: self._edit(compounds.combine, doing="Combining"),
+            "split": lambda: self._edit(compounds.split),
+            "duplicate": self._duplicate,
             "new": self._new,
             "scenes": app.library.show,
             "help": lambda: by_id("help").showModal(),
             "open": lambda: by_id("file-input").click(),
             "open-folder": lambda: by_id("folder-input").click(),
-            "save": lambda: app.files.save(),
-            "export": lambda: app.files.export_png(),
-            "share": lambda: _refusals_shown(app.files.share()),
-            "copy-scene": lambda: app.files.copy_scene(),
-            "copy-shape": lambda: app.files.copy_shape(),
+            "save": lambda: _sharing().save(app),
+            "export": lambda: _sharing().export_png(app),
+            "share": lambda: _refusals_shown(_sharing().share(app)),
+            "copy-scene": lambda: _sharing().copy_scene(app),
+            "copy-shape": lambda: _sharing().copy_shape(app),
         }
         self._with_value: dict[str, Callable[[str], object]] = {
             "tool": self._choose_tool,
@@ -70,8 +72,7 @@ class Actions:
 
     def run(self, name: str) -> object:
         if name in INTERRUPTING:
-            self.app.palette.cancel()
-            self.app.tool.cancel()
+            self.app.finish_editing()
             dismiss("action", "frame")
         self.app.changed()
         return self._plain[name]()
@@ -82,8 +83,7 @@ class Actions:
         button = event.target.closest("[data-action]")
         if not button:
             return None
-        if button.closest("[popover]"):
-            by_id("file-menu").hidePopover()
+        self.app.menu.close()
         name = button.dataset.action
         if name == "dismiss":
             button.parentElement.remove()
@@ -97,12 +97,22 @@ class Actions:
         self.app.choose_tool(name)
         self.app.focus_canvas()
 
-    def _edit(self, change: Callable[..., None], *arguments: object) -> None:
+    def _edit(self, change: Callable[[Document], None], doing: str = "") -> None:
         document = self.app.editor.document
-        if document.batch:
-            with document.edit():
-                change(document, *arguments)
+        if (bodies := document.batch) and (not doing or agrees_to_wait(doing, len(bodies))):
+            document.edit(lambda: change(document))
             self.app.focus_canvas()  # the button that was pressed may be about to go
+
+    def _duplicate(self) -> None:
+        editor = self.app.editor
+        offset = editor.snapped((20 * editor.handy_scale,) * 2)
+        self._edit(lambda document: edits.duplicate(document, offset), doing="Duplicating")
+
+    def _keep_moment(self) -> None:
+        if self.app.editor.document.running:
+            self.app.play(False)
+            self.app.editor.document.keep_moment()
+            self.app.focus_canvas()
 
     def _new(self) -> None:
         if self.app.library.may_leave():
@@ -132,6 +142,10 @@ class Actions:
         return self.app.files.receive(
             items, None if outside else canvas.to_world((event.clientX, event.clientY))
         )
+
+
+def _sharing() -> Any:
+    return import_module("web.ui.sharing")  # only when first used, which keeps it out of the page's start
 
 
 def _file_or_folder(item: Any) -> Any:

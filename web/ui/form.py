@@ -1,6 +1,7 @@
 """Fields as HTML controls. The same listeners serve a form for good, however often its fields change."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from pycollide.browser import listen
@@ -20,38 +21,59 @@ class Form:
         self._controls: list[Any] = []
         self._layout: object = None
         self._values: list[object] = []
-        self._typing: Any = None
+        self._typing: Any = None  # the control that holds a value which is not yet written
+        self._sliding: Field | None = None  # a slider that is being dragged, as it was before
         self._error = make("p", class_="error wide", role="alert")
         for event in ("input", "change", "click"):
             listen(self._element, event, self._on_event)
-        listen(self._element, "focusout", lambda _: setattr(self, "_typing", None))
+        listen(self._element, "focusout", lambda _: self.finish_typing())
 
     def show(self, fields: list[Field], subject: object = None) -> None:
         """`subject` names what the fields belong to; an error message goes when that changes."""
         layout = subject, [(f.label, f.kind, f.options, f.limits) for f in fields]
-        if layout != self._layout:
+        if layout != self._layout and not self._sliding:
             focused = [control.matches(":focus") for control in self._controls]
             label = self._fields[focused.index(True)].label if True in focused else None
-            self._layout, self._controls, self._fields = layout, [], []
+            self._layout, self._controls, self._fields, self._typing = layout, [], [], None
             self._values = [None] * len(fields)
             self._element.replaceChildren(*(self._build(index, field) for index, field in enumerate(fields)))
             for field, control in zip(fields, self._controls, strict=True):
                 if field.label == label:
                     control.focus()
+        if layout != self._layout:  # building it again would take the slider from under the pointer
+            fields = [next((new for new in fields if new.label == old.label), old) for old in self._fields]
         self._fields = fields
         for index, (field, control) in enumerate(zip(fields, self._controls, strict=True)):
-            if self._values[index] != (field.value, field.note) and control != self._typing:
-                self._values[index] = field.value, field.note
+            if (
+                self._values[index] != (shown := (field.value, field.note, field.mixed))
+                and control != self._typing
+            ):
+                self._values[index] = shown
                 _put(field, control)
+
+    def finish_typing(self) -> None:
+        """Write what is half typed or half dragged, as leaving its control does."""
+        control, self._typing = self._typing, None
+        if control:
+            self._write(control)
+        elif self._sliding:
+            self._write(self._controls[[f.label for f in self._fields].index(self._sliding.label)])
+
+    def clear_error(self) -> None:
+        self._error.remove()
+
+    def drop_typing(self) -> None:
+        control, self._typing = self._typing, None
+        if control:
+            _put(self._fields[int(control.dataset.index)], control)
 
     def _build(self, index: int, field: Field) -> Any:
         classes = f"{field.kind} wide" if field.wide else field.kind
         if field.kind in ("button", "heading"):
             control = make("button" if field.kind == "button" else "h3", field.label, class_=classes)
         elif field.kind == "choice":
-            control = make(
-                "select", *(make("option", text, value=key) for key, text in field.options.items())
-            )
+            options = (make("option", text, value=key) for key, text in field.options.items())
+            control = make("select", *options)
         elif field.kind == "lines":
             control = make("textarea", spellcheck="false")
         else:
@@ -68,36 +90,52 @@ class Form:
 
     def _on_event(self, event: Any) -> None:
         control = event.target
-        index = control.getAttribute("data-index")
-        if not index or int(index) >= len(self._fields):
+        if control not in self._controls:
             return
-        field = self._fields[int(index)]
-        if event.type == "input" and not (field.kind == "slider" and field.live):
+        field = self._fields[self._controls.index(control)]
+        if event.type == "input" and field.kind == "slider" and field.live:
+            self._write(control, finished=False)
+        elif event.type == "input":
             self._typing = control
             if field.kind == "slider":
                 control.nextElementSibling.textContent = f"{control.valueAsNumber:,}"
-        elif event.type != "click" or field.kind == "button" or (field.kind == "slider" and self._document):
-            # A slider that is let go where it began sends a click but no change, and its edit must still end.
-            self._typing, self._values[int(index)] = None, None
-            self._write(field, control, finished=event.type != "input")
+        elif field.kind == "button":
+            self._write(control)
+        elif (
+            event.type == "change" or field.kind == "slider"
+        ):  # one that is let go where it began only clicks
+            self.finish_typing()
 
-    def _write(self, field: Field, control: Any, *, finished: bool) -> None:
-        self._error.remove()
-        document = self._document and self._document()
+    def _write(self, control: Any, *, finished: bool = True) -> None:
+        self.clear_error()
+        index = self._controls.index(control)
+        field, document, before = self._fields[index], self._document and self._document(), self._sliding
+        self._values[index], self._sliding = None, None if finished else before or field
         try:
+            change = partial(field.write, value := _get(field, control))
             if not document:
-                field.write(_get(field, control))
-            elif finished:
-                with document.edit():
-                    field.write(_get(field, control))
-            else:
+                change()
+            elif not finished:
                 document.begin()
-                field.write(_get(field, control))
+                change()
                 document.touch()
+            elif before and before.value == value:
+                document.cancel()
+            else:
+                document.edit(change)
         except (ValueError, TypeError) as error:
-            self._error.textContent = f"{field.label}: {error}"
-            self._element.append(self._error)
+            self._show_error(control, f"{field.label}: {error}")
+        except KeyError:
+            self._show_error(control, f"{field.label}: the run has just removed that body.")
         self._changed()
+
+    def _show_error(self, control: Any, message: str) -> None:
+        """Under the row of its field."""
+        self._error.textContent, last = message, control.closest(".form > *")
+        while (after := last.nextElementSibling) and after.offsetTop < last.offsetTop + last.offsetHeight:
+            last = after
+        last.after(self._error)
+        self._error.scrollIntoView(block="nearest")
 
 
 def _get(field: Field, control: Any) -> object:
@@ -112,14 +150,22 @@ def _get(field: Field, control: Any) -> object:
 
 def _put(field: Field, control: Any) -> None:
     if field.kind == "check":
-        control.checked = bool(field.value)
+        control.checked, control.indeterminate = bool(field.value) and not field.mixed, field.mixed
+    elif field.kind == "choice":
+        if stale := control.querySelector("[hidden]"):
+            stale.remove()
+        if field.mixed:
+            control.append(make("option", "mixed", value="", hidden="", disabled=""))
+        control.value = "" if field.mixed else field.value
+    elif field.mixed:
+        control.value = control.title = ""
     elif field.kind in ("number", "slider"):
         shown = round(field.value, 4 if abs(field.value) >= 0.1 else 10) + 0.0
         control.value = f"{shown:.15g}"
         control.title = "" if shown == field.value else repr(field.value)
-    elif field.kind not in ("button", "heading"):
+    elif field.kind in ("text", "lines"):
         control.value = field.value
     if field.kind == "slider":
         control.nextElementSibling.textContent = control.ariaValueText = field.note or control.value
-    elif field.note:
-        control.placeholder = field.note
+    elif field.kind in ("number", "text", "lines"):
+        control.placeholder = "mixed" if field.mixed else field.note

@@ -32,6 +32,7 @@ PLAIN = {
     "p": "play",
     ".": "step",
     "r": "reset",
+    "k": "keep",
     "f": "fit",
     "+": "zoom-in",
     "=": "zoom-in",
@@ -55,14 +56,27 @@ class Keyboard:
     def __init__(self, app: App) -> None:
         self.app = app
         self.caret: Vec | None = None
+        self._space_waits = False  # down with no caret: a tap will press, unless it becomes a drag that pans
         held = app.editor.held
         listen(js.window, "keydown", self._key_down)
-        listen(js.window, "keyup", lambda event: held.discard(getattr(event, "key", "")))
+        listen(js.window, "keyup", self._key_up)
         listen(js.window, "blur", lambda _: held.clear())
         pad = by_id("pad")
         listen(pad, "pointerdown", lambda event: app.editor.press_key(event.target.getAttribute("data-key")))
         for name in ("pointerup", "pointercancel", "pointerout"):
             listen(pad, name, lambda event: held.discard(event.target.getAttribute("data-key")))
+
+    def give_way(self) -> None:
+        """A pointer has taken over."""
+        self.caret, self._space_waits = None, False
+
+    def _key_up(self, event: Any) -> None:
+        key = getattr(event, "key", "")
+        self.app.editor.held.discard(key)
+        if key == " " and self._space_waits:
+            self.caret, self._space_waits = self._caret(), False
+            self.app.attempt(self._press, key, False, False)
+            self.app.changed()
 
     def _key_down(self, event: Any) -> None:
         if not hasattr(event, "key") or js.document.querySelector("dialog[open]"):  # autofill has no key
@@ -96,9 +110,10 @@ class Keyboard:
 
     def _escape(self, focused: Any) -> bool:
         app = self.app
-        if js.document.querySelector(":popover-open"):
-            return False
+        if app.menu.close():
+            return True
         if focused.matches(TYPED_IN):
+            app.panels.drop_typing()
             app.focus_canvas()
         elif not (app.palette.cancel() or app.tool.cancel()):
             if app.tool.name == "select":
@@ -120,12 +135,9 @@ class Keyboard:
         elif key in ("delete", "backspace"):
             if not app.tool.erase():
                 app.act("delete")
-        elif key in ("q", "e") and (bodies := document.selected):
+        elif key in ("q", "e") and document.selected:
             angle = (math.radians(1) if shift else ANGLE_STEP) * (1 if key == "e" else -1)
-            centre = edits.turning_point(bodies)
-            with document.edit():
-                for body in bodies:
-                    edits.turn_about(body, centre, angle)
+            document.edit(lambda: edits.turn(document, angle))
         else:
             return False
         return True
@@ -134,18 +146,22 @@ class Keyboard:
         app, editor, direction = self.app, self.app.editor, ARROWS[key]
         if editor.playing and editor.scene.is_game:
             editor.press_key(key)
-        elif app.tool.name not in ("select", "pan"):
+        elif self._uses_caret:
             step = editor.snap_step if editor.snap else editor.tidy(5 * editor.pixel)
             self.caret = plus(self._caret(), direction, step * (10 if shift else 1))
             app.tool.move(self._pointer())
-        elif app.tool.name == "select" and (bodies := editor.document.batch) and not app.tool.dragging:
+        elif app.tool.name == "select" and editor.document.batch and not app.tool.dragging:
             step = (editor.snap_step if editor.snap else 1) * (10 if shift else 1)
-            with editor.document.edit():
-                targets = bodies.positions + plus((0, 0), direction, step)
-                edits.move(editor.world, bodies, targets, solid=editor.solid)
+            offset = plus((0, 0), direction, step)
+            editor.document.edit(lambda: edits.nudge(editor.document, offset, solid=editor.solid))
         else:
             app.camera.pan_by(plus((0, 0), direction, 200 if shift else 50))
         return True
+
+    @property
+    def _uses_caret(self) -> bool:
+        editor = self.app.editor
+        return self.app.tool.name not in ("select", "pan") and not (editor.playing and editor.scene.is_game)
 
     def _caret(self) -> Vec:
         editor = self.app.editor
@@ -163,6 +179,8 @@ class Keyboard:
             tool.confirm(shift)
         elif self.caret is None:
             self.app.editor.press_key(key)  # a drag now pans, and a game may take it as a jump
+            if not repeat:
+                self._space_waits = self._uses_caret
         elif not repeat and tool.pressed:
             tool.up(self._pointer())
         elif not repeat:

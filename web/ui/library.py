@@ -1,66 +1,45 @@
-"""Which scene is open, its address, and keeping the user's own in the browser's storage."""
+"""Which scene is open, its address, and the list of scenes."""
 
 from __future__ import annotations
 
+import asyncio
+import contextlib
 import time
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import js
-from pyodide.ffi import JsException
 
 import pycollide as pc
 from pycollide.browser import listen
 from web import scenes
-from web.model.document import MOST_BODIES_TRACKED, Document
-from web.model.shelf import Entry, Shelf
+from web.model.document import Document
 from web.scenes.scene import Scene
+from web.storage.keeper import SAVED, SAVING, Keeper
+from web.storage.scene_text import read_scene
+from web.storage.shelf import Entry, Shelf
 from web.ui import dom
 from web.ui.dom import by_id, make
 from web.ui.notices import dismiss, notify
+from web.ui.stores import IndexedVault, LocalStore
 
 if TYPE_CHECKING:
     from web.app import App
 
 
-class LocalStore:
-    """localStorage, which a browser may refuse to hand out at all."""
-
-    def names(self) -> list[str]:
-        try:
-            return list(js.Object.keys(js.localStorage))
-        except JsException:
-            return []
-
-    def get(self, name: str) -> str | None:
-        try:
-            value = js.localStorage.getItem(name)
-        except JsException:
-            return None
-        return value if isinstance(value, str) else None
-
-    def put(self, name: str, value: str) -> None:
-        try:
-            js.localStorage.setItem(name, value)
-        except JsException as error:
-            raise OSError("full" if error.name == "QuotaExceededError" else "switched off") from None
-
-    def drop(self, name: str) -> None:
-        js.localStorage.removeItem(name)
-
-
 class Library:
     def __init__(self, app: App) -> None:
         self.app = app
-        self.shelf = Shelf(LocalStore())
-        self.status = ""
-        self._id: str | None = None  # of the open scene on the shelf, once it has been edited
-        self._borrowed = False  # an example or a link: its first edit makes a copy
-        self._at_risk = False  # edited, and neither kept nor saved as a file
+        self.shelf = Shelf(LocalStore(), IndexedVault())
+        self.keeper = Keeper(self.shelf, app.editor.document, "")
+        self._left: list[Keeper] = []  # of scenes that were closed while they were being saved
         self._address = ""
         self._requests = 0
+        app.editor.on_rebuild = self._rebuild_example
         listen(js.window, "popstate", self._went_back)
-        listen(js.window, "beforeunload", lambda event: self._at_risk and event.preventDefault())
+        listen(js.window, "storage", self._stored_elsewhere)
+        listen(js.window, "beforeunload", self._closing)
+        listen(js.window, "pagehide", self._closing)  # a phone sends only this
+        listen(js.document, "visibilitychange", lambda _: app.panels.finish_typing())
         listen(by_id("scenes"), "click", self._follow_link)
 
     async def _went_back(self, _: Any) -> None:
@@ -68,6 +47,18 @@ class Library:
             await self.route()
         else:
             js.history.pushState(None, "", self._address)
+
+    def _stored_elsewhere(self, _: Any) -> None:
+        self.keeper.check()
+        if by_id("scenes").open:
+            self.show()
+
+    def _closing(self, event: Any) -> None:
+        self.app.panels.finish_typing()
+        for keeper in (*self._left, self.keeper):
+            keeper.hurry()
+            if keeper.at_risk:
+                event.preventDefault()
 
     def _follow_link(self, event: Any) -> Any:
         link = event.target.closest("a")
@@ -86,16 +77,16 @@ class Library:
         self._requests += 1
         try:
             if fragment.startswith("#link="):
-                from web.model.links import unpack
+                from web.storage.links import unpack
 
                 text = unpack(fragment.removeprefix("#link="))
-                self._open(Document.from_text(text, "Shared scene"), "Shared link", borrowed=True)
+                self._open(read_scene(text, "Shared scene"), "Shared link", borrowed=True)
             elif slug := query.get("scene"):
                 await self._open_example(slug)
             elif (name := query.get("open")) and name.startswith("opened/"):
                 await self.app.files.open_served(name)
             elif id := query.get("mine") or self.shelf.home:
-                self._open_own(id, chosen)
+                await self._open_own(id, chosen)
             else:
                 self._open_starter()
         except (ValueError, OSError) as error:
@@ -111,26 +102,43 @@ class Library:
             self._open(scenes.build_document(slug, scene), "Example", borrowed=True, scene=scene)
             self.app.play(scene.plays)
 
+    def _rebuild_example(self) -> None:
+        editor = self.app.editor
+        old, scene, playing, overlays = editor.document, editor.scene, editor.playing, editor.overlays
+        document = scenes.build_document(old.example, scene)
+        document.world.broad_phase = old.world.broad_phase
+        self._open(document, "Example", borrowed=True, scene=scene)
+        self._set_address(f"?scene={old.example}", push=True)
+        editor.overlays = overlays
+        self.app.play(playing)
+
     def _open_starter(self) -> None:
         scene = scenes.create("start")
         self._open(Document(scene.build(), "My scene"), "", scene=scene)
 
-    def _open_own(self, id: str, chosen: bool) -> None:
+    async def _open_own(self, id: str, chosen: bool) -> None:
+        request = self._requests
+        if tasks := [keeper.task for keeper in (*self._left, self.keeper) if keeper.id == id and keeper.task]:
+            await asyncio.wait(tasks)
         entry = self.shelf.take(id)
         if entry is None:
             raise ValueError("it is not in this browser's storage.")
+        text = await self.shelf.text_of(entry)
+        if request != self._requests:
+            return
         try:
-            document = Document.from_text(entry.text, entry.title)
+            document = read_scene(text, entry.name)
         except pc.FormatError as error:
             raise ValueError(
                 f"its saved copy is damaged ({error}). It is still in the list of scenes."
             ) from None
-        self._open(document, "Saved in this browser", borrowed=not chosen and id != self.shelf.home)
-        self._id = id
+        self._open(document, SAVED, borrowed=not chosen and id != self.shelf.home)
+        self.keeper.adopt(entry)
         if chosen:
-            self._store(lambda: self.shelf.make_home(id))
+            with contextlib.suppress(OSError):
+                self.shelf.make_home(id)
 
-    def open_new(self, document: Document, *, served: bool = False) -> None:
+    def open_new(self, document: Document, *, served: bool = False, source: str | None = None) -> None:
         """Open a scene that the user made or brought, and shelve it beside the others.
 
         A served file keeps its address until it is edited, so that a reload reads it again.
@@ -139,51 +147,39 @@ class Library:
         self._open(document, "Served file" if served else "", borrowed=served)
         if not served:
             self._set_address(js.location.pathname, push=True)
-            self.keep(edited=False)
+            self.keeper.shelve(source)
 
     def _open(
         self, document: Document, status: str, *, borrowed: bool = False, scene: Scene | None = None
     ) -> None:
-        self._id, self._borrowed, self._at_risk, self.status = None, borrowed, False, status
-        document.on_commit = self.keep
-        dismiss("file", "action", "frame", "storage")
+        self.app.finish_editing()
+        self._left = [keeper for keeper in (*self._left, self.keeper) if keeper.status == SAVING]
+        keeper = self.keeper = Keeper(self.shelf, document, status, borrowed=borrowed)
+        keeper.on_change = lambda: self._kept(keeper)
+        dismiss("file", "action", "frame", "storage", "tabs", "art", "update")
         self.app.open(document, scene or scenes.script_for(document.example))
         notify("warning", *document.warnings, topic="file")
 
-    def keep(self, *, edited: bool = True) -> None:
-        document = self.app.editor.document
+    def _kept(self, keeper: Keeper) -> None:
+        if keeper.failure:
+            message = f"This browser's storage is {keeper.failure}, so your latest changes to “{keeper.name}”"
+            notify("error", f"{message} are not kept.", "Save a file from the File menu.", topic="storage")
+        self._sweep()
+        if keeper is not self.keeper:
+            self._left = [each for each in self._left if each.status == SAVING]
+            return
         dismiss("action")  # whatever was refused before this edit is past
-        if document.generated:
-            self.status = "Example: edits here are not kept"
-        elif not document.tracked:
-            self.status = f"Not saved: over {MOST_BODIES_TRACKED:,} bodies"
-            if edited and not self._at_risk:
-                message = f"A scene of over {MOST_BODIES_TRACKED:,} bodies has no undo and is not kept here."
-                notify("warning", f"{message} Use File, Save file.", topic="storage")
-            self._at_risk |= edited
-        else:
-            kept = self._store(lambda: self._put(document, edited))
-            self.status, self._at_risk = "Saved in this browser" if kept else "Not saved", edited and not kept
+        if keeper.status == SAVED:
+            dismiss("storage")
+            self._set_address(f"?mine={keeper.id or keeper.original}")
+        if keeper.news:
+            notify("warning", keeper.news, topic="tabs")
+            keeper.news = ""
+        self.app.changed()
 
-    def _put(self, document: Document, edited: bool) -> None:
-        text = document.to_text()
-        twin = None if edited else next((e.id for e in self.shelf.entries() if e.text == text), None)
-        if twin and self.shelf.take(twin):  # the same file opened again needs no second entry
-            self._id = twin
-        self._id = self.shelf.keep(self._id, document.title, text)
-        self._set_address(f"?mine={self._id}")
-        if not self._borrowed:
-            self.shelf.make_home(self._id)
-
-    def _store(self, write: Callable[[], None]) -> bool:
-        try:
-            write()
-        except OSError as error:
-            message = f"This browser's storage is {error}, so your latest changes are not kept."
-            notify("error", message, "Save a file from the File menu.", topic="storage")
-            return False
-        dismiss("storage")
-        return True
+    def _sweep(self) -> None:
+        if self.shelf.needs_sweep:
+            self._sweeping = asyncio.ensure_future(self.shelf.sweep())
 
     def _set_address(self, address: str, *, push: bool = False) -> None:
         address = js.URL.new(address, js.location.href).href
@@ -194,17 +190,14 @@ class Library:
     @property
     def untouched(self) -> bool:
         """Whether the open scene is one of ours that the user has not changed."""
-        return (
-            self._id is None
-            and not self.app.editor.document.undoable
-            and bool(self.app.editor.scene.sentence)
-        )
-
-    def saved_as_file(self) -> None:
-        self._at_risk = False
+        editor, keeper = self.app.editor, self.keeper
+        return not (keeper.id or keeper.original or editor.document.undoable) and bool(editor.scene.sentence)
 
     def may_leave(self) -> bool:
-        return not self._at_risk or bool(js.confirm("This scene's latest changes are not saved. Leave it?"))
+        self.app.finish_editing()
+        if self.keeper.status == SAVING or not self.keeper.at_risk:
+            return True
+        return bool(js.confirm("This scene's latest changes are not saved. Leave it?"))
 
     def show(self) -> None:
         entries = self.shelf.entries()
@@ -222,19 +215,24 @@ class Library:
         if not by_id("scenes").open:
             by_id("scenes").showModal()
 
-    def download(self, id: str) -> None:
+    async def download(self, id: str) -> None:
         if entry := self.shelf.peek(id):
-            dom.download_text(f"{entry.title}.json", entry.text)
+            try:
+                dom.download_text(f"{entry.name}.json", await self.shelf.text_of(entry))
+            except OSError as error:
+                by_id("scenes").close()
+                notify("error", f"That scene could not be read: {error}", topic="file")
 
     def delete(self, id: str) -> None:
-        entry = self.shelf.peek(id)
-        if entry and js.confirm(f"Delete “{entry.title}” from this browser? This cannot be undone."):
+        entry, keeper = self.shelf.peek(id), self.keeper
+        if entry and js.confirm(f"Delete “{entry.name}” from this browser? This cannot be undone."):
             self.shelf.remove(id)
-            if id == self._id:
-                self._id, self.status = None, "Not saved"
+            self._sweep()
+            if id == (keeper.id or keeper.original):
+                keeper.forget()
                 self._set_address(js.location.pathname)
-            elif self._at_risk:
-                self.keep()  # there may be room now
+            elif keeper.failure:
+                keeper.keep()  # there may be room now
             self.show()
             by_id("scenes").querySelector("a").focus()
 
@@ -242,10 +240,10 @@ class Library:
 def _own_row(entry: Entry) -> Any:
     when = time.strftime("%d %b %Y, %H:%M", time.localtime(entry.saved)) if entry.saved else "unreadable"
     link = make(
-        "a", make("b", entry.title), make("span", when), href=f"?mine={js.encodeURIComponent(entry.id)}"
+        "a", make("b", entry.name), make("span", when), href=f"?mine={js.encodeURIComponent(entry.id)}"
     )
     buttons = (
-        make("button", label, data_action=action, data_value=entry.id, aria_label=f"{label} {entry.title}")
+        make("button", label, data_action=action, data_value=entry.id, aria_label=f"{label} {entry.name}")
         for label, action in (("Download", "download-own"), ("Delete", "delete-own"))
     )
     return make("li", link, *buttons)

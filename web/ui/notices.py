@@ -2,13 +2,16 @@
 
 from typing import Literal
 
+import js
+
 from web.ui.dom import by_id, make
 
 MOST_SHOWN = 4
 MOST_LINES = 6
+MOST_BODIES_UNASKED = 10_000
 
 
-def notify(level: Literal["warning", "error"], *lines: str, topic: str = "action") -> None:
+def notify(level: Literal["note", "warning", "error"], *lines: str, topic: str = "action") -> None:
     dismiss(topic)
     if not lines:
         return
@@ -30,3 +33,9 @@ def dismiss(*topics: str) -> None:
     for topic in topics:
         if notice := by_id("notices").querySelector(f"[data-topic={topic}]"):
             notice.remove()
+
+
+def agrees_to_wait(doing: str, bodies: int) -> bool:
+    """Ask before work on each of so many bodies that the page would stand still."""
+    question = f"{doing} {bodies:,} bodies will hold the page still for a while. Go on?"
+    return bodies <= MOST_BODIES_UNASKED or bool(js.confirm(question))

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections import deque
 from typing import TYPE_CHECKING
 
 import pycollide as pc
+from web.explain.contacts import MOST_LISTED, Row, contact_rows
+from web.explain.pair import Pair, why_untested
+from web.importing.level import layer_fields
 from web.model import inspector
-from web.model.bodies import brief, counted, kind_of, label_of
+from web.model.bodies import counted, kind_of, label_of
 from web.model.fields import Field
-from web.model.pair import Pair
+from web.model.settings import setting_fields
 from web.ui import dom
 from web.ui.dom import make, set_attribute, set_text, show
 from web.ui.form import Form
@@ -17,7 +22,7 @@ from web.ui.form import Form
 if TYPE_CHECKING:
     from web.app import App
 
-MOST_CONTACTS_LISTED = 25
+WORKER_IDLE_SECONDS = 3  # without a reply
 CHART_FRAMES = 120
 CHART_HEIGHT = 40
 BUDGET_MS = 1000 / 60
@@ -27,6 +32,7 @@ class Panels:
     def __init__(self, app: App) -> None:
         self.app, self.editor = app, app.editor
         self.frame_times: deque[float] = deque(maxlen=CHART_FRAMES)
+        self._reply = 0, -math.inf  # how many the worker has sent, and when the last was seen
         self._forms = {
             name: Form(f"{name}-form", app.changed) for name in ("drag", "overlay", "scene", "pair", "worker")
         } | {
@@ -47,14 +53,32 @@ class Panels:
 
     def show_bars(self) -> None:
         editor, document = self.editor, self.editor.document
-        set_text("scene-title", document.title)
-        set_text("kept", self.app.library.status)
-        set_attribute("undo", "disabled", not document.undoable)
-        set_attribute("redo", "disabled", not document.redoable)
+        undoable, redoable = self.app.tool.history()
+        set_text("scene-title", self.app.library.keeper.name)
+        set_text("kept", self.app.library.keeper.status)
+        set_attribute("undo", "disabled", not undoable)
+        set_attribute("redo", "disabled", not redoable)
+        set_attribute("keep", "disabled", not document.running)
         set_attribute("play", "data-playing", str(editor.playing).lower())
         set_text("play-label", "Pause" if editor.playing else "Play")
         set_text("zoom", f"{100 / editor.pixel:,.0f}%" if editor.pixel < 50 else f"1:{editor.pixel:.3g}")
-        show("pad", editor.scene.has_pad and editor.playing)
+        show("pad", editor.scene.pad and editor.playing)
+        for key, label in zip(("left", "right", "up"), editor.scene.pad, strict=False):
+            set_attribute(f"pad-{key}", "aria-label", label)
+
+    def start_over(self) -> None:
+        """Another scene has opened."""
+        self.frame_times.clear()
+        for form in self._forms.values():
+            form.clear_error()
+
+    def finish_typing(self) -> None:
+        for form in self._forms.values():
+            form.finish_typing()
+
+    def drop_typing(self) -> None:
+        for form in self._forms.values():
+            form.drop_typing()
 
     def _scene(self) -> None:
         scene, level = self.editor.scene, self.editor.document.level
@@ -64,8 +88,8 @@ class Panels:
         dom.set_facts("readout", scene.readout(self.editor.world))
         show("layers-panel", level)
         if level:
-            set_text("level-name", level.path.name)
-            self._forms["layers"].show(self.app.files.layer_fields(level))
+            set_text("level-name", level.bundle.name)
+            self._forms["layers"].show(layer_fields(self.editor.document, level))
 
     def _pair(self, pair: Pair | None) -> None:
         show("pair-panel", 1 <= len(self.editor.document.selection) <= 2)
@@ -78,21 +102,23 @@ class Panels:
             set_attribute(f"verdict-{test}", "data-verdict", verdict)
             set_text(f"verdict-{test}-text", verdict)
         dom.set_facts("pair-facts", pair.facts())
-        reason = self.editor.document.why_untested(pair.a, pair.b)
+        reason = why_untested(self.editor.document, pair.a, pair.b)
         set_text("pair-note", reason and f"A world skips this pair, because {reason}.")
-        count = len(pair.explanation.axes)
-        axis = min(self.editor.axis, count)
-        note = f"{axis} of {count}" if axis else f"{counted(count, 'axis', 'axes')} to step through"
+        steps = self.editor.steps
+        assert steps is not None
+        count, step = len(steps), min(self.editor.axis, len(steps))
+        note = f"{step} of {count}" if step else f"{counted(len(steps.axes), 'axis', 'axes')} to step through"
         slider = Field(
-            "Separating axis", "slider", axis, self._set_axis, limits=(0, count, 1), note=note, wide=True
+            "Separating axis", "slider", step, self._set_axis, limits=(0, count, 1), note=note, wide=True
         )
         wake = Field("Make the selected body dynamic", "button", write=self._make_dynamic, wide=True)
         self._forms["pair"].show([wake, slider] if pair.a.kind == pair.b.kind == "static" else [slider])
-        set_text("axis-verdict", pair.axis_verdict(axis - 1) if axis else "")
+        set_text("axis-preface", steps.preface(step - 1) if step else "")
+        set_text("axis-verdict", steps.verdict(step - 1) if step else "")
 
     def _make_dynamic(self, _: object) -> None:
-        with self.editor.document.edit():
-            self.editor.document.selected[0].kind = "dynamic"
+        document = self.editor.document
+        document.edit(lambda: setattr(document.selected[0], "kind", "dynamic"))
         self.app.focus_canvas()
 
     def _set_axis(self, axis: float) -> None:
@@ -111,35 +137,21 @@ class Panels:
         if dom.changed("announcer", "selection", document.selection[:3]):
             set_text("announcer", f"Selected {', '.join(map(label_of, bodies[:3]))}" if bodies else "")
         subject = list(document.selection)
-        self._forms["body"].show(inspector.body_fields(document, bodies[0]) if one else [], subject)
-        settings = (
-            inspector.ignore_fields(document, bodies) + inspector.setting_fields(bodies) if bodies else []
-        )
-        self._forms["settings"].show(settings, subject)
+        self._forms["body"].show(inspector.BodyFields(document, bodies[0].id).all() if one else [], subject)
+        self._forms["settings"].show(setting_fields(self.editor) if bodies else [], subject)
 
     def _contacts(self) -> None:
         editor = self.editor
-        contacts = editor.contacts
-        first = contacts[:MOST_CONTACTS_LISTED]
-        rows = [
-            (a, b, f"depth {brief(depth)}")
-            for (a, b), depth in zip(first.ids.tolist(), first.depths.tolist(), strict=True)
-        ]
-        rows += [(a.id, b.id, "not tested") for a, b in editor.untested[:MOST_CONTACTS_LISTED]]
-        listed = [
-            (f"{a} {b}", f"{label_of(one)} · {label_of(other)}", note)
-            for a, b, note in rows
-            if (one := editor.document.body(a)) and (other := editor.document.body(b))
-        ]
-        self._list_contacts(listed)
+        contacts, rows = editor.contacts, contact_rows(editor)
+        self._list_contacts(rows)
         set_attribute("contacts-panel", "data-running", editor.playing)
         set_text("body-total", counted(len(editor.world), "body", "bodies"))
         set_text("contact-total", counted(len(contacts), "contact"))
         set_text("contact-count", f"{len(contacts):,}")
-        more = len(contacts) - len(first)
+        more = max(len(contacts) - MOST_LISTED, 0)
         set_text("contacts-note", f"and {more:,} more" if more else "" if rows else "Nothing touches.")
 
-    def _list_contacts(self, listed: list[tuple[str, str, str]]) -> None:
+    def _list_contacts(self, listed: list[Row]) -> None:
         """Rows are reused, so that the one with the keyboard's focus keeps it."""
         if not dom.changed("contacts", "rows", listed):
             return
@@ -174,9 +186,15 @@ class Panels:
         self._chart()
 
     def show_worker(self) -> None:
-        worker = self.app.worker
-        waiting = worker.status == "running" and not self.editor.world.stats.worker_replies
-        set_text("worker-status", "The worker is ready for a heavy scene." if waiting else worker.message)
+        worker, now, replies = self.app.worker, time.monotonic(), self.editor.world.stats.worker_replies
+        if replies != self._reply[0]:
+            self._reply = replies, now if replies else -math.inf
+        message = worker.message
+        if worker.status == "running" and not self.editor.playing:
+            message = "The worker is idle while the scene is paused."
+        elif worker.status == "running" and now - self._reply[1] > WORKER_IDLE_SECONDS:
+            message = "The worker is ready, but the page is finding pairs alone."
+        set_text("worker-status", message)
 
     def _chart(self) -> None:
         times = self.frame_times

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import js
 
+import pycollide as pc
 from pycollide.browser import listen
 from web.model import edits
 from web.model.bodies import Vec, middle, minus, plus
@@ -45,7 +47,7 @@ class CanvasPointer:
         element.classList.add("pointed")
         element.focus(preventScroll=True)  # a half-typed field is committed before the selection changes
         element.setPointerCapture(event.pointerId)
-        app.keyboard.caret = None
+        app.keyboard.give_way()
         self._down[event.pointerId] = event.clientX, event.clientY
         if len(self._down) > 1 or event.button == 1 or app.tool.name == "pan" or " " in app.editor.held:
             event.preventDefault()
@@ -103,8 +105,11 @@ class Palette:
         self.app = app
         self._kind = ""
         self._start: Vec = (0, 0)
+        self._last: Vec = (0, 0)
         self._dragged = False
-        self._carried: tuple[int, Vec] | None = None  # the new body, and its place relative to the pointer
+        self._carried: tuple[pc.Body, Vec] | None = (
+            None  # the new body, and its place relative to the pointer
+        )
         shapes = by_id("shapes")
         listen(shapes, "pointerdown", self._press)
         listen(shapes, "pointermove", self._move)
@@ -116,6 +121,7 @@ class Palette:
         if event.button == 0 and (kind := event.target.getAttribute("data-shape")):
             event.target.setPointerCapture(event.pointerId)
             self._kind, self._start, self._dragged = kind, (event.clientX, event.clientY), False
+            self._last = self._start
 
     def _over_canvas(self, event: Any) -> bool:
         return bool(js.document.elementFromPoint(event.clientX, event.clientY) == self.app.canvas.element)
@@ -123,35 +129,45 @@ class Palette:
     def _move(self, event: Any) -> None:
         if not self._kind:
             return
-        editor, document = self.app.editor, self.app.editor.document
-        self._dragged |= math.dist(self._start, (event.clientX, event.clientY)) > 12
-        point = editor.snapped(self.app.canvas.to_world((event.clientX, event.clientY)))
+        editor, document, place = self.app.editor, self.app.editor.document, (event.clientX, event.clientY)
+        self._dragged |= math.dist(self._start, place) > 12
+        point = editor.snapped(self.app.canvas.to_world(place))
         if self._carried is None and self._over_canvas(event):
             self.app.choose_tool("select")
             document.begin()
             body = edits.add_from_palette(document, self._kind, point, editor.handy_scale)
-            self._carried = body.id, minus(body.position, point)
-        if self._carried and (carried := document.body(self._carried[0])):
-            carried.position, carried.velocity = plus(point, self._carried[1]), (0, 0)
-            document.touch()
+            self._carried = body, minus(body.position, point)
+        if self._carried is None:
+            self._scroll(place)
+        self._last = place
+        self.hold()
+
+    def hold(self) -> None:
+        """Keep the new body under the pointer, also while the scene runs."""
+        if self._carried and (body := self._carried[0]).alive:
+            point = self.app.editor.snapped(self.app.canvas.to_world(self._last))
+            body.position, body.velocity = plus(point, self._carried[1]), (0, 0)
+            self.app.editor.document.touch()
             self.app.changed()
+
+    def _scroll(self, place: Vec) -> None:
+        """Left to the browser, scrolling would take over every drag that starts along the palette."""
+        strip = by_id("palette")
+        box = strip.getBoundingClientRect()
+        if box.left <= place[0] <= box.right and box.top <= place[1] <= box.bottom:
+            strip.scrollBy(*minus(self._last, place))
 
     def _release(self, event: Any) -> None:
         if self._carried and self._over_canvas(event):
-            self._carried = None
-            self.app.editor.document.commit()
+            document, (body, _), self._carried = self.app.editor.document, self._carried, None
+            document.commit(partial(edits.add_shape, document, body.shape, self._kind, body.position))
             self.app.focus_canvas()
         self.cancel()
 
     def cancel(self) -> bool:
         carried, self._carried, self._kind = self._carried, None, ""
-        document = self.app.editor.document
-        if carried and (body := document.body(carried[0])):
-            if document.tracked:
-                document.cancel()
-            else:
-                document.world.remove(body)
-                document.touch()
+        if carried:
+            self.app.editor.document.cancel()
         return carried is not None
 
     def _click(self, event: Any) -> None:
@@ -164,6 +180,5 @@ class Palette:
         taken = set(map(tuple, editor.world.select(region=editor.view).positions.tolist()))
         while place in taken:
             place = plus(place, (20, 20), editor.handy_scale)
-        with editor.document.edit():
-            edits.add_from_palette(editor.document, kind, place, editor.handy_scale)
+        editor.document.edit(lambda: edits.add_from_palette(editor.document, kind, place, editor.handy_scale))
         self.app.focus_canvas()

@@ -1,19 +1,21 @@
 """One frame: the grid, what is in view, and the overlays on it."""
 
-import asyncio
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
 import pycollide as pc
-from pycollide.browser import Canvas, Sprite, load_sprite
-from web.model.bodies import Box, grown, label_of, middle, to_world
+from pycollide.browser import Canvas, Style
+from web.explain.one_way import solid_edges
+from web.explain.pair import overlapping_pixels
+from web.model.bodies import Box, grown, label_of, middle
 from web.model.editor import Editor
-from web.model.pair import overlapping_pixels
 from web.tools import Tool
 from web.view import pair as pair_view
+from web.view.art import Art
+from web.view.labels import Labels
 from web.view.theme import Theme
 
 CROWD = 1500  # bodies in view above which they are drawn plainly
@@ -26,8 +28,7 @@ class Painter:
     def __init__(self, canvas: Canvas, editor: Editor, theme: Theme, redraw: Callable[[], None]) -> None:
         self.canvas, self.editor, self.theme = canvas, editor, theme
         self.drawn = 0
-        self._redraw = redraw
-        self._sprites: dict[str, asyncio.Future[Sprite]] = {}
+        self.art = Art(canvas, redraw)
 
     def paint(self, tool: Tool | None = None) -> None:
         """With a tool, also the selection and the tool's own marks."""
@@ -36,20 +37,28 @@ class Painter:
         self._grid()
         visible = editor.world.select(region=grown(canvas.view, 4 * editor.pixel))
         self.drawn = len(visible)
+        over_art = "art" in editor.overlays and self.art.draw_level(editor.document)
         editor.scene.draw_under(canvas, self.theme)
-        self._pictures(visible)
-        self._bodies(visible)
+        if "art" in editor.overlays:
+            self.art.draw_pictures(editor.document, visible)
+        self._bodies(visible, over_art)
+        self._solid_sides(visible)
         self._overlays(visible)
+        labels = Labels(canvas)
         if tool:
             if len(editor.document.selection) > 1:
                 canvas.draw_bodies(
                     visible[np.isin(visible.ids, editor.document.selection)], self.theme.selected
                 )
             tool.draw(canvas, self.theme)
-        if "contacts" in editor.overlays:
-            self._contacts(visible)
-        if editor.pair and editor.axis:
-            pair_view.draw_axis(canvas, self.theme, editor.pair, editor.axis - 1)
+            for text, point in tool.labels():
+                labels.add(text, point, self.theme.label, (8, -14), away=(1, 0))
+        self._explain(visible, pair_view.Marks(canvas, self.theme, labels))
+        if "names" in editor.overlays:
+            for body in self._few(visible):
+                below = middle(body.bounds)[0], body.bounds[3]
+                labels.add(label_of(body)[:40], below, self.theme.faint_label, (0, 18))
+        labels.draw()
         editor.scene.draw_over(canvas, self.theme)
 
     def _grid(self) -> None:
@@ -67,21 +76,6 @@ class Painter:
             ends[:, :, axis] = places
             self.canvas.lines(ends[0], ends[1], self.theme.grid)
 
-    def _pictures(self, visible: pc.Bodies) -> None:
-        pictures = self.editor.document.pictures
-        urls = {picture.url for picture in pictures.values() if picture.url}
-        self._sprites = {url: self._sprites.get(url) or self._load(url) for url in urls}
-        for id, picture in pictures.items():
-            sprite, body = self._sprites.get(picture.url), self.editor.document.body(id)
-            if body and sprite and sprite.done() and not sprite.exception() and id in visible.ids:
-                corner = to_world(body, picture.corner)
-                self.canvas.draw(sprite.result(), position=corner, angle=body.angle, scale=picture.scale)
-
-    def _load(self, url: str) -> asyncio.Future[Sprite]:
-        loading = asyncio.ensure_future(load_sprite(url))
-        loading.add_done_callback(lambda _: self._redraw())
-        return loading
-
     def _touching(self, visible: pc.Bodies) -> NDArray[np.bool_]:
         editor = self.editor
         ids = editor.contacts.ids.ravel()
@@ -89,11 +83,11 @@ class Painter:
             ids = np.concatenate([ids, [body.id for pair in editor.untested for body in pair]])
         return np.isin(visible.ids, ids)
 
-    def _bodies(self, visible: pc.Bodies) -> None:
+    def _bodies(self, visible: pc.Bodies, over_art: bool) -> None:
         editor, theme = self.editor, self.theme
         shows_hits = editor.scene.shows_hits or not editor.playing
         touching = self._touching(visible) if shows_hits else np.zeros(len(visible), bool)
-        if len(visible) > CROWD and not editor.scene.tints:
+        if len(visible) > CROWD and not (editor.scene.tints or over_art):
             self.canvas.draw_bodies(visible, theme.crowd, touching)
             return
         styles = [theme.static, theme.moving, theme.sensor]
@@ -106,7 +100,9 @@ class Painter:
             styles.append((theme.fills if group in editor.scene.plain_groups else theme.tints)[colour])
         choices[touching] = len(styles) + plain
         styles += [theme.hit_static, theme.hit, theme.hit_sensor]
-        if pictured := [id for id, picture in editor.document.pictures.items() if picture.url]:
+        pictured = [id for id, picture in editor.document.pictures.items() if picture.url]
+        pictured += self._having("source", visible) if over_art else []
+        if pictured and "art" in editor.overlays:
             choices[np.isin(visible.ids, pictured)] += len(styles)
             styles += [theme.over_picture(style) for style in styles]
         self.canvas.draw_bodies(visible, styles, choices)
@@ -123,25 +119,43 @@ class Painter:
         if "pixels" in shown:
             for pixels in editor.cached("pixels", editor.document.revision, self._overlapping_pixels):
                 canvas.draw_bodies(pixels, theme.pixels if editor.pixel < 0.3 else theme.fills["violet"])
-        if shown & {"circles", "pieces", "names"}:
-            few = visible if len(visible) <= MOST_ANNOTATED else editor.document.selected[:MOST_ANNOTATED]
-            for body in few:
+        if shown & {"circles", "pieces"}:
+            for body in self._few(visible):
                 self._annotate(body)
+
+    def _few(self, visible: pc.Bodies) -> Iterable[pc.Body]:
+        document = self.editor.document
+        return (
+            visible
+            if len(visible) <= MOST_ANNOTATED
+            else document.bodies(document.selection[:MOST_ANNOTATED])
+        )
 
     def _annotate(self, body: pc.Body) -> None:
         canvas, theme, shown, shape = self.canvas, self.theme, self.editor.overlays, body.shape
         if "circles" in shown:
             canvas.draw(shape.bounding_circle, theme.bounds, position=body.position, angle=body.angle)
         if "pieces" in shown:
-            pieces = pair_view.piece_edges(shape, MOST_PIECES)
-            cos, sin = math.cos(body.angle), math.sin(body.angle)
-            placed = pieces @ np.array([[cos, sin], [-sin, cos]]) + body.position
-            canvas.lines(placed[:, 0], placed[:, 1], theme.piece)
-        if "names" in shown:
-            below = middle(body.bounds)[0], body.bounds[3]
-            canvas.text(
-                label_of(body)[:40], below, theme.faint_label, size=12, align="center", offset=(0, 18)
-            )
+            self._edges(body, pair_view.piece_edges(shape, MOST_PIECES), theme.piece)
+
+    def _edges(self, body: pc.Body, edges: NDArray[np.float64], style: Style) -> None:
+        """`edges` are in the body's coordinates: (edges, start or end, 2)."""
+        cos, sin = math.cos(body.angle), math.sin(body.angle)
+        placed = edges @ np.array([[cos, sin], [-sin, cos]]) + body.position
+        self.canvas.lines(placed[:, 0], placed[:, 1], style)
+
+    def _having(self, setting: str, bodies: pc.Bodies) -> list[int]:
+        """The ids of those that have a setting which no run changes. Each is asked once between edits."""
+        document, ids = self.editor.document, bodies.ids.tolist()
+        known: dict[int, bool] = self.editor.cached(setting, document.edition, dict)
+        known.update({id: bool(getattr(document.world[id], setting)) for id in ids if id not in known})
+        return [id for id in ids if known[id]]
+
+    def _solid_sides(self, visible: pc.Bodies) -> None:
+        for body in self.editor.document.bodies(
+            self._having("one_way", visible) if len(visible) <= CROWD else []
+        ):
+            self._edges(body, solid_edges(body.shape, body.one_way), self.theme.solid_side)
 
     def _overlapping_pixels(self) -> list[pc.Bodies]:
         contacts = [(contact.a, contact.b) for contact in self.editor.contacts[:MOST_MARKED]]
@@ -150,10 +164,21 @@ class Painter:
         ]
         return [pixels for a, b in pairs if (pixels := overlapping_pixels(a, b))]
 
-    def _contacts(self, visible: pc.Bodies) -> None:
-        editor, pair, marks = self.editor, self.editor.pair, pair_view.Marks(self.canvas, self.theme)
-        if pair:
+    def _explain(self, visible: pc.Bodies, marks: pair_view.Marks) -> None:
+        editor, pair, shown = self.editor, self.editor.pair, "contacts" in self.editor.overlays
+        steps = editor.steps if editor.axis else None
+        index = min(editor.axis, len(steps)) - 1 if steps else -1
+        on_axis = steps is not None and 0 <= index < len(steps.axes)
+        # The whole shapes' way out is kept for the last step, beside which a part's axis would mislead.
+        if pair and (not on_axis if steps and steps.of_parts else shown):
             marks.pair(pair)
+        if steps and on_axis:
+            marks.axis(steps, index)
+        if shown:
+            self._contacts(visible, marks)
+
+    def _contacts(self, visible: pc.Bodies, marks: pair_view.Marks) -> None:
+        editor, pair = self.editor, self.editor.pair
         if not editor.playing:
             contacts = editor.contacts
             shown = np.isin(contacts.ids, visible.ids).all(axis=1)

@@ -7,20 +7,21 @@ from numpy.typing import NDArray
 
 import pycollide as pc
 from pycollide.browser import Canvas
+from web.explain.pair import Pair
+from web.explain.steps import Steps, bar_of
 from web.model.bodies import Vec, brief, middle, plus
 from web.model.outlines import rings_of
-from web.model.pair import Pair
+from web.view.labels import Labels
 from web.view.theme import Theme
 
 SHORTEST_ARROW = 20  # screen pixels; a shorter one would hide under its contact point
 
 
 class Marks:
-    """The contact marks of one frame. A label is left out where it would cover an earlier one."""
+    """The marks of one frame that explain contacts."""
 
-    def __init__(self, canvas: Canvas, theme: Theme) -> None:
-        self._canvas, self._theme = canvas, theme
-        self._labelled: list[Vec] = []
+    def __init__(self, canvas: Canvas, theme: Theme, labels: Labels) -> None:
+        self._canvas, self._theme, self._labels = canvas, theme, labels
 
     def contact(self, contact: pc.Collision) -> None:
         canvas, points, depth = self._canvas, contact.points, contact.depth
@@ -45,49 +46,43 @@ class Marks:
 
     def _label(self, text: str, start: Vec, end: Vec) -> None:
         """Above a flat line, or to the right of a steep one."""
-        canvas, (x, y) = self._canvas, middle((*start, *end))
         flat = abs(end[0] - start[0]) > abs(end[1] - start[1])
-        offset = (0, -16) if flat else (10 + 3.5 * len(text), 0)
-        across, down = plus(offset, (x, y), canvas.zoom)
-        if all(abs(across - other[0]) > 44 or abs(down - other[1]) > 14 for other in self._labelled):
-            self._labelled.append((across, down))
-            canvas.text(text, (x, y), self._theme.label, size=12, align="center", offset=offset)
+        offset, away = ((0, -8), (0, -1)) if flat else ((8, 0), (1, 0))
+        self._labels.add(text, middle((*start, *end)), self._theme.label, offset, away=away)
 
+    def axis(self, steps: Steps, index: int) -> None:
+        """The axis runs past the shapes on the side that is nearer to the middle of the view."""
+        canvas, theme, axis, pixel = self._canvas, self._theme, steps.axes[index], 1 / self._canvas.zoom
+        along = np.array(axis.direction)
+        aside = np.array((-along[1], along[0]))
+        parts = [_corners(part) for part in steps.parts]
+        if (
+            np.vstack([corners for corners, _ in parts]).mean(axis=0) @ aside
+            > np.array(canvas.center) @ aside
+        ):
+            aside = -aside
+        level = max(float((corners @ aside).max()) + radius for corners, radius in parts) + 44 * pixel
 
-def draw_axis(canvas: Canvas, theme: Theme, pair: Pair, index: int) -> None:
-    """The axis runs past the shapes on the side that is nearer to the middle of the view."""
-    explanation, pixel = pair.explanation, 1 / canvas.zoom
-    if not explanation.axes:
-        return
-    axis = explanation.axes[min(index, len(explanation.axes) - 1)]
-    along = np.array(axis.direction)
-    aside = np.array((-along[1], along[0]))
-    parts = [_corners(explanation.part_a), _corners(explanation.part_b)]
-    if np.vstack([corners for corners, _ in parts]).mean(axis=0) @ aside > np.array(canvas.center) @ aside:
-        aside = -aside
-    level = max(float((corners @ aside).max()) + radius for corners, radius in parts) + 44 * pixel
+        def place(distance: float, lift: float = 0.0) -> Vec:
+            x, y = along * distance + aside * (level + lift * pixel)
+            return float(x), float(y)
 
-    def place(distance: float, lift: float = 0.0) -> Vec:
-        x, y = along * distance + aside * (level + lift * pixel)
-        return float(x), float(y)
-
-    shadows = axis.projection_a, axis.projection_b
-    low, high = min(shadows)[0], max(shadow[1] for shadow in shadows)
-    canvas.arrows(place(low - 40 * pixel), place(high + 40 * pixel), theme.axis)
-    for which, ((corners, radius), shadow, lift) in enumerate(zip(parts, shadows, (-6, 6), strict=True)):
-        ends = [place(distance, lift) for distance in shadow]
-        reach = corners @ along
-        casters = [corners[reach.argmin()] - along * radius, corners[reach.argmax()] + along * radius]
-        canvas.lines(casters, ends, theme.shadow_guides[which])
-        canvas.lines(ends[0], ends[1], theme.shadows[which])
-        canvas.text("AB"[which], place(sum(shadow) / 2, lift * 3.2), theme.label, size=12, align="center")
-        canvas.text("AB"[which], corners.mean(axis=0), theme.label, size=12, align="center", offset=(0, -14))
-    start, end = max(shadows)[0], min(shadow[1] for shadow in shadows)
-    canvas.lines(place(start), place(end), theme.gap if axis.overlap < 0 else theme.shadow_overlap)
-    words = f"gap {brief(-axis.overlap)}" if axis.overlap < 0 else f"overlap {brief(axis.overlap)}"
-    canvas.text(
-        words, place((start + end) / 2, 24 + 30 * abs(aside[0])), theme.label, size=12, align="center"
-    )
+        shadows, bar = (axis.projection_a, axis.projection_b), bar_of(axis)
+        low, high = min(shadows)[0], max(shadow[1] for shadow in shadows)
+        canvas.arrows(place(low - 40 * pixel), place(high + 40 * pixel), theme.axis)
+        words = f"gap {brief(-axis.overlap)}" if axis.overlap < 0 else f"overlap {brief(axis.overlap)}"
+        self._labels.add(words, place(sum(bar) / 2, 28), theme.label, away=(aside[0], aside[1]))
+        for which, ((corners, radius), shadow, lift) in enumerate(zip(parts, shadows, (-6, 6), strict=True)):
+            if steps.of_parts:
+                canvas.draw(steps.parts[which], theme.parts[which])
+            ends = [place(distance, lift) for distance in shadow]
+            reach = corners @ along
+            casters = [corners[reach.argmin()] - along * radius, corners[reach.argmax()] + along * radius]
+            canvas.lines(casters, ends, theme.shadow_guides[which])
+            canvas.lines(ends[0], ends[1], theme.shadows[which])
+            self._labels.add("AB"[which], place(sum(shadow) / 2, lift * 3.2), theme.label)
+            self._labels.add("AB"[which], steps.parts[which].centroid, theme.label, (0, -14))
+        canvas.lines(place(bar[0]), place(bar[1]), theme.gap if axis.overlap < 0 else theme.shadow_overlap)
 
 
 def _corners(part: pc.Shape) -> tuple[NDArray[np.float64], float]:

@@ -36,6 +36,7 @@ class Theme:
         self.tints = {name: Style(colour + "59", colour, 1.5) for name, colour in colours.items()}
         self.fills = {name: Style(colour) for name, colour in colours.items()}
 
+        self.solid_side = Style(stroke=ink, width=3)
         self.selected = Style(stroke=ink, width=1.5)
         self.frame = Style(stroke=blue)
         self.marquee = Style(blue + "14", blue)
@@ -61,6 +62,7 @@ class Theme:
         self.axis = Style(stroke=grey)
         self.shadows = Style(stroke=blue, width=5), Style(stroke=violet, width=5)
         self.shadow_guides = Style(stroke=blue + "99", dash=(2, 4)), Style(stroke=violet + "99", dash=(2, 4))
+        self.parts = Style(blue + "40", blue, 3), Style(violet + "40", violet, 3)
         self.shadow_overlap = Style(stroke=red, width=3)
 
     @staticmethod

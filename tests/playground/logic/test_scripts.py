@@ -5,29 +5,14 @@ import pytest
 import shapely
 
 import pycollide as pc
+from tests.playground.logic.bench import opened, run, type_in
 from web import scenes
 from web.model import edits
-from web.model.editor import Editor
 from web.scenes.scene import named
 from web.tools import create
 from web.tools.tool import Pointer
 
 WITHOUT_A_BROWSER = [name for name in scenes.EXAMPLES if name != "matter"]
-
-
-def opened(name):
-    editor, scene = Editor(), scenes.create(name)
-    editor.open(scenes.build_document(name, scene), scene)
-    editor.playing = True
-    assert len(editor.world)
-    return editor, scene
-
-
-def run(editor, steps, *keys):
-    editor.held = set(keys)
-    for _ in range(steps):
-        editor.step(1 / 60)
-    return dict(editor.scene.readout(editor.world))
 
 
 @pytest.mark.parametrize("name", WITHOUT_A_BROWSER)
@@ -36,12 +21,14 @@ def test_a_script_copes_with_all_its_bodies_being_deleted(name):
     count = len(editor.world)
     assert scene.sentence
     run(editor, 3)
-    with editor.document.edit():
-        editor.document.select(editor.world)
-        edits.delete(editor.document)
+    editor.document.select(editor.world)
+    editor.document.edit(lambda: edits.delete(editor.document))
     run(editor, 12)
     assert len(editor.contacts) == 0
-    editor.reset()
+    editor.document.reset()
+    run(editor, 3)
+    assert len(editor.world) == 0
+    editor.document.undo()
     assert len(editor.world) == count
 
 
@@ -59,20 +46,10 @@ def test_a_script_leaves_bodies_that_were_made_static_where_they_are(name):
 def test_balls_stay_between_the_walls_with_all_their_energy():
     editor, _ = opened("bounce")
     readout = run(editor, 600)
-    assert readout["Kinetic energy"] == "100.0%" and int(readout["Wall bounces"]) > 30
+    assert readout["Energy since your last edit"] == "100.0%" and int(readout["Wall bounces"]) > 30
     assert all(
         0 < ball.position[0] < 760 and 0 < ball.position[1] < 600 for ball in editor.world.find(group="ball")
     )
-
-
-@pytest.mark.parametrize("stride", [20, 80, 160])
-def test_with_look_ahead_the_ball_lands_at_any_speed(stride):
-    editor, scene = opened("ledge")
-    scene.stride, lowest = stride, 0
-    for _ in range(220):
-        run(editor, 1)
-        lowest = max(lowest, named(editor.world, "ball").position[1])
-    assert scene.result == "Landed on the ledge" and lowest == pytest.approx(338 - 16, abs=0.5)
 
 
 @pytest.mark.parametrize(
@@ -171,17 +148,6 @@ def test_the_pinball_leaves_the_table_only_between_the_flippers():
     assert scene.score > 0 and scene.lost > 0
 
 
-@pytest.mark.parametrize("steps", [2, 4, 7])
-def test_the_sword_cuts_every_apple_only_with_look_ahead(steps):
-    def swing(look_ahead):
-        editor, scene = opened("sword")
-        scene.steps, scene.look_ahead = steps, look_ahead
-        run(editor, 15 * (steps + 1))
-        return len(scene.cut)
-
-    assert swing(True) == 12 and swing(False) <= steps
-
-
 def test_the_crowd_jams_in_a_corner_and_comes_to_rest_inside_the_room():
     editor, _ = opened("crowd")
     chasers = editor.world.select(group="chaser")
@@ -195,9 +161,9 @@ def test_the_crowd_jams_in_a_corner_and_comes_to_rest_inside_the_room():
 def test_a_narrow_cone_sees_only_the_guard_that_the_eye_faces():
     editor, scene = opened("sight")
     eye, scene.cone = named(editor.world, "eye"), 20
+    editor.document.select([eye])
     for angle, names in [(0, ["guard 3"]), (np.pi, ["guard 5"]), (np.pi / 2, [])]:
-        with editor.document.edit():
-            eye.angle = angle
+        type_in(editor, "Angle °", np.degrees(angle))
         assert [guard.name for guard in scene.sight[1]] == names
 
 

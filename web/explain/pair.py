@@ -1,12 +1,12 @@
 """Why two bodies do or do not collide."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 
 import pycollide as pc
-from web.model.bodies import Box, Vec, brief, brief_point, grown, rect_of, to_world, turned
+from web.model.bodies import Vec, brief, brief_point, grown, label_of, rect_of, to_world, turned
+from web.model.document import Document
 
 MOST_NEIGHBOURS = 60
 MOST_PIXELS_TESTED = 40_000
@@ -20,10 +20,6 @@ class Pair:
         self.gap = None if self.contact else pc.distance(*self.shapes)
         self.boxes = rect_of(self.shapes[0].bounds), rect_of(self.shapes[1].bounds)
         self.circles = self.shapes[0].bounding_circle, self.shapes[1].bounding_circle
-
-    @cached_property
-    def explanation(self) -> pc.Explanation:
-        return pc.explain(*self.shapes)
 
     def verdicts(self) -> dict[str, str]:
         hit = "Hit" if self.contact else "False hit"
@@ -47,15 +43,20 @@ class Pair:
             ("Normal", brief_point(self.contact.normal)),
         ]
 
-    def axis_verdict(self, index: int) -> str:
-        axes = self.explanation.axes
-        axis = axes[index]
-        start = f"Along {brief_point(axis.direction)} the shadows"
-        if axis.overlap < 0:
-            return f"{start} are {brief(-axis.overlap)} apart. This axis separates the shapes."
-        least = axis.overlap == min(other.overlap for other in axes)
-        ending = "No axis has less, so it is the way out." if least else "That decides nothing: try the next."
-        return f"{start} overlap by {brief(axis.overlap)}. {ending}"
+
+def why_untested(document: Document, a: pc.Body, b: pc.Body) -> str:
+    """Why the world would skip this pair, or nothing if it would test it."""
+    if not (a.enabled and b.enabled):
+        return "one is disabled"
+    return "both are static" if a.kind == b.kind == "static" else why_unmet(document, a, b)
+
+
+def why_unmet(document: Document, a: pc.Body, b: pc.Body) -> str:
+    """Why the two pass through each other even when they move."""
+    for one, other in ((a, b), (b, a)):
+        if one.collides_with is not None and other.group not in one.collides_with:
+            return f"{label_of(one)} does not collide with the group {other.group!r}"
+    return "it is ignored" if document.ignores(a, b) else ""
 
 
 def is_empty(shape: pc.Shape) -> bool:
@@ -66,24 +67,21 @@ def is_empty(shape: pc.Shape) -> bool:
 
 
 def neighbour(world: pc.World, body: pc.Body, reach: float) -> pc.Body | None:
-    """The nearest other body within reach. In a crowd the search narrows until there are few to measure."""
-    bounds, near = body.bounds, world.select(region=grown(body.bounds, reach))
-    for share in (8, 64):
-        if len(near) > MOST_NEIGHBOURS:
-            near = world.select(region=grown(bounds, reach / share))
-    others = [other for other in near[:MOST_NEIGHBOURS] if other.id != body.id and not is_empty(other.shape)]
+    """The deepest body that touches, else the nearest within reach. In a crowd, only a few are tried."""
+    shape = body.placed
+    if touching := world.query(shape, exclude=body)[:MOST_NEIGHBOURS]:
+        return max(touching, key=lambda other: hit.depth if (hit := pc.collide(shape, other.placed)) else -1)
+    near, bounds = world.select(region=grown(body.bounds, reach)), np.array(body.bounds)
+    box_gaps = np.hypot(
+        *np.maximum(np.maximum(bounds[:2] - near.bounds[:, 2:], near.bounds[:, :2] - bounds[2:]), 0).T
+    )
     best, least = None, reach
-    for other in sorted(others, key=lambda other: _box_gap(bounds, other.bounds)):
-        if (
-            _box_gap(bounds, other.bounds) < least
-            and (gap := pc.distance(body.placed, other.placed).distance) < least
-        ):
-            best, least = other, gap
+    for index in box_gaps.argsort(kind="stable")[:MOST_NEIGHBOURS].tolist():
+        other = near[index]
+        if box_gaps[index] < least and other.id != body.id and not is_empty(other.shape):
+            gap = pc.distance(shape, other.placed).distance
+            best, least = (other, gap) if gap < least else (best, least)
     return best
-
-
-def _box_gap(a: Box, b: Box) -> float:
-    return math.hypot(max(a[0] - b[2], b[0] - a[2], 0), max(a[1] - b[3], b[1] - a[3], 0))
 
 
 def overlapping_pixels(body: pc.Body, other: pc.Body) -> pc.Bodies | None:

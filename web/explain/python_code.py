@@ -1,13 +1,29 @@
 """Python source that builds a shape or a world again. Names and data only ever appear as literals."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pycollide as pc
-from web.model.bodies import DEFAULTS, ignored_pairs, kind_of, settings_of
+from web.explain.pair import Pair
+from web.model.bodies import DEFAULTS, kind_of, settings_of
 
 WIDTH = 92
+PAIR_CODE = """
+# The pair on show, as whole shapes, whether or not the world tests it.
+if hit := pc.collide(a.placed, b.placed):
+    print(ascii(a.name), ascii(b.name), "depth", hit.depth, "push-out", hit.mtv, "normal", hit.normal)
+else:
+    gap = pc.distance(a.placed, b.placed)
+    print(ascii(a.name), ascii(b.name), "gap", gap.distance, "from", gap.point_a, "to", gap.point_b)
+"""
+CONTACTS_CODE = """
+contacts = world.detect()  # it skips pairs of static bodies
+print("contacts in the world:", len(contacts))
+for contact in contacts:
+    whole = pc.collide(contact.a.placed, contact.b.placed)  # contact.depth is of the deepest two parts
+    print(ascii(contact.a.name), ascii(contact.b.name), "depth", whole.depth, "normal", whole.normal)
+"""
 
 # For each class: its positional arguments, then its optional ones.
 ARGUMENTS = {
@@ -21,7 +37,7 @@ ARGUMENTS = {
     "Chain": (("points",), ("closed",)),
     "Compound": (("shapes",), ()),
     "Mask": (("pixels",), ("origin", "transform")),
-    "TileMap": (("grid", "tile_size"), ("shapes", "transform")),
+    "TileMap": (("grid", "tile_size"), ("shapes", "transform", "stagger", "side")),
 }
 
 
@@ -29,25 +45,24 @@ def shape_code(shape: pc.Shape) -> str:
     return f"import pycollide as pc\n\nshape = {_literal(shape)}\n"
 
 
-def world_code(world: pc.World) -> str:
+def world_code(world: pc.World, ignored: Iterable[tuple[int, int]], pair: Pair | None) -> str:
+    """It prints what the Pair panel shows for `pair`, then the same depth for each contact."""
     options = [f"broad_phase={world.broad_phase!a}"] if world.broad_phase != "auto" else []
     options += [f"gravity={_literal(world.gravity)}"] if any(world.gravity) else []
     options += [f"restitution_rule={world.restitution_rule!a}"] if world.restitution_rule != "max" else []
-    ignored = sorted(ignored_pairs(world.to_json()))
-    variables = {id: f"body_{id} = " for pair in ignored for id in pair}
+    living = set(world.select().ids.tolist())
+    ignored = sorted(ids for ids in ignored if living.issuperset(ids))
+    variables = {id: f"body_{id}" for ids in ignored for id in ids}
+    variables |= {pair.a.id: "a", pair.b.id: "b"} if pair else {}
     lines = ["import pycollide as pc", "", f"world = {_enclosed('pc.World(', options, ')')}"]
     for body in world:
         changed = {name: value for name, value in settings_of(body).items() if value != DEFAULTS[name]}
+        changed.pop("source", None)  # only a level's art needs it
         arguments = [_literal(body.shape), *(f"{name}={_literal(value)}" for name, value in changed.items())]
-        lines.append(_enclosed(f"{variables.get(body.id, '')}world.add(", arguments, ")"))
-    lines += [f"world.ignore(body_{a}, body_{b})" for a, b in ignored]
-    lines += [
-        "",
-        "contacts = world.detect()",
-        "for contact in contacts:",
-        "    print(ascii(contact.a.name), ascii(contact.b.name), contact.depth, contact.normal)",
-    ]
-    return "\n".join(lines) + "\n"
+        target = f"{variables[body.id]} = " if body.id in variables else ""
+        lines.append(_enclosed(f"{target}world.add(", arguments, ")"))
+    lines += [f"world.ignore({variables[a]}, {variables[b]})" for a, b in ignored]
+    return "\n".join(lines) + "\n" + (PAIR_CODE if pair else "") + CONTACTS_CODE
 
 
 def _literal(value: Any) -> str:

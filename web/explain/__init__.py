@@ -1,0 +1,1 @@
+"""What the page says about a pair, a contact or a cast."""

@@ -1,0 +1,38 @@
+"""The rows of the Contacts panel."""
+
+from typing import NamedTuple
+
+import pycollide as pc
+from web.model.bodies import brief, label_of
+from web.model.editor import Editor
+
+MOST_LISTED = 25
+
+
+class Row(NamedTuple):
+    ids: str
+    names: str
+    note: str
+
+
+def contact_rows(editor: Editor) -> list[Row]:
+    first, body = editor.contacts[:MOST_LISTED], editor.document.body
+    notes = [
+        (a, b, _depth_note(editor, a, b, depth))
+        for ids, depth in zip(first.ids.tolist(), first.depths.tolist(), strict=True)
+        if (a := body(ids[0])) and (b := body(ids[1]))
+    ]
+    notes += [(a, b, "not tested") for a, b in editor.untested[:MOST_LISTED]]
+    return [Row(f"{a.id} {b.id}", f"{label_of(a)} · {label_of(b)}", note) for a, b, note in notes]
+
+
+def _depth_note(editor: Editor, a: pc.Body, b: pc.Body, depth: float) -> str:
+    """A row is of the deepest two parts, and after a step as they met. Pair is of the wholes, now."""
+    if editor.playing:  # too many a second to ask about each
+        return f"met at depth {brief(depth)}" if editor.has_stepped else f"part depth {brief(depth)}"
+    whole = pc.collide(a.placed, b.placed)
+    if whole and brief(whole.depth) == brief(depth):
+        return f"depth {brief(depth)}"
+    if editor.has_stepped:
+        return f"met at {brief(depth)}, now {brief(whole.depth) if whole else 'apart'}"
+    return f"part {brief(depth)}, whole {brief(whole.depth if whole else 0)}"

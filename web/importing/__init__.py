@@ -1,0 +1,1 @@
+"""Files that the user brings: which of them open, and how they join the scene."""

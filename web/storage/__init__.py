@@ -1,0 +1,1 @@
+"""Scenes as text, and keeping them: in links and in the browser's storage."""
