@@ -21,6 +21,11 @@ def samples(name, in_browser):
     ]
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("name", [name for name in PAGES if samples(name, in_browser=False)])
 def test_samples_run(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -41,10 +46,13 @@ def test_browser_samples_run_in_a_new_game(name, page, serve, tmp_path):
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_links_lead_to_files_that_exist(name):
-    prose = re.sub(r"```.*?```|`[^`\n]*`", "", PAGES[name].read_text(encoding="utf-8"), flags=re.DOTALL)
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
-    assert [link for link in links if not (PAGES[name].parent / link).exists()] == []
+def test_links_lead_to_files_and_headings_that_exist(name):
+    page = PAGES[name]
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
 def test_the_readme_lists_every_page():
