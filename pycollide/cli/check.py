@@ -11,12 +11,12 @@ from pycollide.formats import FormatWarning, load
 from pycollide.world import World
 
 
-def run(path: str | os.PathLike[str], as_json: bool) -> int:
+def run(path: str | os.PathLike[str], as_json: bool, level: str | None = None) -> int:
     """Print the report. Returns 0 if the file was read, whether or not anything overlaps, and 1 if not."""
     try:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", FormatWarning)
-            world = load(path)
+            world = load(path, level=level)
         report = {
             "file": os.fspath(path),
             "bodies": _bodies(world),

@@ -7,7 +7,6 @@ from pathlib import Path
 from pycollide.formats import limits
 from pycollide.formats.documents import Document
 from pycollide.formats.levels.folder import Folder, stated_path
-from pycollide.formats.levels.folder import folded as folded
 from pycollide.formats.reading import Reading
 from pycollide.formats.records import Record
 from pycollide.formats.tiled.layers import walk_layers

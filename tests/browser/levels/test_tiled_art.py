@@ -101,11 +101,11 @@ def test_enlarged_pixels_stay_square(page, folder):
 
 @pytest.mark.parametrize("kind", SOLID)
 def test_no_line_shows_between_tiles_at_any_zoom(page, kind):
-    run_python(page, loading(f"solid {kind}") + "x, y = world[0].placed.cell_center(75, 75)")
+    run_python(page, loading(f"solid {kind}") + "x, y = world[0].placed.cell_center(45, 45)")
     for zoom in (0.03, 0.07, 0.13, 0.31, 0.77, 1, 1.37, 2.5, 9.1):
-        reach = min(int(550 * zoom), 190)
-        pixels = drawn(page, f"show(world, corner=(x - {reach / zoom}, y - {reach / zoom}), zoom={zoom})")
-        assert (pixels[: 2 * reach, : 2 * reach] == (0, 128, 0, 255)).all(), zoom
+        reach = min(int(330 * zoom), 190)
+        code = f"show(world, corner=(x - {reach / zoom}, y - {reach / zoom}), zoom={zoom})"
+        assert (drawn(page, code, (2 * reach, 2 * reach)) == (0, 128, 0, 255)).all(), zoom
 
 
 def test_only_what_is_in_view_is_drawn_and_then_kept(page):

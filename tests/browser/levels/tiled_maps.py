@@ -174,7 +174,7 @@ MAPS = {
     "kept": level(SQUARES, layer(GRID)),
     **{
         f"solid {kind}": level(
-            tileset(f"art/{kind}.png", *size), layer(np.ones((150, 150), int)), kind=kind, size=(150, 150)
+            tileset(f"art/{kind}.png", *size), layer(np.ones((90, 90), int)), kind=kind, size=(90, 90)
         )
         for kind, size in SOLID.items()
     },
