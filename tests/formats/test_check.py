@@ -9,6 +9,7 @@ import pytest
 import pycollide as pc
 from pycollide.cli import check
 from tests.formats.files import FIXTURES, svg, write
+from tests.formats.levels.ldtk import two_levels
 
 
 def python(*arguments, **environment):
@@ -72,3 +73,12 @@ for path in sys.argv[1:]:
 """
     result = python("-c", script, *(FIXTURES / name for name in ("level.tmx", "ring.png", "drawing.svg")))
     assert result.stdout.splitlines() == ["", "png", "png svg.path tinycss2"]
+
+
+def test_one_level_of_a_project_can_be_checked(tmp_path, capsys):
+    assert check.run(write(tmp_path, "game.ldtk", two_levels()), True, "Cave") == 0
+    report = json.loads(capsys.readouterr().out)
+    assert [body["name"] for body in report["bodies"]] == ["Walls", "Door"]
+    assert [(pair["a"], pair["b"], pair["depth"]) for pair in report["overlaps"]] == [(0, 1, 2)]
+    assert check.run(tmp_path / "game.ldtk", False, "Moon") == 1
+    assert "no level 'Moon'; it has 'Start', 'Cave'" in capsys.readouterr().err

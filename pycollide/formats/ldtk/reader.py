@@ -12,6 +12,7 @@ from pycollide._numbers import Vec
 from pycollide.formats import limits
 from pycollide.formats.documents import Document
 from pycollide.formats.ldtk.drawing import LevelDrawing
+from pycollide.formats.ldtk.fields import fields_of
 from pycollide.formats.ldtk.project import (
     Definitions,
     ProjectLevel,
@@ -111,25 +112,8 @@ def _facts_of(level: ProjectLevel, keys: dict[str, str], reading: Reading) -> di
         "bounds": level.bounds,
         "background": color_of(record, "__bgColor", reading) or None,
         "neighbours": list(filter(None, beside)),
-        "properties": _fields_of(record),
+        "properties": fields_of(record),
     }
-
-
-def _fields_of(owner: Record) -> dict[str, Any]:
-    return {each.text("__identifier", None): _field_value(each) for each in owner.records("fieldInstances")}
-
-
-def _field_value(field: Record) -> Any:
-    """As in the file, except that JSON writes a whole Float as an Int."""
-    kind, value = field.text("__type"), field.fields.get("__value")
-    if kind == "Float" and value is not None:
-        return field.number("__value")
-    if kind == "Array<Float>":
-        items = field.child(
-            "__value", {str(index): item for index, item in enumerate(field.items("__value"))}
-        )
-        return [items.number(index) if index in items else None for index in items.fields]
-    return value
 
 
 class _LevelReader:
@@ -214,7 +198,7 @@ class _LevelReader:
                 "name": name,
                 "group": name,
                 "position": (left + x, top + y),
-                "data": self._reading.own_copy(_fields_of(entity), entity.place),
+                "data": self._reading.own_copy(fields_of(entity), entity.place),
                 "source": source,
             }
             with blame(entity.place):

@@ -91,6 +91,16 @@ def test_an_image_layer_repeats_without_end(page):
         assert wrong_pixels(actual, expected) == 0
 
 
+def test_what_tiled_added_after_the_judge(page):
+    """A part of a picture, fitted to the grid in full detail, under a faint object that adds light."""
+    expected = np.zeros((32, 64, 4))
+    expected[4:28, 32:] = noise(40, 26, 3)[2:, 3:35]
+    actual = drawn(page, loading("recent") + "show(world, 'Tiles', zoom=2)", expected.shape)
+    assert wrong_pixels(actual, expected) == 0
+    expected[:, :, :3] = np.minimum(expected[:, :, :3] * 1.5, 255)
+    assert wrong_pixels(drawn(page, "show(world, zoom=2)", expected.shape), expected) == 0
+
+
 def test_enlarged_pixels_stay_square(page, folder):
     expected = rasterized(folder / "hexagonal y odd.tmx").repeat(3, 0).repeat(3, 1)
     actual = drawn(page, loading("hexagonal y odd") + "show(world, zoom=3)", expected.shape)
@@ -102,10 +112,19 @@ def test_enlarged_pixels_stay_square(page, folder):
 @pytest.mark.parametrize("kind", SOLID)
 def test_no_line_shows_between_tiles_at_any_zoom(page, kind):
     run_python(page, loading(f"solid {kind}") + "x, y = world[0].placed.cell_center(45, 45)")
-    for zoom in (0.03, 0.07, 0.13, 0.31, 0.77, 1, 1.37, 2.5, 9.1):
+    for zoom in (0.03, 0.07, 0.13, 0.31, 0.77, 1, 1.37, 2.5, 9.1, 5000):
         reach = min(int(330 * zoom), 190)
         code = f"show(world, corner=(x - {reach / zoom}, y - {reach / zoom}), zoom={zoom})"
         assert (drawn(page, code, (2 * reach, 2 * reach)) == (0, 128, 0, 255)).all(), zoom
+
+
+@pytest.mark.parametrize("kind", ["isometric", "hexagonal x even"])
+def test_draw_world_fills_the_cells_that_have_tiles(page, kind):
+    code = "canvas.zoom, canvas.center = 1, (350, 200); canvas.clear(); canvas.draw_world(world, 'red')"
+    pixels = drawn(page, loading(kind) + code)
+    cells = "[(*world[0].placed.cell_center(r, c), world[0].tiles[r, c]) for r in range(5) for c in range(6)]"
+    middles = run_python(page, cells)
+    assert [pixels[int(y), int(x), 3] > 0 for x, y, _ in middles] == [tile != 0 for _, _, tile in middles]
 
 
 def test_only_what_is_in_view_is_drawn_and_then_kept(page):

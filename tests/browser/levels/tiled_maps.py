@@ -171,6 +171,17 @@ MAPS = {
         things(*[f'gid="2" x="{n % 40 * 60}" y="{n // 40 * 90}"' for n in range(1000)]),
     ),
     "spelled": level('<tileset firstgid="1" source="ART/Squares.tsx"/>', layer(GRID)),
+    "recent": level(
+        tileset(
+            "",
+            32,
+            24,
+            '<tile id="0" x="3" y="2" width="32" height="24"><image source="art/large.png"/></tile>',
+            'tilerendersize="grid" fillmode="preserve-aspect-fit"',
+        ),
+        layer([[0, 1]]),
+        things('gid="1" x="16" y="14" width="16" height="12" opacity="0.5"', options='mode="add"'),
+    ),
     "kept": level(SQUARES, layer(GRID)),
     **{
         f"solid {kind}": level(

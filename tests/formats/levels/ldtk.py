@@ -100,11 +100,11 @@ def saved_apart(whole, folder="game"):
 
 def two_levels():
     typed = fields(
-        hp=("Int", 3),
+        hp=("Int", 3.0),
         speed=("Float", 2),
         waits=("Array<Float>", [1, None, 0.5]),
         loot=("Array<LocalEnum.Item>", ["Key"]),
-        home=("Point", {"cx": 1, "cy": 2}),
+        home=("Point", {"cx": 1.0, "cy": 2}),
         opens=("EntityRef", {"entityIid": "Door-30", "levelIid": "Cave-level"}),
         note=("String", None),
     )
