@@ -9,7 +9,7 @@ import zlib
 import pytest
 
 import pycollide as pc
-from tests.formats.files import FIXTURES, TEXT_FIXTURES, copy_fixtures, load_with_warnings, scene, write
+from tests.formats.files import FIXTURES, TEXT_FIXTURES, copy_fixtures, load_with_warnings, scene
 
 ROUNDS = 120
 TOKEN = re.compile(rb'-?[0-9.]+|"[^"\n]*"|[A-Za-z]+')
@@ -62,6 +62,24 @@ def change_chunk(data, chance):
     return data[:8] + b"".join(struct.pack(f">I{len(c)}sI", len(c) - 4, c, zlib.crc32(c)) for c in chunks)
 
 
+def try_damaged(path, rounds, load, blamed):
+    """Damage a file in many ways. An error's message must start with one of `blamed`."""
+    original, loaded = path.read_bytes(), 0
+    changes = [change_bytes, *[change_chunk if path.suffix == ".png" else change_token] * 2]
+    changes += [change_value] * 3 * original.startswith(b"{")
+    for seed in range(rounds):
+        chance = random.Random(f"{path.name} {seed}")
+        path.write_bytes(chance.choice(changes)(original, chance))
+        try:
+            world = load()
+        except pc.FormatError as error:
+            assert str(error).startswith(blamed), seed
+        else:
+            assert scene(pc.World.from_json(world.to_json())) == scene(world), seed
+            loaded += 1
+    assert 0 < loaded < rounds
+
+
 @pytest.mark.parametrize(
     "name", [*TEXT_FIXTURES, "tiles/ground.tsx", "tiles/coin.tx", "ring.png", "scene.json"]
 )
@@ -69,20 +87,5 @@ def test_a_damaged_file_loads_or_raises_format_error(tmp_path, name):
     world = pc.load(FIXTURES / "level.tmx")
     world.add(pc.load(FIXTURES / "ring.png")[0].shape, velocity=(1, 2), collides_with=["exit"])
     pc.save(world, copy_fixtures(tmp_path) / "scene.json")
-    original = (tmp_path / name).read_bytes()
     opened = tmp_path / ("level.tmx" if name.startswith("tiles/") else name)
-    changes = [change_bytes, *[change_chunk if name.endswith(".png") else change_token] * 2]
-    changes += [change_value] * 3 * original.startswith(b"{")
-
-    loaded = 0
-    for seed in range(ROUNDS):
-        chance = random.Random(f"{name} {seed}")
-        write(tmp_path, name, chance.choice(changes)(original, chance))
-        try:
-            world, _ = load_with_warnings(opened)
-        except pc.FormatError as error:
-            assert str(error).startswith((opened.name, "tiles/")), seed
-        else:
-            assert scene(pc.World.from_json(world.to_json())) == scene(world), seed
-            loaded += 1
-    assert 0 < loaded < ROUNDS
+    try_damaged(tmp_path / name, ROUNDS, lambda: load_with_warnings(opened)[0], (opened.name, "tiles/"))

@@ -1,7 +1,6 @@
 """A damaged level either raises FormatError, or loads and can then be saved, restored and drawn."""
 
 import json
-import random
 
 import pytest
 
@@ -11,9 +10,9 @@ from pycollide.formats.levels.art import LevelArt
 from pycollide.formats.loading import OpenedFile
 from tests.browser.levels.ldtk_projects import PROJECTS
 from tests.browser.levels.tiled_maps import MAPS
-from tests.formats.files import scene, write
+from tests.formats.files import write
 from tests.formats.levels.ldtk import saved_apart, two_levels
-from tests.formats.test_mutations import change_bytes, change_token, change_value
+from tests.formats.test_mutations import try_damaged
 
 ROUNDS = 80
 FILES = {
@@ -55,20 +54,8 @@ def load_and_draw(path):
 def test_a_damaged_level_is_drawn_or_raises_format_error(tmp_path, name):
     for each, text in FILES.items():
         write(tmp_path, each, text)
-    original, opened = FILES[name].encode(), tmp_path / ("apart.ldtk" if "/" in name else name)
-    changes = [change_bytes, change_token, change_token, *[change_value] * 5 * original.startswith(b"{")]
-    loaded = 0
-    for seed in range(ROUNDS):
-        chance = random.Random(f"{name} {seed}")
-        write(tmp_path, name, chance.choice(changes)(original, chance))
-        try:
-            world = load_and_draw(opened)
-        except pc.FormatError as error:
-            assert str(error).startswith((opened.name, "apart/")), seed
-        else:
-            assert scene(pc.World.from_json(world.to_json())) == scene(world), seed
-            loaded += 1
-    assert 0 < loaded < ROUNDS
+    opened = tmp_path / ("apart.ldtk" if "/" in name else name)
+    try_damaged(tmp_path / name, ROUNDS, lambda: load_and_draw(opened), (opened.name, "apart/"))
 
 
 def test_pictures_have_a_limit(monkeypatch, tmp_path):
