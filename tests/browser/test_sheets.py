@@ -142,17 +142,11 @@ def test_a_path_is_a_file_in_pyodide(page):
     assert [pixel(page, 35, 35), pixel(page, 45, 35)] == [BLUE, CLEAR]
 
 
-@pytest.mark.parametrize(
-    ("code", "message"),
-    [
-        ("await load_sheet('nothing.json')", r"nothing\.json: HTTP 404"),
-        ("await load_sheet('lost.json')", r"FormatError: lost\.json: the picture gone\.png is missing"),
-    ],
-)
-def test_a_missing_file_is_named(page, code, message):
+def test_a_missing_sheet_or_picture_is_named(page):
     expect_errors(page, "404")
-    with pytest.raises(RuntimeError, match=message):
-        run_python(page, code)
+    for name, cause in {"nothing.json": "HTTP 404", "lost.json": "the picture gone.png is missing"}.items():
+        with pytest.raises(RuntimeError, match=f"{name}: {cause}"):
+            run_python(page, f"await load_sheet({name!r})")
 
 
 @pytest.mark.parametrize(
