@@ -81,8 +81,8 @@ def test_a_failed_load_says_what_failed(page, site, pattern, content, message):
 
 def test_a_browser_that_cannot_compile_python_is_told_so(page, site):
     page.add_init_script(
-        """const instantiate = WebAssembly.instantiate;
-        WebAssembly.instantiate = (code, ...rest) => instantiate(code.subarray?.(0, 99) ?? code, ...rest);"""
+        """const compile = WebAssembly.compile;
+        WebAssembly.compile = (code) => compile(code.length > 1e6 ? code.subarray(0, 99) : code);"""
     )
     with plain_file_server(site) as url:
         boot(page, url, "failed")

@@ -36,8 +36,14 @@ async function importBytes(bytes) {
   }
 }
 
-// Pyodide fetches two files by itself, and waits for ever if its WebAssembly does not compile.
-async function withFiles(wasm, start) {
+function compile(bytes) {
+  return WebAssembly.compile(bytes).catch((error) => {
+    throw new Error(`This browser cannot run Python. Try a newer one.\n(${error.message})`);
+  });
+}
+
+// Pyodide fetches two files by itself, and waits for ever if its WebAssembly does not start.
+async function withModule(module, start) {
   const [plainFetch, plainInstantiate] = [globalThis.fetch, WebAssembly.instantiateStreaming];
   const unneeded = [`${indexURL}pyodide.asm.wasm`, `${indexURL}python_stdlib.zip`];
   globalThis.fetch = (url, ...rest) =>
@@ -46,10 +52,9 @@ async function withFiles(wasm, start) {
     return await new Promise((resolve, reject) => {
       WebAssembly.instantiateStreaming = async (source, imports) => {
         if (!imports?.env?.Jsv_GetError_import) return plainInstantiate(source, imports);
-        return WebAssembly.instantiate(wasm, imports).catch((error) => {
-          reject(new Error(`This browser cannot run Python. Try a newer one.\n(${error.message})`));
-          throw error;
-        });
+        const instance = WebAssembly.instantiate(module, imports);
+        instance.catch(reject);
+        return { module, instance: await instance };
       };
       start().then(resolve, reject);
     });
@@ -64,10 +69,14 @@ export async function loadPyodide({ bare = false, packages = [], ...options } = 
   const { site, python, libraries, more } = started;
   started = undefined; // the file system takes the bytes over
   const [{ files: interpreter }, standard] = await python;
-  const { default: createModule } = await importBytes(interpreter.get("pyodide.asm.mjs"));
+  const [module, { default: createModule }] = await Promise.all([
+    compile(interpreter.get("pyodide.asm.wasm")),
+    importBytes(interpreter.get("pyodide.asm.mjs")),
+  ]);
+  interpreter.clear();
 
   let install;
-  const pyodide = await withFiles(interpreter.get("pyodide.asm.wasm"), () =>
+  const pyodide = await withModule(module, () =>
     loadStock({
       ...options,
       indexURL,
@@ -83,7 +92,6 @@ export async function loadPyodide({ bare = false, packages = [], ...options } = 
       },
     }),
   );
-  interpreter.clear();
   if (bare) return pyodide;
 
   (await libraries).forEach(install);
