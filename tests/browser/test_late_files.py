@@ -111,6 +111,26 @@ def test_each_reader_arrives_when_its_format_is_opened(quiet):
     assert run_python(quiet, code) == [6, 20]
 
 
+def test_a_callback_may_run_during_a_late_download(quiet):
+    """Firefox runs finalizers, which call Python, while a request blocks."""
+    code = """
+        from pyodide.code import run_js
+        from pyodide.ffi import create_proxy
+        calls = []
+        run_js('''(callback) => {
+            const { send } = XMLHttpRequest.prototype;
+            XMLHttpRequest.prototype.send = function () {
+                XMLHttpRequest.prototype.send = send;
+                callback();
+                send.call(this);
+            };
+        }''')(create_proxy(lambda: calls.append(1)))
+        import numpy.ctypeslib, numpy.testing
+        calls
+    """
+    assert run_python(quiet, code) == [1]
+
+
 def test_a_program_may_write_over_a_file_that_has_not_arrived(quiet):
     code = """
         import pathlib

@@ -42,7 +42,13 @@ function downloadNow(path, size, wasm) {
   const request = new XMLHttpRequest();
   request.open("GET", new URL(path, runtime), false);
   request.overrideMimeType("text/plain; charset=x-user-defined"); // each byte becomes one character
-  request.send();
+  // Python lets go of its lock to open a file, and Firefox may run a finalizer that needs it meanwhile.
+  const lock = wasm._PyGILState_Ensure();
+  try {
+    request.send();
+  } finally {
+    wasm._PyGILState_Release(lock);
+  }
   if (request.status !== 200) throw new Error(`HTTP ${request.status}`);
   const text = request.responseText;
   const sizeAt = wasm._malloc(4 + size + text.length) >>> 0;

@@ -27,6 +27,8 @@ _HIDDEN = {
     "_pyodide": ["_pyodide._future_helper", "_pyodide.docstring", "_pyodide.jsbind"],
     "numpy": ["datetime", "numpy._core._exceptions", "numpy.dtypes"],
     "numpy.random": ["secrets"],
+    "svg": ["pkgutil"],
+    "webencodings": ["encodings.utf_16_be", "encodings.utf_16_le"],
 }
 # Python has these built in, and never reads their files.
 _FROZEN = re.compile(
