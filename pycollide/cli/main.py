@@ -31,7 +31,7 @@ def main(arguments: list[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         if options.command == "check":
-            return check.run(options.file, options.json)
+            return check.run(options.file, options.json, options.level)
         if options.command == "new":
             new(options.folder)
         elif options.command == "build":
@@ -63,6 +63,7 @@ def _parser() -> argparse.ArgumentParser:
     command = commands.add_parser("check", help="list a file's bodies, and which overlap")
     command.add_argument("file", type=Path, metavar="FILE")
     command.add_argument("--json", action="store_true", help="print JSON")
+    command.add_argument("--level", metavar="NAME", help="check one level of an LDtk project")
 
     command = commands.add_parser("new", help="write a small working game to start from")
     command.add_argument("folder", type=Path, metavar="DIR")
