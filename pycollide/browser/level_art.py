@@ -5,11 +5,11 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from pyodide.ffi import to_js
+from pyodide.ffi import JsException, to_js
 
-from pycollide._errors import FormatError
 from pycollide._numbers import Box, Floats
 from pycollide.browser import page
+from pycollide.formats import limits
 from pycollide.formats.reading import Reading
 from pycollide.world import World
 
@@ -18,18 +18,24 @@ if TYPE_CHECKING:
     from pycollide.formats.levels.building import LevelFile
 
 
-async def decoded(data: bytes, name: str) -> Any:
-    """A picture file's bytes as something to draw, or None if the browser cannot read them."""
+async def opened_picture(data: bytes, name: str, reading: Reading) -> Any:
+    """A picture file's bytes as something to draw, or None if the browser cannot read them.
+
+    Its pixels are decoded when it is first drawn, so a picture that is never in view costs little.
+    """
     from pycollide.shapes.image import check_size
 
-    image = await page.glue("level_painter.js").decode(to_js(data), name.lower().endswith(".svg"))
-    if image is not None:
-        check_size(image.width, image.height, name)
+    try:
+        image = await page.glue("level_painter.js").open(to_js(data), name.lower().endswith(".svg"))
+    except JsException:
+        return None
+    check_size(image.width, image.height, name)
+    reading.spend(limits.PICTURE_PIXELS, image.width * image.height, name)
     return image
 
 
 class ShownArt:
-    """A level's art with its decoded pictures. Any number of worlds and canvases can share it."""
+    """A level's art with its pictures. Any number of worlds and canvases can share it."""
 
     def __init__(self, level: "LevelArt", images: dict[str, Any]) -> None:
         self.level, self._images = level, images
@@ -42,18 +48,17 @@ class ShownArt:
         """With the file's pictures, and as yet no layers."""
         from pycollide.formats.levels.art import LevelArt
 
-        images = {}
-
-        async def decode(stated: str, name: str, data: bytes) -> None:
-            try:
-                if (image := await decoded(data, name)) is None:
-                    reading.warn(name, "this browser cannot read the picture, so it is not drawn")
-                else:
-                    images[stated] = image
-            except FormatError:
-                reading.warn(name, "the picture is past the limit of an image's size, so it is not drawn")
-
-        await asyncio.gather(*[decode(*picture) for picture in file.picture_data(reading)])
+        listed, images = list(file.picture_data(reading)), {}
+        waits = [opened_picture(data, name, reading) for _, name, data in listed]
+        for (stated, name, _), image in zip(
+            listed, await asyncio.gather(*waits, return_exceptions=True), strict=True
+        ):
+            if isinstance(image, BaseException):
+                raise image
+            if image is None:
+                reading.warn(name, "this browser cannot read the picture, so it is not drawn")
+            else:
+                images[stated] = image
         return cls(LevelArt({path: (image.width, image.height) for path, image in images.items()}), images)
 
     def draw(self, element: Any, world: World, layers: Any, view: Box, zoom: float) -> None:

@@ -16,7 +16,7 @@ from pycollide._errors import broken
 from pycollide._numbers import flag
 from pycollide.browser import page
 from pycollide.browser.fetching import fetch, write
-from pycollide.browser.level_art import ShownArt, decoded
+from pycollide.browser.level_art import ShownArt, opened_picture
 from pycollide.formats.loading import LayerChoices, OpenedFile, TileChoices
 from pycollide.world import World
 
@@ -54,10 +54,10 @@ async def load_level(
 async def _as_png(opened: OpenedFile) -> bytes:
     """Only PNG can be read without Pillow, so the browser decodes the others."""
     name = opened.file.name
-    image = await decoded(opened.document.content, name)
-    if image is None:
-        raise broken(name, "it is no picture that this browser can read")
-    return bytes((await page.glue("level_painter.js").png(image)).to_bytes())
+    if image := await opened_picture(opened.document.content, name, opened.reading):
+        with contextlib.suppress(JsException):
+            return bytes((await page.glue("level_painter.js").png(image)).to_bytes())
+    raise broken(name, "it is no picture that this browser can read")
 
 
 class _Mirror:

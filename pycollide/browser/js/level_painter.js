@@ -258,21 +258,18 @@ function gallery() {
 return {
   gallery,
 
-  // Something to draw, or undefined. An SVG shown as an image runs no script and fetches nothing.
-  async decode(bytes, isSvg) {
+  // An image whose size is known and whose pixels are not yet decoded. As an image, an SVG runs and fetches nothing.
+  open(bytes, isSvg) {
     const image = new Image();
     image.src = URL.createObjectURL(new Blob([bytes], { type: isSvg ? "image/svg+xml" : "" }));
-    try {
-      await image.decode();
-      return image;
-    } catch {
-      return undefined;
-    } finally {
-      URL.revokeObjectURL(image.src);
-    }
+    return new Promise((resolve, reject) => {
+      image.onload = () => resolve(image);
+      image.onerror = () => reject(new Error("no picture"));
+    }).finally(() => URL.revokeObjectURL(image.src));
   },
 
   async png(image) {
+    await image.decode();
     const context = blank(image.width, image.height);
     context.drawImage(image, 0, 0);
     return (await context.canvas.convertToBlob()).arrayBuffer();

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from pycollide._numbers import Box, Vec
+from pycollide.formats import limits
 from pycollide.formats.levels.art import ArtLayer, LevelArt, Parallax
 from pycollide.formats.levels.colors import color_of
 from pycollide.formats.levels.folder import picture_path
@@ -115,7 +116,11 @@ class MapDrawing:
 
         def add(item: MapObject, tile: Tile, key: str) -> None:
             own, template = item.records
-            patch = self._pictures(tile.tileset).patch(tile.number)
+            pictures = self._pictures(tile.tileset)
+            self._reading.spend(
+                limits.OBJECT_FRAMES, len(pictures.animations.get(tile.number, ())), item.place
+            )
+            patch = pictures.patch(tile.number)
             if patch and own.flag("visible", template.flag("visible", True)):
                 size, corner = self._catalogue.object_frame(tile, item.size, patch.size)
                 opacity = own.share("opacity", template.share("opacity"))

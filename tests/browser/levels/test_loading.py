@@ -42,6 +42,20 @@ show(world)"""
     assert page.evaluate("performance.getEntriesByType('resource').filter((r) => /^http/.test(r.name))") == []
 
 
+@pytest.mark.parametrize("end", [b"", bytes(9000)], ids=["cut short", "zeroed"])
+def test_a_picture_that_is_damaged_past_its_header_leaves_the_rest_drawn(page, looks_like, end):
+    code = f"""
+Path("damaged").mkdir(exist_ok=True)
+Path("damaged/lost.tmx").write_text({MAPS["lost"]!r})
+Path("damaged/sheet.png").write_bytes({PICTURES["art/sheet.png"]!r})
+Path("damaged/gone.png").write_bytes({PICTURES["art/sheet.png"][:60] + end!r})
+world, _ = await warned(load_level(Path("damaged/lost.tmx"), art=True))
+for zoom in (0.4, 1):
+    show(world, zoom=zoom)
+    await asyncio.sleep(0.05)"""
+    looks_like(code, "kept")
+
+
 @pytest.mark.parametrize("name", ["a.webp", "a.gif", "a.jpg"])
 def test_a_sprite_in_any_format_that_the_browser_reads(page, name):
     expected = np.array(Image.open(io.BytesIO(FILES[name])).convert("RGBA"))[:, :, 3] > 0
@@ -56,6 +70,7 @@ def test_a_sprite_in_any_format_that_the_browser_reads(page, name):
         ("canvas.draw_level('kept.tmx')", "TypeError: draw_level takes a World"),
         ("show(await load_level('kept.tmx', art=True), 3)", "TypeError: layers must be a layer's name"),
         ("await load_level('a.gif', art=True)", "ValueError: art= is for Tiled maps and LDtk projects"),
+        ("await load_level('vast.tmx', art=True)", r"FormatError: art/vast\.svg: the image is 9,000 x 9,000"),
         ("await load_level('broken.webp')", r"FormatError: broken\.webp: it is no picture"),
     ],
 )

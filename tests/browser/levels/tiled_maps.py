@@ -182,6 +182,7 @@ MAPS = {
         layer([[0, 1]]),
         things('gid="1" x="16" y="14" width="16" height="12" opacity="0.5"', options='mode="add"'),
     ),
+    "vast": level(picture_layer(source="art/vast.svg")),
     "kept": level(SQUARES, layer(GRID)),
     **{
         f"solid {kind}": level(
@@ -191,6 +192,7 @@ MAPS = {
     },
 }
 TILED_FILES = {
+    "art/vast.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="9000" height="9000"/>',
     "art/squares.tsx": tileset("Sheet.PNG", 16, 16),
     **PICTURES,
     **{f"art/{kind}.png": png(filled_cell(kind)) for kind in SOLID},

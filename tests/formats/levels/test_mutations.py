@@ -58,7 +58,9 @@ def test_a_damaged_level_is_drawn_or_raises_format_error(tmp_path, name):
     try_damaged(tmp_path / name, ROUNDS, lambda: load_and_draw(opened), (opened.name, "apart/"))
 
 
-def test_pictures_have_a_limit(monkeypatch, tmp_path):
-    monkeypatch.setattr(limits, "PICTURES", limits.Limit(1, "pictures"))
-    with pytest.raises(pc.FormatError, match="past the limit of 1 pictures"):
-        pc.inspect_file(write(tmp_path, "a.tmx", MAPS["collection"]))
+@pytest.mark.parametrize(("limit", "name"), [("PICTURES", "collection"), ("OBJECT_FRAMES", "animated")])
+def test_art_has_limits(monkeypatch, tmp_path, limit, name):
+    unit = getattr(limits, limit).unit
+    monkeypatch.setattr(limits, limit, limits.Limit(1, unit))
+    with pytest.raises(pc.FormatError, match=f"past the limit of 1 {unit}"):
+        load_and_draw(write(tmp_path, "a.tmx", MAPS[name]))
