@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -54,6 +54,15 @@ class Reading:
 
     def warn(self, place: str, message: str) -> None:
         self._places_of_warning.setdefault(message, []).append(place)
+
+    def optional(self, read: Callable[..., Any], *arguments: Any) -> Any:
+        """What `read` gives, or None and a warning if that is broken. For what no shape depends on."""
+        try:
+            return read(*arguments)
+        except FormatError as error:
+            place, _, cause = str(error).partition(": ")
+            self.warn(place, f"{cause}; it is left out of `source`")
+            return None
 
     def warnings(self) -> Iterator[FormatWarning]:
         """One warning for each message, at its first place."""

@@ -54,13 +54,18 @@ class TiledMap(LevelFile):
         for layer in self._every_layer:
             reader.read(layer)
 
-        level = self._files.map
+        level, optional = self._files.map, builder.reading.optional
         facts = {
-            "properties": properties_of(level),
-            "bounds": self._bounds(reader.projection),
+            "properties": optional(properties_of, level) or {},
+            "bounds": optional(self._bounds, reader.projection),
             "background": color_of(level, "backgroundcolor", builder.reading) or None,
-            "layers": {layer.path: properties_of(layer.record) for layer in self._every_layer},
-            "tilesets": {record.text("name"): properties_of(record) for _, record in self._files.tilesets},
+            "layers": {
+                layer.path: optional(properties_of, layer.record) or {} for layer in self._every_layer
+            },
+            "tilesets": {
+                record.text("name"): optional(properties_of, record) or {}
+                for _, record in self._files.tilesets
+            },
         }
         builder.reading.source = builder.frozen(facts, level.place)
 
@@ -87,8 +92,8 @@ class _LayerReader:
             return
         shared = {
             "layer": layer.path,
-            "layer_id": layer.record.whole("id", 0) or None,
-            "layer_properties": layer.properties(),
+            "layer_id": self._reading.optional(layer.record.whole, "id", 0) or None,
+            "layer_properties": self._reading.optional(layer.properties) or {},
         }
         sources = self._builder.sources(shared, layer.record.place)
         if layer.holds == "tiles":
@@ -134,7 +139,7 @@ class _LayerReader:
         choices, draw = self._builder.choices, self._drawing and self._drawing.object_adder(layer)
         for record in layer.record.records("objects"):
             item = read_object(record, self._files.folder.name, self._files)
-            source = sources(record.whole("id", 0) or None)
+            source = sources(self._reading.optional(record.whole, "id", 0) or None)
             object_class, properties, chosen = item.object_class, item.properties, options
             if item.form == "gid":
                 tile = self._catalogue.tile_of(item)

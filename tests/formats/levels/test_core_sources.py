@@ -186,3 +186,19 @@ def test_inspect_file_lists_the_pictures_apart_from_the_files_that_a_map_needs(t
         "b.png",
         *sources[2:],
     )
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        (properties(lives="many") + objects('<object width="2" height="2"/>'), ""),
+        (objects(properties(lives="many") + '<object width="2" height="2"/>'), ""),
+        (objects('<object id="many" width="2" height="2"/>'), ""),
+        (tile_layer("1", options='id="many"'), ""),
+        (tile_layer("1"), 'width="many"'),
+    ],
+)
+def test_a_broken_value_that_no_shape_needs_is_a_warning(tmp_path, content, options):
+    world, (warning,) = load_with_warnings(write(tmp_path, "a.tmx", tmx(content, options=options)))
+    assert len(world) == 1
+    assert warning.startswith("a.tmx, line ") and "'many'" in warning
