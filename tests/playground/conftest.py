@@ -11,18 +11,20 @@ if IN_FIREFOX:
     def browser():
         from playwright.sync_api import expect, sync_playwright
 
-        expect.set_options(timeout=60_000)
+        expect.set_options(timeout=30_000)
         with sync_playwright() as playwright:
             yield launch_firefox(playwright)
 
     def pytest_collection_modifyitems(config, items):
         config.hook.pytest_deselected(items=[item for item in items if "chromium" in item.fixturenames])
         items[:] = [item for item in items if "chromium" not in item.fixturenames]
+        # A second window takes the focus from the shared one for good, so those tests come last.
+        items.sort(key=lambda item: "page" in item.fixturenames)
 
 
 @pytest.fixture
 def chromium():
-    """Asked for by a test that needs what only Chromium lets a driver do, such as dropping a folder."""
+    """For a test that needs Chromium's driver, to drop a folder or to catch a saved file."""
 
 
 @pytest.fixture(scope="package")

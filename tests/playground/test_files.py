@@ -184,7 +184,7 @@ def test_warnings_are_shown(ui, tmp_path):
     assert ui.body("solid").shape.area == 1600
 
 
-def test_a_saved_file_opens_again_with_its_picture(ui, tmp_path):
+def test_a_saved_file_opens_again_with_its_picture(ui, tmp_path, chromium):
     ui.drop(save_disc(tmp_path / "hero.png"), at=(300, 100))
     ui.wait_for_body("hero")
     with ui.page.expect_download() as download:
