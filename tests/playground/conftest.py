@@ -29,8 +29,9 @@ def chromium():
 
 @pytest.fixture(scope="package")
 def shared_page(new_session_page, playground_url):
-    permissions = [] if IN_FIREFOX else ["clipboard-read", "clipboard-write"]
-    page = boot(new_session_page(permissions=permissions), playground_url)
+    in_firefox = {"viewport": {"width": 1280, "height": 801}}  # which makes the canvas as large as VIEW
+    options = in_firefox if IN_FIREFOX else {"permissions": ["clipboard-read", "clipboard-write"]}
+    page = boot(new_session_page(**options), playground_url)
     yield page
     page.close()
 

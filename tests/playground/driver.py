@@ -13,7 +13,8 @@ from web.scenes import EXAMPLES
 FIXTURES = Path(__file__).parents[1] / "formats" / "fixtures"
 FIRST_RELEASE = json.loads(Path(__file__).with_name("stored").joinpath("first_release.json").read_text())
 IN_FIREFOX = os.environ.get("PLAYGROUND_BROWSER") == "firefox"
-VIEW = {"bounds": [0, 0, 700, 600]}
+# Firefox's driver points at whole pixels only, so there a unit is a pixel, about the same middle.
+VIEW = {"bounds": [-44, -55, 744, 655] if IN_FIREFOX else [0, 0, 700, 600]}
 
 
 DROP = """([clientX, clientY, files]) => {

@@ -37,6 +37,8 @@ def launch_firefox(playwright):
         "network.dns.disabled": True,
         "network.proxy.type": 0,
         "dom.events.testing.asyncClipboard": True,
+        "browser.download.alwaysOpenPanel": False,  # it would take the focus from the page
+        "browser.download.panel.shown": True,
     }
     return playwright.firefox.launch(
         channel="moz-firefox", executable_path=firefox_path(), firefox_user_prefs=preferences
