@@ -5,6 +5,7 @@ from typing import NamedTuple
 from pycollide._kernel.dialect import resize
 from pycollide._kernel.geometry.plane.affine import Pose
 from pycollide._kernel.geometry.plane.boxes import Box, grown, tolerance_in
+from pycollide._kernel.geometry.plane.sorting import Pair
 from pycollide._kernel.geometry.plane.tolerances import LARGEST, LEEWAY, TOLERANCE
 from pycollide._kernel.geometry.plane.trigonometry import decay, rotation_of
 from pycollide._kernel.geometry.plane.vectors import (
@@ -298,6 +299,28 @@ class Stage:
         """For two rows."""
         first, second = self.table.forms.of[a], self.table.forms.of[b]
         return (first.kind == DYNAMIC or second.kind == DYNAMIC) and not (first.is_sensor or second.is_sensor)
+
+    def is_mutual(self, rows: Pair) -> bool:
+        """Whether each can push the other."""
+        a, b = self.table.forms.of[rows.a], self.table.forms.of[rows.b]
+        return a.kind == DYNAMIC and b.kind == DYNAMIC and not (a.is_sensor or b.is_sensor)
+
+    def put(self, slot: int, stance: Stance) -> None:
+        """Write where an actor's body is."""
+        if not (largest_part(stance.position) <= LARGEST and abs(stance.angle) <= LARGEST):
+            raise ValueError("this step would take a body's position or angle beyond 1e+60")
+        table, row = self.table, self.actors[slot].row
+        table.states[row] = table.states[row]._replace(position=stance.position, angle=stance.angle)
+        table.moved(row)
+
+    def keep_velocity(self, slot: int) -> None:
+        """Write the velocity that the solver has left an actor with."""
+        actor, body = self.actors[slot], self.solver.bodies[slot]
+        if actor.has_goal:
+            self.table.set_motion(actor.row, ZERO, 0.0)
+        else:
+            spin = bounded(body.spin + actor.own_spin)
+            self.table.set_motion(actor.row, bounded_vector(body.velocity), spin)
 
     def undo(self) -> None:
         for slot in range(1, len(self.actors)):
