@@ -79,14 +79,15 @@ def test_a_scene_with_too_many_pairs_says_so_and_is_still_drawn(ui):
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_serious(ui, axe_source, scheme):
+def test_axe_finds_nothing_serious(ui, axe_source, scheme, tmp_path):
     page = ui.page
     page.emulate_media(color_scheme=scheme)
     try:
         assert (sum(ui.colour_at((303, 103))[:3]) < 200) == (scheme == "dark")
         ui.drop(FIXTURES / "level.tmx", FIXTURES / "tiles")
         ui.wait_for_body("Ground")
-        ui.drop(FIXTURES / "tiles" / "coin.tx")
+        (tmp_path / "broken.tmx").write_text("<map")
+        ui.drop(tmp_path / "broken.tmx")
         expect(page.get_by_role("alert")).to_be_visible()
         ui.press("f", "]", "}")
         page.locator("#settings-panel").evaluate("panel => panel.open = true")
