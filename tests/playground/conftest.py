@@ -24,7 +24,7 @@ if IN_FIREFOX:
 
 @pytest.fixture
 def chromium():
-    """For a test that needs Chromium's driver, to drop a folder or to catch a saved file."""
+    """For a test that needs Chromium's driver, to drop a folder, catch a saved file or end a worker."""
 
 
 @pytest.fixture(scope="package")

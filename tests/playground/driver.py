@@ -25,6 +25,7 @@ DROP = """([clientX, clientY, files]) => {
     }
     canvas.dispatchEvent(new DragEvent("drop", { dataTransfer, clientX, clientY, bubbles: true }));
 }"""
+DOUBLE_CLICK = "place => canvas.dispatchEvent(new MouseEvent('dblclick', place))"
 
 
 def scene(*bodies, **settings):
@@ -143,6 +144,12 @@ class Playground:
     def click(self, point, **options):
         self.page.mouse.click(*self.on_screen(point), **options)
 
+    def double_click(self, point):
+        x, y = self.on_screen(point)
+        self.page.mouse.dblclick(x, y)
+        if IN_FIREFOX:  # whose driver sends two single clicks
+            self.page.evaluate(DOUBLE_CLICK, {"clientX": x, "clientY": y})
+
     def drag(self, start, *path, release=True):
         self.page.mouse.move(*self.on_screen(start))
         self.page.mouse.down()
@@ -167,8 +174,14 @@ class Playground:
     def field(self, label):
         return self.page.locator(".form").get_by_label(label, exact=True)
 
-    def type_in(self, label, value):
+    def half_type(self, label, value):
+        if IN_FIREFOX:  # whose driver would add to the number that is there
+            self.field(label).focus()
+            self.press("Control+a", "Delete")
         self.field(label).fill(str(value))
+
+    def type_in(self, label, value):
+        self.half_type(label, value)
         self.field(label).blur()
 
     def fact(self, term):
@@ -187,7 +200,8 @@ class Playground:
         """Drop real files or folders, through the browser's own drag and drop."""
         x, y = self.on_screen(at) if at else (640, 400)
         if IN_FIREFOX:  # whose driver has no drag and drop, so the page is handed the files
-            self.page.evaluate(DROP, [x, y, [[path.name, path.read_bytes().hex()] for path in paths]])
+            files = [[path.name, path.read_bytes().hex()] for path in paths]
+            self.page.evaluate(DROP, [round(x), round(y), files])
             return
         data = {"items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1}
         session = self.page.context.new_cdp_session(self.page)

@@ -108,7 +108,7 @@ def test_a_polygon_is_drawn_and_its_points_are_edited(ui):
     for point in [(101, 52), (299, 48), (302, 201), (198, 103), (99, 198), (100, 50)]:
         ui.click(point)
     assert ui.body("polygon").placed.area == approx(200 * 150 - 200 * 100 / 2)
-    ui.page.mouse.dblclick(*ui.on_screen((200, 70)))
+    ui.double_click((200, 70))
     ui.drag((200, 100), (200, 200))
     assert ui.body("polygon").placed.area == approx(200 * 150)
     ui.drag((200, 50), (200, 20))  # a midpoint becomes a new point
@@ -177,7 +177,7 @@ def test_a_bad_number_is_refused_with_its_cause(ui, value, message):
 
 def test_a_half_typed_number_goes_to_the_body_it_was_typed_for(ui):
     ui.click((150, 300))
-    ui.field("Y").fill("111")
+    ui.half_type("Y", 111)
     ui.click((450, 300))
     assert [body.position for body in ui.world()] == [(150, 111), (450, 300)]
 

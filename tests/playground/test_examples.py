@@ -230,7 +230,7 @@ def test_stress_switches_engine_as_it_runs_and_reaches_50000(ui):
         assert number(ui.fact(phase)) > 0
 
 
-def test_stress_says_when_the_worker_dies_and_carries_on(ui):
+def test_stress_says_when_the_worker_dies_and_carries_on(ui, chromium):
     ui.open_example("stress")
     ui.page.wait_for_function("playground.stats().workerReplies > 0", polling=200, timeout=240_000)
     ui.page.workers[-1].evaluate("setTimeout(close)")
