@@ -61,8 +61,24 @@ cdef inline int _checked(Int64 index, Int64 count) except -1:
     return <int>index
 
 
+cdef extern from *:
+    """
+    /* Python's clock costs several times as much in the browser as the one that it is built on. */
+    #ifdef __wasm__
+    double emscripten_get_now(void);
+    #define _IS_WASM 1
+    #else
+    #define emscripten_get_now() 0.0
+    #define _IS_WASM 0
+    #endif
+    """
+    bint _IS_WASM
+    double emscripten_get_now()
+
 cdef object _clock
 from time import perf_counter as _clock
 
 cdef double seconds() except? -1:
+    if _IS_WASM:
+        return emscripten_get_now() / 1000.0
     return _clock()

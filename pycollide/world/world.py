@@ -99,7 +99,10 @@ class World(Queries):
     ) -> Move:
         """Move a character as far as it can go, sliding along what it meets. `up=None` suits a top view."""
         up_x, up_y = _UP if up is _UP else (0.0, 0.0) if up is None else direction(up, "up")
-        blockers = ANY_BODY if groups is None and exclude is None else self._choice(groups, exclude)
+        if exclude is None:
+            blockers = ANY_BODY if groups is None else group_choice(groups, "groups")
+        else:
+            blockers = self._choice(groups, exclude)
         pushed = ANY_BODY if push is None else group_choice(push, "push")
         slides = slide_on_ceiling is True or flag(slide_on_ceiling, "slide_on_ceiling")
         if type(motion) is not tuple:

@@ -88,20 +88,26 @@ def find_parts(geometry: Geometry, by: Placement, region: Region, owner: int, pa
         _SEARCH.in_block(geometry, parts)
 
 
-def may_have_part_in(geometry: Geometry, by: Placement, box: Box) -> bool:
-    """For one that is not convex. False only if `find_parts` would find nothing."""
+def obstacle_in(geometry: Geometry, by: Placement, box: Box) -> Box:
+    """For one that is not convex: a box round some piece that may touch this one.
+
+    NOWHERE only if `find_parts` would find nothing.
+    """
     if is_nowhere(geometry.bounds):
-        return False
-    return _has_leaf_in(geometry, unmapped_region(region_in(box), geometry, by).box)
+        return NOWHERE
+    leaf = _leaf_in(geometry, unmapped_region(region_in(box), geometry, by).box)
+    return leaf if is_nowhere(leaf) else mapped_box(leaf, by)
 
 
-def _has_leaf_in(block: Geometry, box: Box) -> bool:
+def _leaf_in(block: Geometry, box: Box) -> Box:
     if not boxes_touch(block.bounds, box):
-        return False
+        return NOWHERE
     if block.is_split:
-        return _has_leaf_in(block.low, box) or _has_leaf_in(block.high, box)
+        low = _leaf_in(block.low, box)
+        return _leaf_in(block.high, box) if is_nowhere(low) else low
     build_pieces(block)
-    return block.tree.leaves > 0 and block.tree.touches_below(block.tree.root(), box)
+    leaf = block.tree.leaf_below(block.tree.root(), box) if block.tree.leaves > 0 else -1
+    return NOWHERE if leaf < 0 else block.tree.nodes[leaf].box
 
 
 _SMALL_SEARCH = 4.0  # pieces a side

@@ -14,7 +14,7 @@ from pycollide._kernel.geometry.plane.boxes import (
     is_nowhere,
     shifted,
 )
-from pycollide._kernel.geometry.plane.sorting import Ranked, sort_ranked
+from pycollide._kernel.geometry.plane.sorting import Ranked, select_ranked, sort_ranked
 from pycollide._kernel.geometry.plane.vectors import ZERO, Vec, largest_part, minus, scaled
 from pycollide._kernel.search.roles import Role, may_meet
 from pycollide._kernel.search.row_index import RowIndex
@@ -138,10 +138,13 @@ class Members:
     def judge_pace(self) -> None:
         """Find the usual size and speed, from a sample."""
         sizes, total = list[Ranked](), 0.0
+        reserve(sizes, _PACE_SAMPLES)
         for place in range(0, len(self.moving), len(self.moving) // _PACE_SAMPLES + 1):
             sizes.append(Ranked(self.reaches[self.moving[place]], self.moving[place]))
-        sort_ranked(sizes)
-        self._usual_size = sizes[(len(sizes) - 1) // 2].rank if len(sizes) > 0 else 0.0
+        smaller, self._usual_size = (len(sizes) + 1) // 2, 0.0
+        select_ranked(sizes, 0, len(sizes), smaller)
+        for place in range(smaller):
+            self._usual_size = max(self._usual_size, sizes[place].rank)
         for entry in sizes:
             total += self._drift_of(entry.item, max(entry.rank, self._usual_size)).speed
         self._usual_speed = total / float(max(len(sizes), 1))

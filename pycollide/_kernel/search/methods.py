@@ -23,6 +23,8 @@ MOST_LAYERS = 10
 
 # Past this many candidates for each box and pair, the BVH is cheaper than the grid.
 _GRID_PATIENCE = 32.0
+# Up to this many, testing every pair costs less than building the grid.
+_FEW_BOXES = 64
 
 
 def search_boxes(boxes: list[Box], method: int, pairs: list[Pair]) -> None:
@@ -30,7 +32,9 @@ def search_boxes(boxes: list[Box], method: int, pairs: list[Pair]) -> None:
     start = len(pairs)
     if len(boxes) < 2:
         return
-    if method <= _GRID:
+    if method == AUTO and len(boxes) <= _FEW_BOXES:
+        brute_force_pairs(boxes, pairs)
+    elif method <= _GRID:
         if not uniform_grid_pairs(boxes, pairs, _GRID_PATIENCE if method == AUTO else inf):
             del pairs[start:]
             bvh_pairs(boxes, pairs)

@@ -88,13 +88,15 @@ class BoxTree:
         if self.leaves > 0 and boxes_touch(box, self.nodes[-1].box):
             self._touching_below(self.root(), box, leaves)
 
-    def touches_below(self, node: int, box: Box) -> bool:
-        """Whether any leaf under an inner node touches the box."""
+    def leaf_below(self, node: int, box: Box) -> int:
+        """Any leaf under an inner node that touches the box, or -1."""
         met = self.children_touching(node, box)
         for place in range(met.number):
-            if child_at(met, place) < self.leaves or self.touches_below(child_at(met, place), box):
-                return True
-        return False
+            child = child_at(met, place)
+            leaf = child if child < self.leaves else self.leaf_below(child, box)
+            if leaf >= 0:
+                return leaf
+        return -1
 
     def children_touching(self, node: int, box: Box) -> Children:
         met = Children(self.nodes[node].first, 0, 0)

@@ -141,12 +141,16 @@ class Forms:
         return place_piece(self._pool, self.of[row].piece, posed(IN_PLACE, pose))
 
     def touch_corners(self, row: int) -> float:
-        """Reads both ends of the row's pooled corners, to have them in the cache."""
+        """Reads every cache line of the row's pooled corners, with no branch on their number."""
         piece = self.of[row].piece
         if len(self._pool) == 0:
             return 0.0
         first = max(piece.first, 0)
-        return self._pool[first].point.x + self._pool[first + max(piece.corners - 1, 0)].normal.y
+        last = first + max(piece.corners - 1, 0)
+        total = self._pool[last].normal.y
+        for corner in range(0, _MOST_POOLED, 2):
+            total += self._pool[min(first + corner, last)].point.x
+        return total
 
     def _placed_first(self, row: int, pose: Pose) -> Piece:
         traits = self._traits[row]

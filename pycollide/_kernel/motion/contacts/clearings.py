@@ -6,8 +6,16 @@ A tile map's bounds hold every body in the level, but most of them are near no t
 from typing import NamedTuple
 
 from pycollide._kernel.dialect import Int64, resize
-from pycollide._kernel.geometry.lookup import may_have_part_in
-from pycollide._kernel.geometry.plane.boxes import NOWHERE, Box, encloses, grown, longer_side
+from pycollide._kernel.geometry.lookup import obstacle_in
+from pycollide._kernel.geometry.plane.boxes import (
+    NOWHERE,
+    Box,
+    boxes_touch,
+    encloses,
+    grown,
+    is_nowhere,
+    longer_side,
+)
 from pycollide._kernel.geometry.plane.tolerances import LEEWAY
 from pycollide._kernel.motion.bodies.table import BodyTable
 from pycollide._kernel.motion.bodies.traits import STATIC
@@ -21,14 +29,15 @@ class _Clearing(NamedTuple):
 
 _WALLS_A_BODY = 4
 _WIDEST_CLEARING = 2.0  # on every side, in the sizes of the box asked about
-_CLEARING_TRIES = 2
+_CLEARING_TRIES = 3
+_SHARE_OF_GAP = 0.9
 
 
 class Clearings:
     """Owns the latest clearing of each pair of a body and a wall. Two pairs may share a slot."""
 
     table: BodyTable
-    _slots: list[_Clearing]
+    _slots: list[_Clearing]  # a power of two of them
 
     def __init__(self, table: BodyTable) -> None:
         self.table, self._slots = table, list[_Clearing]()
@@ -38,21 +47,44 @@ class Clearings:
         table = self.table
         if table.forms.of[wall].kind != STATIC or table.forms.of[wall].is_convex:
             return False
-        if len(self._slots) <= _WALLS_A_BODY * len(table.members.moving):
-            resize(self._slots, 2 * _WALLS_A_BODY * len(table.members.moving) + 1, _Clearing(-1, 0, NOWHERE))
-        slot, changed_at = (_WALLS_A_BODY * row + wall) % len(self._slots), table.places[wall].changed_at
+        while len(self._slots) <= _WALLS_A_BODY * len(table.members.moving):
+            resize(self._slots, max(2 * len(self._slots), 1), _Clearing(-1, 0, NOWHERE))
+        slot = (_WALLS_A_BODY * row + wall) & (len(self._slots) - 1)
         box = grown(box, LEEWAY * max(table.places[row].tolerance, table.places[wall].tolerance))
         known = self._slots[slot]
-        if known.wall == wall and known.changed_at == changed_at and encloses(known.box, box):
+        if (
+            known.wall == wall
+            and known.changed_at == table.places[wall].changed_at
+            and encloses(known.box, box)
+        ):
             return True
-        geometry, by = table.traits[wall].geometry, table.placement_at(wall)
-        if may_have_part_in(geometry, by, box):
+        return self._finds_clearing(slot, wall, box)
+
+    def _finds_clearing(self, slot: int, wall: int, box: Box) -> bool:
+        geometry, by = self.table.traits[wall].geometry, self.table.placement_at(wall)
+        if not is_nowhere(obstacle_in(geometry, by, box)):
             return False
-        found, margin = box, _WIDEST_CLEARING * longer_side(box)
+        found, wide = box, grown(box, _WIDEST_CLEARING * longer_side(box))
         for _ in range(_CLEARING_TRIES):
-            if not may_have_part_in(geometry, by, grown(box, margin)):
-                found = grown(box, margin)
+            obstacle = obstacle_in(geometry, by, wide)
+            if is_nowhere(obstacle):
+                found = wide
                 break
-            margin /= 4.0
-        self._slots[slot] = _Clearing(wall, changed_at, found)
+            wide = _cut_short_of(obstacle, wide, box)
+        self._slots[slot] = _Clearing(wall, self.table.places[wall].changed_at, found)
         return True
+
+
+def _cut_short_of(obstacle: Box, wide: Box, box: Box) -> Box:
+    """A smaller guess at a clearing round `box`."""
+    left, right = box.left - obstacle.right, obstacle.left - box.right
+    above, below = box.top - obstacle.bottom, obstacle.top - box.bottom
+    gap = max(left, right, above, below)
+    if not (gap > 0.0 and boxes_touch(wide, obstacle)):  # as in a turned wall, whose boxes are loose
+        return grown(box, min(box.left - wide.left, box.top - wide.top) / 4.0)
+    return Box(
+        box.left - _SHARE_OF_GAP * gap if left == gap else wide.left,
+        box.top - _SHARE_OF_GAP * gap if above == gap else wide.top,
+        box.right + _SHARE_OF_GAP * gap if right == gap else wide.right,
+        box.bottom + _SHARE_OF_GAP * gap if below == gap else wide.bottom,
+    )

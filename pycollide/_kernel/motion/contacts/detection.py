@@ -40,7 +40,7 @@ class _Kept(NamedTuple):
 NOT_TOUCHING = Summary(-1.0, Vec(0.0, 1.0), OF_PIECES)
 
 _CROWDED = 2  # near pairs a moving body
-_FETCHED = 32
+_FETCHED = 128
 _ROWS_IN_CACHE = 2048
 
 
@@ -59,11 +59,13 @@ class Detector:
     _kept_corners: int
     _keeps_all: bool
     _stamp: Int64
+    _close: list[Pair]  # those of a fetched batch whose bounding circles touch
     _fetched: float  # of no use but that the compiler must keep the reads
 
     def __init__(self, table: BodyTable) -> None:
         self.table, self.near, self._stamp = table, list[Pair](), 0
         self.clearings, self._kept, self._pieces = Clearings(table), list[_Kept](), list[Piece]()
+        self._close = list[Pair]()
 
     def begin_pass(self) -> None:
         resize(self._kept, self.table.rows(), _Kept(0, -1))
@@ -79,20 +81,26 @@ class Detector:
         It reads a batch of them with no branch between, so their cache misses overlap.
         """
         if index % _FETCHED == 0 and len(self._kept) > _ROWS_IN_CACHE:
-            total, table = 0.0, self.table
-            for pair_index in range(index, min(index + _FETCHED, len(self.near))):
-                row = self.near[pair_index].b
-                total += table.places[row].centre.x + float(
-                    table.places[row].changed_at + table.members.ids[row]
-                )
-                total += (
-                    float(table.forms.of[row].kind + table.forms.of[row].piece.first)
-                    + table.states[row].position.x
-                    + table.states[row].angle
-                )
-            for pair_index in range(index, min(index + _FETCHED, len(self.near))):
-                total += table.forms.touch_corners(self.near[pair_index].b)
-            self._fetched = total
+            self._fetch(index, min(index + _FETCHED, len(self.near)))
+
+    def _fetch(self, first: int, end: int) -> None:
+        total, table, count = 0.0, self.table, 0
+        for index in range(first, end):
+            place = table.places[self.near[index].b]
+            total += place.centre.x + float(place.changed_at)
+        resize(self._close, _FETCHED, Pair(0, 0))
+        for index in range(first, end):
+            self._close[count] = self.near[index]
+            count += self.may_be_within(self.near[index], 0.0)
+        for index in range(count):
+            row = self._close[index].b
+            form, state = table.forms.of[row], table.states[row]
+            total += float(form.is_disc + form.piece.first + table.members.ids[row])
+            total += state.position.x + state.angle
+        for index in range(count):
+            pair = self._close[index]
+            total += table.forms.touch_corners(pair.a) + table.forms.touch_corners(pair.b)
+        self._fetched = total
 
     def pieces_of(self, pair: Pair) -> Pieces:
         """For two convex bodies. They last until the next call."""

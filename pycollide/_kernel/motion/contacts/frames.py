@@ -45,15 +45,19 @@ class Row(NamedTuple):
     source: int
 
 
+# Most frames have every body in their lineup, and share these.
+_NO_TICKETS = list[Ticket]()
+_NO_TRAITS = list[Traits]()
+
+
 class Frame:
     """Owns rows sorted by their ids, and each of their bodies as it was."""
 
     couples: list[Couple]
     rows: list[Row]
     lineup: Lineup
-    seats: list[
-        int
-    ]  # each body's row in the lineup, or else the complement of its place in the two lists below
+    # Each body's row in the lineup, or else the complement of its place in the two lists below.
+    seats: list[int]
     tickets: list[Ticket]
     traits: list[Traits]
     stances: list[Stance]
@@ -67,7 +71,7 @@ class Frame:
             list[bool](),
             list[int](),
         )
-        self.tickets, self.traits, self.stances = list[Ticket](), list[Traits](), list[Stance]()
+        self.tickets, self.traits, self.stances = _NO_TICKETS, _NO_TRAITS, list[Stance]()
         self.lineup, self.seats = NO_LINEUP, list[int]()
 
     def make_room(self, rows: int, bodies: int) -> None:
@@ -98,6 +102,8 @@ class Frame:
         )
 
     def add_body(self, ticket: Ticket, traits: Traits, stance: Stance) -> int:
+        if self.tickets is _NO_TICKETS:
+            self.tickets, self.traits = list[Ticket](), list[Traits]()
         self.tickets.append(ticket)
         self.traits.append(traits)
         return self.seat_body(-len(self.tickets), stance)

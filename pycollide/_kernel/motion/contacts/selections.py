@@ -131,6 +131,8 @@ class Selection:
 
     @exported
     def began(self) -> "Selection":
+        if self.size() == 0:
+            return self
         chosen = Selection(self.frame, self.before, False)
         for index in range(self.size() if len(self.frame.began) > 0 else 0):
             if self.frame.began[self.pick(index).row]:
@@ -148,6 +150,8 @@ class Selection:
 
     @exported
     def between(self, a: Choice, b: Choice) -> "Selection":
+        if self.size() == 0:
+            return self
         chosen = Selection(self.frame, self.before, False)
         for index in range(self.size()):
             pick = self.pick(index)

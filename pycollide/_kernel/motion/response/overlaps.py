@@ -21,7 +21,7 @@ class Overlaps:
     linker: Linker
     near_walls: NearWalls
     detector: Detector
-    _has_any: bool
+    has_any: bool
     _is_pushed: list[bool]  # for each actor
     _is_buried: list[bool]
     _is_on_static: list[bool]  # being pushed out of one, which comes before a moving wall
@@ -33,7 +33,7 @@ class Overlaps:
         self._is_pushed, self._is_buried, self._is_on_static = list[bool](), list[bool](), list[bool]()
 
     def clear(self) -> None:
-        self._has_any = False
+        self.has_any = False
         self._is_pushed.clear()
         resize(self._is_pushed, len(self.stage.actors), False)
 
@@ -41,11 +41,9 @@ class Overlaps:
         """Two actors that block each other and are too deep."""
         self._is_pushed[a] = True
         self._is_pushed[b] = True
-        self._has_any = True
+        self.has_any = True
 
     def push_apart(self, were_swept: bool) -> None:
-        if not self._has_any:
-            return
         stage, bodies = self.stage, self.stage.solver.bodies
         self._is_buried.clear()
         resize(self._is_buried, len(stage.actors), False)

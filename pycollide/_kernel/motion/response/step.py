@@ -60,7 +60,7 @@ class Stepper:
         self.linker.memory, self.impacts.sweeps_fast = world.memory, sweeps_fast
         self.stage.cast(world.memory, dt)
         try:
-            self._advance(frame)
+            narrow_began = self._advance(frame, started)
             self.loads.fill(self.linker, loaded, loads)
             count_events(table, world.touching, frame, EVERYWHERE)
         except BaseException:
@@ -73,11 +73,12 @@ class Stepper:
         table.refresh()
         world.stepped_at = table.clock
         world.touching, world.contacts = frame, len(frame.rows)
-        world.response_seconds = seconds() - started - world.broad_seconds - world.narrow_seconds
+        world.narrow_seconds = seconds() - narrow_began
         return chosen
 
-    def _advance(self, frame: Frame) -> None:
-        world, stage, members, started = self.world, self.stage, self.world.table.members, seconds()
+    def _advance(self, frame: Frame, started: float) -> float:
+        """Returns the clock from which the rest of the step counts as its narrow phase."""
+        world, stage, members = self.world, self.stage, self.world.table.members
         self.report.clear()
         self.loads.clear()
         for slot in range(1, len(stage.actors)):
@@ -89,13 +90,17 @@ class Stepper:
         self._solve_standing()
         self.impacts.run(world.detector.near, self._linked, self._gaps)
         self._arrive()
-        started = seconds()
+        narrow_began = seconds()
         self._report(frame)
-        world.narrow_seconds = seconds() - started
-        self.overlaps.push_apart(self.impacts.sweeps_fast)
+        if self.overlaps.has_any:
+            reported = seconds()
+            self.overlaps.push_apart(self.impacts.sweeps_fast)
+            narrow_began += seconds() - reported
+        world.response_seconds = narrow_began - started - world.broad_seconds
         for slot in range(1, len(stage.actors)):
             if self._end_margin(slot) > 0.0:
                 world.table.moved(stage.actors[slot].row)
+        return narrow_began
 
     def _drop_distant_walls(self) -> None:
         """Drop the near pairs of a body and a wall that has no piece as near as the solver may look."""
