@@ -146,6 +146,35 @@ def test_pyodide_knows_that_numpy_is_loaded(quiet):
     assert run_python(quiet, f"{code}; importlib.metadata.version('numpy')") == pins.NUMPY.version
 
 
+def test_the_collector_that_rests_during_the_start_works_for_the_app(quiet):
+    code = """
+        import weakref
+        class Ring: pass
+        ring = Ring()
+        ring.next, seen = ring, weakref.ref(ring)
+        del ring
+        kept = [[] for _ in range(100_000)]
+        seen() is None
+    """
+    assert run_python(quiet, code)
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="bytecode is made under Node")
+def test_pyscripts_own_modules_come_compiled(quiet):
+    code = """
+        import importlib.util, pathlib, sys
+        specs = [getattr(each, "__spec__", None) for name, each in sys.modules.items() if "pyscript" in name]
+        paths = [pathlib.Path(spec.origin) for spec in specs if spec and spec.has_location]
+        [
+            pathlib.Path(importlib.util.cache_from_source(path)).read_bytes()[8:16]
+            == importlib.util.source_hash(path.read_bytes())
+            for path in paths
+        ]
+    """
+    matches = run_python(quiet, code)
+    assert len(matches) > 5 and all(matches)
+
+
 def test_a_traceback_shows_the_librarys_lines(quiet):
     with pytest.raises(RuntimeError, match=r'pycollide/\S+", line \d+, in \w+\n +raise ValueError'):
         run_python(quiet, "pc.Circle(0, 0, -1)")

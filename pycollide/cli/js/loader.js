@@ -98,10 +98,12 @@
   function addProgram(config, onRunning) {
     const python = Object.assign(document.createElement("script"), { type: "py" });
     python.textContent = `
-import js, traceback
+import gc, js, traceback
 try:
     js.pycollideLoader.running()
     from pycollide.browser.start import run_app
+    gc.freeze()  # the libraries stay for good, so no collection need look at them
+    gc.enable()
     js.pycollideLoader.finish(await run_app(js.pycollideLoader.main))
 except Exception:
     js.pycollideLoader.fail(traceback.format_exc())

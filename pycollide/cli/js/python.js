@@ -65,6 +65,7 @@ async function withModule(module, start) {
 
 // With `bare`, Python has its standard library and nothing else.
 export async function loadPyodide({ bare = false, packages = [], ...options } = {}) {
+  const isForLoader = Boolean(started);
   if (!started) startDownloads(await manifest(), undefined, bare ? ["python"] : undefined).catch(() => {});
   const { site, python, libraries, more } = started;
   started = undefined; // the file system takes the bytes over
@@ -88,6 +89,8 @@ export async function loadPyodide({ bare = false, packages = [], ...options } = 
           install = installer(settings);
           install(standard);
         };
+        // Starting makes many objects and little garbage. The loader turns the collector on again.
+        if (isForLoader) settings.postRun = [() => settings._PyGC_Disable()];
         return createModule(settings);
       },
     }),

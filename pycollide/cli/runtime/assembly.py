@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from pycollide.cli.archives import Files, pack, unpack
 from pycollide.cli.runtime.bytecode import cached_name
+from pycollide.cli.runtime.layers import pyscript_bytecode
 from pycollide.cli.runtime.packs import Pack, make_pack
 from pycollide.cli.runtime.plan import Plan
 from pycollide.cli.runtime.scripts import interpreter_pack, lock, script_files
@@ -32,7 +33,7 @@ def runtime_files(
     )
     stages = {
         "python": [interpreter_pack(), standard],
-        "libraries": [*libraries, make_pack("app", _HOME, code | compiled)],
+        "libraries": [*libraries, make_pack("app", _HOME, code | compiled | pyscript_bytecode())],
         "more": plan.named_by(installed | code, _TO_UNPACK_ARCHIVES if has_archives else ()),
     }
     manifest = {
