@@ -19,7 +19,6 @@ from pycollide._kernel.geometry.plane.vectors import (
     minus,
     scaled,
 )
-from pycollide._kernel.motion.response.waves import Waves
 
 
 class Inertial(NamedTuple):
@@ -65,7 +64,6 @@ class _Progress(NamedTuple):
 
     change: Impulses
     heading: Impulses
-    effect: float  # the sum of the squared speeds that the change gave
 
 
 NO_IMPULSES = Impulses(0.0, 0.0, 0.0)
@@ -82,7 +80,6 @@ _FEWEST_PASSES = 12
 _MOST_PASSES = 120
 _ISLAND_WORK = 12000
 _WALL_PASSES = 4
-_LARGE_ISLAND = 32
 
 
 def lever_of(a: Inertial, b: Inertial, arm_a: Vec, arm_b: Vec, direction: Vec) -> Lever:
@@ -127,13 +124,11 @@ class Solver:
     islands: list[int]  # where each ends in the order
     _leaders: list[int]
     _progress: list[_Progress]
-    _turns: list[int]  # the constraints in the order that they are solved
-    _waves: Waves
 
     def __init__(self) -> None:
         self.bodies, self.constraints, self.tiers = list[Inertial](), list[Constraint](), list[int]()
         self.order, self.islands, self._leaders = list[Ranked](), list[int](), list[int]()
-        self._progress, self._turns, self._waves = list[_Progress](), list[int](), Waves()
+        self._progress = list[_Progress]()
 
     def clear(self) -> None:
         self.constraints.clear()
@@ -177,28 +172,10 @@ class Solver:
             island = 0 if is_one_island else leader_of(self._leaders, self.constraints[index].a)
             self.order.append(Ranked(4.0 * float(island) + float(self.tiers[index]), index))
         sort_spread(self.order)
-        self._turns.clear()
         for place in range(1, count + 1):
             if place == count or self._island_at(place) != self._island_at(place - 1):
-                self._take_turns(len(self._turns), place)
                 self.islands.append(place)
-        resize(self._progress, count, _Progress(NO_IMPULSES, NO_IMPULSES, 0.0))
-
-    def _take_turns(self, first: int, end: int) -> None:
-        if end - first < _LARGE_ISLAND:
-            for place in range(first, end):
-                self._turns.append(self.order[place].item)
-            return
-        self._waves.start(len(self.bodies))
-        for place in range(first, end):
-            index = self.order[place].item
-            a, b, has_second = (
-                self.constraints[index].a,
-                self.constraints[index].b,
-                self.constraints[index].second.mass > 0.0,
-            )
-            self._waves.add(index, a, b if self.bodies[b].inverse_mass > 0.0 else a, has_second)
-        self._waves.append_order(self._turns)
+        resize(self._progress, count, _Progress(NO_IMPULSES, NO_IMPULSES))
 
     def _island_at(self, place: int) -> float:
         return self.order[place].rank - float(self.tiers[self.order[place].item])
@@ -247,8 +224,8 @@ class Solver:
         )
         return turn_a * constraint.grip.on_a + turn_b * constraint.grip.on_b
 
-    def _relax(self, index: int) -> None:
-        """Give one constraint what it lacks."""
+    def _relax(self, index: int) -> float:
+        """Give one constraint what it lacks. Returns the sum of the squared speeds that the change gave."""
         constraint, speeds = self.constraints[index], self.parting_speeds(index)
         held, targets = constraint.impulses, constraint.targets
         normal = normal_impulses(
@@ -274,9 +251,8 @@ class Solver:
             (abs(change.first) + abs(change.second)) * constraint.first.yielding,
             change.grip * constraint.grip.yielding,
         )
-        self._progress[index] = self._progress[index]._replace(
-            change=change, effect=along * along + aside * aside
-        )
+        self._progress[index] = self._progress[index]._replace(change=change)
+        return along * along + aside * aside
 
     def _press_on(self, index: int, share: float) -> None:
         progress, held = self._progress[index], self.constraints[index].impulses
@@ -297,15 +273,13 @@ class Solver:
         for number in range(passes):
             change = 0.0
             for place in range(first, end):
-                self._relax(self._turns[place])
-            for place in range(first, end):
-                change += self._progress[self.order[place].item].effect
+                change += self._relax(self.order[place].item)
             enough = max(enough, _CONVERGED * _CONVERGED * change) if number == 0 else enough
             if not change > enough:
                 return
             if change < last and number < passes - 2:
                 for place in range(first, end):
-                    self._press_on(self._turns[place], change / last)
+                    self._press_on(self.order[place].item, change / last)
             else:
                 for place in range(first, end):
                     index = self.order[place].item
