@@ -65,7 +65,10 @@ def test_bounce_keeps_its_energy_with_a_shape_dragged_in(ui):
     expect(ui.fact("Wall bounces")).to_have_text(SOME)
     expect(ui.fact("Energy since your last edit")).to_have_text("100.0%")
     ui.drag_from_palette("Rect", (380, 300))
-    ui.play_for(60)
+    for _ in range(20):  # when a ball first hits it depends on the frame in which it was dropped
+        ui.play_for(60)
+        if any(ui.body("rect").velocity):
+            break
     assert any(ui.body("rect").velocity)
     expect(ui.fact("Energy since your last edit")).to_have_text("100.0%")
 
