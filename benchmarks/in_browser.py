@@ -182,6 +182,8 @@ async def game(run: Run, frames: int, warm_up: int) -> Samples:
         if not (engine.hits and engine.grounded):
             raise Disagreement(f"in {name}, the character never stood or no body was hit")
         run.notes.append(f"{name}: {engine.hits:,} hits, {engine.grounded:,} frames on a floor")
+    if not run.profile and not 1 / 1.5 < room.hits / twin.hits < 1.5:
+        raise Disagreement(f"the rooms are not equally busy: {room.hits:,} hits against {twin.hits:,}")
     js.peers.close(twin)
     return samples
 

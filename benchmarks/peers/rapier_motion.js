@@ -62,7 +62,8 @@ export class RapierGame {
     controller.computeColliderMovement(this.figure, { x: pace * dt, y: this.fall * dt }, QueryFilterFlags.ONLY_FIXED);
     const from = hero.translation();
     const move = controller.computedMovement();
-    hero.setNextKinematicTranslation({ x: from.x + move.x, y: from.y + move.y });
+    // Placed, as move_and_slide places it. With a velocity it would bat the bodies ever faster.
+    hero.setTranslation({ x: from.x + move.x, y: from.y + move.y }, false);
     if (controller.computedGrounded()) {
       this.grounded++;
       this.fall = Math.abs(move.x) < Math.abs(pace * dt) / 2 ? -jump : 0;
