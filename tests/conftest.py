@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.browser import CHROMIUM_FLAGS, PATIENCE_MS, Watch, chromium_path
+from tests.support.browser import CHROMIUM_FLAGS, HEAP_PROFILER, PATIENCE_MS, Watch, chromium_path
 
 _watches = []
 
@@ -34,7 +34,9 @@ def browser():
 
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path(), args=CHROMIUM_FLAGS)
+        yield playwright.chromium.launch(
+            executable_path=chromium_path(), args=[*CHROMIUM_FLAGS, HEAP_PROFILER]
+        )
 
 
 @contextlib.contextmanager

@@ -50,6 +50,8 @@ def show_error(error: BaseException) -> None:
     text = "".join(traceback.format_exception(type(error), error, trace)).rstrip()
     for folder in (os.getcwd(), Path(__file__).parents[2]):
         text = text.replace(f'File "{folder}/', 'File "')
+    if "stack switching not supported" in str(error):
+        text += "\nA page cannot block. Write `await main()` in place of `asyncio.run(main())` or `run_sync`."
     js.console.error(text)
     _show("pycollide-error", "alert", "#7f1d1d", text)
 

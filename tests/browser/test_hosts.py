@@ -18,6 +18,7 @@ from tests.browser import test_firefox
 from tests.browser.conftest import LEVEL, TILESET
 from tests.support.browser import (
     CHROMIUM_FLAGS,
+    HEAP_PROFILER,
     PATIENCE_MS,
     Watch,
     boot,
@@ -40,6 +41,8 @@ plugins = ["!error"]
 "./runtime/pycollide.zip" = "./*"
 "./runtime/app.zip" = "./*"
 """
+
+CAN_SWITCH_STACKS = "'Suspending' in WebAssembly"
 
 CROWD = """
 import js, numpy as np, pycollide as pc
@@ -76,7 +79,7 @@ def test_the_zip_runs_with_its_worker_in_a_frame_with_no_type_for_mjs_and_site_d
         plain_file_server(tmp_path / "host", mjs_type="application/octet-stream") as host,
         plain_file_server(tmp_path / "shop") as shop,
         browser.browser_type.launch_persistent_context(
-            tmp_path / "profile", executable_path=chromium_path(), args=CHROMIUM_FLAGS
+            tmp_path / "profile", executable_path=chromium_path(), args=[*CHROMIUM_FLAGS, HEAP_PROFILER]
         ) as context,
     ):
         frame = f'<link rel="icon" href="data:,"><iframe src="{host}html/1/index.html?v=1"></iframe>'
@@ -89,6 +92,12 @@ def test_the_zip_runs_with_its_worker_in_a_frame_with_no_type_for_mjs_and_site_d
         assert game.evaluate("(async () => localStorage)().catch(error => error.name)") == "SecurityError"
         game.wait_for_function("window.done")
         assert run_python(game, "worker.status") != "failed"
+        [worker] = watch.page.workers
+        assert [each.evaluate(CAN_SWITCH_STACKS) for each in (watch.page, game, worker)] == [
+            True,
+            False,
+            False,
+        ]
         watch.check()
 
 
@@ -235,3 +244,4 @@ def test_the_released_settings_still_work_in_an_app_with_its_own(page, tmp_path,
     with plain_file_server(build(tmp_path, files), wasm_type="application/wasm") as url:
         page.goto(url)
         assert page.wait_for_function("window.answer").json_value() == 42
+        assert not page.evaluate(CAN_SWITCH_STACKS)

@@ -48,6 +48,11 @@ def test_progress_shows_then_errors_name_file_and_line_and_a_reload_shows_the_fi
     run_python(page, "from pycollide.browser.start import run_main; await run_main('typo.py')")
     expect(page.get_by_role("alert")).to_contain_text('File "typo.py", line 2')
 
+    expect_errors(page, "stack switching")
+    run_python(page, "open('blocks.py', 'w').write('import asyncio; asyncio.run(asyncio.sleep(0))')")
+    run_python(page, "from pycollide.browser.start import run_main; await run_main('blocks.py')")
+    expect(page.get_by_role("alert")).to_contain_text("Write `await main()`")
+
     write_files(tmp_path, {"rules.py": "def share(n):\n    return 42"})
     assert run_python(boot(page, url), "answer") == 42
     assert page.locator("#pycollide-loader, #pycollide-error").count() == 0

@@ -141,7 +141,9 @@ def test_the_wheel_works_in_a_plain_pyscript_page(wheel, tmp_path, new_page):
     [documented] = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
     [name] = tomllib.loads(documented)["files"]
     settings = f'interpreter = "./pyodide/pyodide.mjs"\npackages_cache = "passthrough"\n{documented}'
-    write_files(tmp_path, stock_files() | {"index.html": OTHER_PAGE, "settings.toml": settings})
+    [first_script] = re.findall(r"```html\n(.*?)```", manual, re.DOTALL)
+    html = OTHER_PAGE.replace("<script", first_script + "<script", 1)
+    write_files(tmp_path, stock_files() | {"index.html": html, "settings.toml": settings})
     shutil.copy(wheel, tmp_path / name)
     with plain_file_server(tmp_path, wasm_type="application/wasm") as url:
         page = new_page(device_scale_factor=2)

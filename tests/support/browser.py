@@ -15,9 +15,12 @@ CHROMIUM_FLAGS = [
     "--disable-gpu",
     "--disable-quic",
     "--disable-sync",
-    # Turns off the heap profiler that a few launches get at random, which crashes pages that run Pyodide.
-    "--enable-benchmarking",
 ]
+# A share of launches get the heap profiler, which crashes a page that switches stacks. The tests always do.
+HEAP_PROFILER = (
+    "--enable-features=HeapProfilerReporting:stable-probability/1.0/nonstable-probability/1.0"
+    "/renderer-prob-pct/100/renderer-sampling-rate-bytes/100000"
+)
 
 
 def chromium_path() -> str | None:

@@ -1,6 +1,10 @@
 // The worker: starts Pyodide with the page's own kernel, then answers one job at a time.
 let answer;
 
+// Pyodide would switch stacks, which crashes Chromium's heap profiler and the whole tab with it.
+delete WebAssembly.Suspending;
+delete WebAssembly.promising;
+
 async function start({ python, files }) {
   const { loadPyodide } = await import(python);
   const pyodide = await loadPyodide({ indexURL: new URL(".", python).href, bare: true, stdout() {} });

@@ -6,6 +6,10 @@
   const runtime = new URL(".", document.currentScript.src);
   const state = document.documentElement.dataset;
 
+  // As in python.js, for an app that brings its own Pyodide.
+  delete WebAssembly.Suspending;
+  delete WebAssembly.promising;
+
   const panel = document.createElement("div");
   panel.id = "pycollide-loader";
   panel.innerHTML = `

@@ -4,6 +4,11 @@ import { loadPyodide as loadStock } from "./pyodide.js";
 
 export { version } from "./pyodide.js";
 
+// Pyodide runs async code on a second stack where the browser can switch stacks. Chromium's heap profiler, which
+// a share of launches get, crashes the tab when it walks that stack. Pyodide has no option to do without.
+delete WebAssembly.Suspending;
+delete WebAssembly.promising;
+
 const indexURL = new URL("pyodide/", runtime).href;
 let started;
 
