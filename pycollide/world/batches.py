@@ -11,6 +11,7 @@ from pycollide._numbers import Flags, Floats
 from pycollide.shapes import Shape
 from pycollide.world.body import Body, body_of
 from pycollide.world.columns import Column, Ids, frozen, picked_places
+from pycollide.world.copies import Reference, reference_to, resolved, when_restored
 from pycollide.world.many import many_points, many_values
 
 
@@ -22,6 +23,25 @@ class Bodies:
     def __init__(self, simulation: Simulation, batch: Batch) -> None:
         self._simulation, self._batch, self._count = simulation, batch, len(batch)
         self._ids: Ids | None = None
+
+    def __copy__(self) -> "Bodies":
+        return self
+
+    def __getstate__(self) -> tuple[Any, list[Reference]]:
+        simulation = self._simulation
+        references = [reference_to(simulation.table, handle) for handle in self._batch.all_handles()]
+        return simulation.owner(simulation), references
+
+    def __setstate__(self, state: tuple[Any, list[Reference]]) -> None:
+        world, references = state
+
+        def join(simulation: Simulation) -> None:
+            batch = Batch(simulation.table)
+            for reference in references:
+                batch.take(resolved(world, reference))
+            Bodies.__init__(self, simulation, batch)
+
+        when_restored(world, join)
 
     def _is_column(self, values: Any, *width: int) -> bool:
         """Whether the kernel can read them as they are. It checks their range itself."""
@@ -50,6 +70,10 @@ class Bodies:
 
     def _shape_keys(self) -> Floats:
         return np.frombuffer(self._batch.shape_keys())
+
+    def _poses_at(self, fraction: float) -> Floats:
+        """(n, 3): each member's `pose_at`, as x, y and angle."""
+        return np.frombuffer(self._batch.blended(fraction)).reshape(-1, 3)
 
     @property
     def ids(self) -> Ids:
@@ -139,7 +163,7 @@ class Bodies:
         return self._count
 
     def __iter__(self) -> Iterator[Body]:
-        return (body_of(self._simulation, ticket) for ticket in self._batch.all_tickets())
+        return (body_of(self._simulation, handle) for handle in self._batch.all_handles())
 
     @overload
     def __getitem__(self, key: int | np.integer[Any]) -> Body: ...
@@ -147,7 +171,7 @@ class Bodies:
     def __getitem__(self, key: slice | list[int] | NDArray[Any]) -> "Bodies": ...
     def __getitem__(self, key: Any) -> "Body | Bodies":
         if type(key) is int and -self._count <= key < self._count:
-            return body_of(self._simulation, self._batch.ticket(key % self._count))
+            return body_of(self._simulation, self._batch.handle(key % self._count))
         places = picked_places(self._count, key, "bodies")
         return Bodies(self._simulation, self._batch.picked(places)) if places.ndim else self[int(places)]
 
@@ -174,5 +198,5 @@ def batch_of(simulation: Simulation, bodies: Any, name: str) -> Batch:
         if isinstance(item, Bodies):
             batch.take_all(item._batch)
         else:
-            batch.take(item._ticket)
+            batch.take(item._handle)
     return batch

@@ -7,10 +7,11 @@ from weakref import ref
 import numpy as np
 
 from pycollide import _kernel, _numbers
-from pycollide._kernel import Simulation, Ticket
+from pycollide._kernel import Handle, Simulation
 from pycollide._numbers import Box, Indices, PointLike, Vec, number
 from pycollide.shapes import Mask, Shape, TileMap
 from pycollide.shapes.base import checked_shape
+from pycollide.world.copies import Reference, reference_to, resolved, when_restored
 from pycollide.world.settings import CHECKS, Settings, traits_of
 from pycollide.world.touched_cells import cells_of_bounce
 
@@ -37,25 +38,25 @@ class _Setting(Generic[Read, Written]):
         if body is None:
             return self
         if self._read:
-            return self._read(body._table, body._ticket)
-        return getattr(body._ticket.traits.settings, self._name)
+            return self._read(body._table, body._handle)
+        return getattr(body._handle.traits.settings, self._name)
 
     def __set__(self, body: "Body", value: Written) -> None:
-        if body._ticket.row < 0:
+        if body._handle.row < 0:
             body._require_alive()
         checked = self._check(value, self._name)
         if not self._write:
             body._change(**{self._name: checked})
         elif type(checked) is tuple:
-            self._write(body._table, body._ticket, *checked)
+            self._write(body._table, body._handle, *checked)
         else:
-            self._write(body._table, body._ticket, checked)
+            self._write(body._table, body._handle, checked)
 
 
 class Body:
     """A shape in a world. Each argument of `World.add` is an attribute; all but `source` can be written."""
 
-    __slots__ = ("__weakref__", "_simulation", "_table", "_ticket")
+    __slots__ = ("__weakref__", "_handle", "_simulation", "_table")
 
     shape = _Setting[Shape, Shape]()
     position = _Setting[Vec, PointLike](_kernel.read_position, _kernel.write_position)
@@ -81,23 +82,33 @@ class Body:
     name = _Setting[str | None, str | None]()
     data = _Setting[Any, Any]()
 
-    def __init__(self, simulation: Simulation, ticket: Ticket) -> None:
-        self._simulation, self._table, self._ticket = simulation, simulation.table, ticket
-        ticket.handle = ref(self)
+    def __init__(self, simulation: Simulation, handle: Handle) -> None:
+        self._simulation, self._table, self._handle = simulation, simulation.table, handle
+        handle.body = ref(self)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __getstate__(self) -> tuple[Any, Reference]:
+        return self._simulation.owner(self._simulation), reference_to(self._table, self._handle)
+
+    def __setstate__(self, state: tuple[Any, Reference]) -> None:
+        world, reference = state
+        when_restored(world, lambda simulation: Body.__init__(self, simulation, resolved(world, reference)))
 
     @property
     def id(self) -> int:
-        return self._ticket.id
+        return self._handle.id
 
     @property
     def alive(self) -> bool:
         """False once removed. It can then be read, but not written."""
-        return self._ticket.row >= 0
+        return self._handle.row >= 0
 
     @property
     def source(self) -> Mapping[str, Any]:
         """Where in a level's file it came from. Read-only."""
-        settings: Settings = self._ticket.traits.settings
+        settings: Settings = self._handle.traits.settings
         return settings.source
 
     @property
@@ -109,22 +120,29 @@ class Body:
     def bounds(self) -> Box:
         return self.placed.bounds
 
+    def pose_at(self, fraction: float) -> tuple[Vec, float]:
+        """The position and angle a fraction of the way through its latest `step` or `move_and_slide`."""
+        pose: tuple[Vec, float] = _kernel.read_blended(
+            self._table, self._handle, number(fraction, "fraction")
+        )
+        return pose
+
     def apply_impulse(self, impulse: PointLike, point: PointLike | None = None) -> None:
         """Change a dynamic body's momentum at once. `point` is in world coordinates; None is the centroid."""
         self._require_kind("dynamic", "apply_impulse")
         x, y = _numbers.point(impulse, "impulse")
         at = (0.0, 0.0) if point is None else _numbers.point(point, "point")
-        self._simulation.apply_impulse(self._ticket, x, y, point is not None, *at)
+        self._simulation.apply_impulse(self._handle, x, y, point is not None, *at)
 
     def move_to(self, position: PointLike, angle: float | None = None) -> None:
         """Have a kinematic body get there during the next step, pushing and carrying, and then stay."""
         self._require_kind("kinematic", "move_to")
-        self._simulation.move_to(self._ticket, *self._checked_pose(position, angle))
+        self._simulation.move_to(self._handle, *self._checked_pose(position, angle))
 
     def teleport(self, position: PointLike, angle: float | None = None) -> None:
         """As writing `position` and `angle`, but it carries no rider."""
         self._require_alive()
-        self._simulation.teleport(self._ticket, *self._checked_pose(position, angle))
+        self._simulation.teleport(self._handle, *self._checked_pose(position, angle))
 
     def carve(self, shape: Shape) -> int:
         """Clear this Mask body's pixels whose centres are in a shape. Returns how many changed."""
@@ -148,7 +166,7 @@ class Body:
         figure = self._tile_map()._figure.at(*self.position, self.angle)
         other = shape.placed if isinstance(shape, Body) else checked_shape(shape, "shape")
         cells = TileMap._cells_of(figure, other._figure)
-        return cells if len(cells) else cells_of_bounce(self._simulation, self._ticket, other)
+        return cells if len(cells) else cells_of_bounce(self._simulation, self._handle, other)
 
     def _paint(self, shape: Shape, solid: bool) -> int:
         self._require_alive()
@@ -164,8 +182,8 @@ class Body:
         return *_numbers.point(position, "position"), self.angle if angle is None else number(angle, "angle")
 
     def _change(self, **changes: Any) -> None:
-        settings: Settings = self._ticket.traits.settings
-        _kernel.write_traits(self._table, self._ticket, traits_of(settings._replace(**changes)))
+        settings: Settings = self._handle.traits.settings
+        _kernel.write_traits(self._table, self._handle, traits_of(settings._replace(**changes)))
 
     def _tile_map(self) -> TileMap:
         shape = self.shape
@@ -174,7 +192,7 @@ class Body:
         return shape._canonical
 
     def _require_alive(self) -> None:
-        if self._ticket.row < 0:
+        if self._handle.row < 0:
             raise ValueError(f"{self!r} has been removed from its world, so it can only be read")
 
     def _require_kind(self, kind: str, method: str) -> None:
@@ -187,10 +205,10 @@ class Body:
         return f"<Body {self.id}{name}: {type(self.shape).__name__} at {self.position}>"
 
 
-def body_of(simulation: Simulation, ticket: Ticket) -> Body:
+def body_of(simulation: Simulation, handle: Handle) -> Body:
     """The same handle for as long as anything refers to it."""
-    handle = ticket.handle
-    return (handle and handle()) or Body(simulation, ticket)
+    known = handle.body
+    return (known and known()) or Body(simulation, handle)
 
 
 class Tiles:

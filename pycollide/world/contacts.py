@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from pycollide._kernel import Choice, Selection, Simulation
+from pycollide._kernel import QueryFilter, Selection, Simulation
 from pycollide._numbers import Floats, Indices, Vec
 from pycollide.world.batches import Bodies, batch_of
 from pycollide.world.body import Body, body_of
@@ -16,17 +16,17 @@ from pycollide.world.columns import Ids, picked_places
 from pycollide.world.touched_cells import cells_of_contact
 
 Side: TypeAlias = str | Body | Bodies | Iterable[str | Body | Bodies] | None
-_Sides: TypeAlias = tuple[tuple[Choice, Choice], ...] | None
+_Sides: TypeAlias = tuple[tuple[QueryFilter, QueryFilter], ...] | None
 
-ANY_BODY = Choice(None)
+ANY_BODY = QueryFilter(None)
 
 
 @lru_cache(maxsize=64)
-def _in_group(name: str) -> Choice:
-    return Choice((name,))
+def _in_group(name: str) -> QueryFilter:
+    return QueryFilter((name,))
 
 
-def _checked_side(simulation: Simulation, side: Any) -> Choice:
+def _checked_side(simulation: Simulation, side: Any) -> QueryFilter:
     if side is None:
         return ANY_BODY
     if type(side) is str:
@@ -38,7 +38,7 @@ def _checked_side(simulation: Simulation, side: Any) -> Choice:
             raise TypeError(
                 f"a side must be a group name, a body, a batch or a list of them, not {item!r:.60}"
             )
-    choice = Choice(frozenset(str(item) for item in items if isinstance(item, str)))
+    choice = QueryFilter(frozenset(str(item) for item in items if isinstance(item, str)))
     choice.take(batch_of(simulation, [item for item in items if not isinstance(item, str)], "a side"), False)
     return choice
 
@@ -53,11 +53,11 @@ class Contact:
 
     @property
     def a(self) -> Body:
-        return body_of(self._simulation, self._selection.ticket(self._index, False))
+        return body_of(self._simulation, self._selection.handle(self._index, False))
 
     @property
     def b(self) -> Body:
-        return body_of(self._simulation, self._selection.ticket(self._index, True))
+        return body_of(self._simulation, self._selection.handle(self._index, True))
 
     @property
     def depth(self) -> float:

@@ -15,6 +15,7 @@ from pycollide.shapes import Point, Rect, Shape, TileMap
 from pycollide.world.batches import Bodies, SomeBodies, batch_of, require_own
 from pycollide.world.body import Body, body_of
 from pycollide.world.contacts import ANY_BODY
+from pycollide.world.copies import Owner
 from pycollide.world.many import many_points, many_traits, many_values
 from pycollide.world.settings import (
     GroupNames,
@@ -40,7 +41,8 @@ class Population:
         self, *, broad_phase: str = "auto", gravity: PointLike = (0, 0), restitution_rule: str = "max"
     ) -> None:
         self._simulation = _kernel.Simulation(_VACANT)
-        self._table = self._simulation.table
+        self._table, self._simulation.owner = self._simulation.table, Owner(self)
+        self._removed: dict[int, _kernel.Handle] = {}  # by id, the removed bodies that came with a copy
         self.extras: dict[str, Any] = {}
         self._source: Mapping[str, Any] = NO_SOURCE
         self._tile_layers: dict[str, set[int]] = {}  # by source key, the ids that such tile maps have had
@@ -110,8 +112,8 @@ class Population:
         traits = traits_of(checked_settings(locals()))
         pose = *point(position, "position"), number(angle, "angle")
         motion = *point(velocity, "velocity"), number(spin, "spin")
-        ticket = _kernel.add_body(self._table, traits, *pose, *motion, flag(enabled, "enabled"))
-        body = Body(self._simulation, ticket)
+        handle = _kernel.add_body(self._table, traits, *pose, *motion, flag(enabled, "enabled"))
+        body = Body(self._simulation, handle)
         if source:
             self._note_tile_layers([body])
         return body
@@ -191,10 +193,10 @@ class Population:
             raise TypeError(
                 f"a body's id is a whole number, not {body_id!r:.60}; for a name use find(name=...)"
             )
-        ticket = _kernel.ticket_of(self._table, int(body_id)) if 0 <= body_id < self._table.next_id else None
-        if ticket is None:
+        handle = _kernel.handle_of(self._table, int(body_id)) if 0 <= body_id < self._table.next_id else None
+        if handle is None:
             raise KeyError(f"the world has no body with id {body_id}")
-        return body_of(self._simulation, ticket)
+        return body_of(self._simulation, handle)
 
     def find(self, *, name: str | None = None, group: GroupNames = None) -> list[Body]:
         """The bodies with that name and in that group, by id."""
@@ -213,28 +215,28 @@ class Population:
     def _note_tile_layers(self, bodies: Iterable[Body]) -> None:
         for body in bodies:
             if isinstance(body.shape, TileMap):
-                self._tile_layers.setdefault(body._ticket.traits.settings.source.key, set()).add(body.id)
+                self._tile_layers.setdefault(body._handle.traits.settings.source.key, set()).add(body.id)
 
     def _tile_layer(self, key: str) -> list[Body]:
         """The TileMap bodies with that source key. After a `restore` an id may be another body's."""
         ids = sorted(each for each in self._tile_layers.get(key, ()) if each < self._table.next_id)
-        tickets = filter(None, [_kernel.ticket_of(self._table, each) for each in ids])
+        handles = filter(None, [_kernel.handle_of(self._table, each) for each in ids])
         return [
-            body_of(self._simulation, ticket)
-            for ticket in tickets
-            if ticket.traits.settings.source.key == key and isinstance(ticket.traits.settings.shape, TileMap)
+            body_of(self._simulation, handle)
+            for handle in handles
+            if handle.traits.settings.source.key == key and isinstance(handle.traits.settings.shape, TileMap)
         ]
 
-    def _choice(self, groups: GroupNames, exclude: SomeBodies | None = None) -> _kernel.Choice:
+    def _choice(self, groups: GroupNames, exclude: SomeBodies | None = None) -> _kernel.QueryFilter:
         if exclude is None:
             return ANY_BODY if groups is None else group_choice(groups, "groups")
-        choice = _kernel.Choice(None if groups is None else group_names(groups, "groups"))
+        choice = _kernel.QueryFilter(None if groups is None else group_names(groups, "groups"))
         choice.take(batch_of(self._simulation, exclude, "exclude"), True)
         return choice
 
-    def _living(self, body: Body, name: str) -> _kernel.Ticket:
+    def _living(self, body: Body, name: str) -> _kernel.Handle:
         if not isinstance(body, Body):
             raise TypeError(f"{name} must be a Body, not {body!r:.60}")
         require_own(self._simulation, body, name)
         body._require_alive()
-        return body._ticket
+        return body._handle

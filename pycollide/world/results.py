@@ -23,7 +23,7 @@ class _WorldHit:
 
     @property
     def body(self) -> Body:
-        return body_of(self._simulation, self._found.ticket)
+        return body_of(self._simulation, self._found.handle)
 
     @property
     def point(self) -> Vec:
@@ -52,7 +52,7 @@ class _WorldHit:
         return None
 
     def _fields(self) -> tuple[object, ...]:
-        return self._found.ticket, self._found.when, self.point, self.normal
+        return self._found.handle, self._found.when, self.point, self.normal
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, _WorldHit) or other._measure != self._measure:

@@ -11,7 +11,7 @@ from pycollide.shapes import Shape
 from pycollide.world import scene_replay, settings
 from pycollide.world.body import Body, body_of
 from pycollide.world.population import Population
-from pycollide.world.scene_replay import checked_list, rows_of, ticket_in, whole
+from pycollide.world.scene_replay import checked_list, handle_in, rows_of, whole
 
 VERSIONS = (1, 2)
 EXTRAS = ("view", "pictures")
@@ -46,7 +46,7 @@ def to_dict(world: Population) -> dict[str, Any]:
         scene["ignored"] = ignored
     if numbered:
         scene["next_id"] = world._table.next_id
-    gone = [_body_dict(body_of(world._simulation, ticket), True) for ticket in removed]
+    gone = [_body_dict(body_of(world._simulation, handle), True) for handle in removed]
     replay = {key: value for key, value in {"removed": gone, **memory}.items() if value}
     # The lowest version that holds it, so that as many releases as possible can open it.
     entries = [*scene["bodies"], *gone]
@@ -160,10 +160,11 @@ def restore(world: Population, scene: Any) -> None:
     world.extras.update({key: scene[key] for key in EXTRAS if key in scene})
     with _at("ignored"):
         for a, b in rows_of(scene, "ignored", 2):
-            if all([ticket_in(world._simulation, a), ticket_in(world._simulation, b)]):
+            if all([handle_in(world._simulation, a), handle_in(world._simulation, b)]):
                 world.ignore(world[a], world[b])
     with _at("replay"):
         scene_replay.recall_replay(world._simulation, replay)
+    world._removed = {each: world[each]._handle for each in removed}
     world.remove([world[each] for each in removed])
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from pycollide import _kernel
-from pycollide._kernel import Simulation, Ticket
+from pycollide._kernel import Handle, Simulation
 from pycollide._numbers import LARGEST, flag, floats, non_negative, number
 
 FIRST_KEYS = ("removed", "touching", "interrupted", "impulses", "walks", "footings", "shifts")
@@ -33,18 +33,18 @@ def rows_of(section: dict[str, Any], key: str, width: int) -> list[list[Any]]:
     return rows
 
 
-def ticket_in(simulation: Simulation, body_id: Any) -> Ticket | None:
+def handle_in(simulation: Simulation, body_id: Any) -> Handle | None:
     """None for a body that was deleted from the file by hand, and so takes its history along."""
-    ticket: Ticket | None = _kernel.ticket_of(simulation.table, whole(body_id, "a body's id"))
-    return ticket
+    handle: Handle | None = _kernel.handle_of(simulation.table, whole(body_id, "a body's id"))
+    return handle
 
 
-def written_replay(simulation: Simulation) -> tuple[dict[str, Any], list[Ticket], list[list[int]]]:
-    """The replay but for its removed bodies, the tickets of those, and the ignored pairs."""
+def written_replay(simulation: Simulation) -> tuple[dict[str, Any], list[Handle], list[list[int]]]:
+    """The replay but for its removed bodies, the handles of those, and the ignored pairs."""
     interrupted, ignored, loads, goals, footings, trails = _kernel.listed_memory(simulation)
     latest, partners, touching, pressures = simulation.latest(), {}, [], []
     for index in range(len(latest)):
-        a, b = latest.ticket(index, False), latest.ticket(index, True)
+        a, b = latest.handle(index, False), latest.handle(index, True)
         partners.update({a.id: a, b.id: b})
         depth = min(latest.depth(index), LARGEST)
         touching.append([a.id, b.id, depth, *latest.normal(index), latest.time(index)])
@@ -62,21 +62,21 @@ def written_replay(simulation: Simulation) -> tuple[dict[str, Any], list[Ticket]
         "burdens": [[row[0], *row[_FOOTING_WIDTH:]] for row in footings if any(row[_FOOTING_WIDTH:])],
         "swings": [[row[0], *row[4:]] for row in trails if any(row[4:])],
     }
-    return replay, [ticket for _, ticket in sorted(partners.items()) if ticket.row < 0], ignored
+    return replay, [handle for _, handle in sorted(partners.items()) if handle.row < 0], ignored
 
 
 def recall_replay(simulation: Simulation, replay: dict[str, Any]) -> None:
     """For a new world that has its bodies."""
     _recall_touching(simulation, replay)
     for body_id in checked_list(replay.get("interrupted", [])):
-        if ticket_in(simulation, body_id):
+        if handle_in(simulation, body_id):
             _kernel.recall_interruption(simulation, body_id)
     floats(rows_of(replay, "impulses", 4), "impulses")  # of version 1's solver, and of no use to this one
     for load in sorted(_checked_loads(replay), key=lambda load: load[:2]):
         _kernel.recall_load(simulation, *load)
     for body_id, *goal in rows_of(replay, "goals", 4):
-        if ticket := ticket_in(simulation, body_id):
-            simulation.move_to(ticket, *(number(value, "a goal") for value in goal))
+        if handle := handle_in(simulation, body_id):
+            simulation.move_to(handle, *(number(value, "a goal") for value in goal))
     simulation.table.walks = whole(replay.get("walks", 0), "walks")
     _recall_footings(simulation, replay)
     swings = {
@@ -84,9 +84,9 @@ def recall_replay(simulation: Simulation, replay: dict[str, Any]) -> None:
         for body_id, turn, is_swept in rows_of(replay, "swings", 3)
     }
     for body_id, dx, dy, walks in rows_of(replay, "shifts", 4):
-        if ticket := ticket_in(simulation, body_id):
+        if handle := handle_in(simulation, body_id):
             shift = number(dx, "shift x"), number(dy, "shift y"), whole(walks, "walks")
-            _kernel.recall_trail(simulation, ticket, *shift, *swings.get(body_id, (0.0, False)))
+            _kernel.recall_trail(simulation, handle, *shift, *swings.get(body_id, (0.0, False)))
 
 
 def _recall_touching(simulation: Simulation, replay: dict[str, Any]) -> None:
@@ -96,7 +96,7 @@ def _recall_touching(simulation: Simulation, replay: dict[str, Any]) -> None:
     }
     touching = {}
     for first, second, depth, nx, ny, time in rows_of(replay, "touching", 6):
-        a, b = ticket_in(simulation, first), ticket_in(simulation, second)
+        a, b = handle_in(simulation, first), handle_in(simulation, second)
         if first >= second:
             raise ValueError(f"a touching pair must have the lower id first, not {first} and {second}")
         if a and b:
@@ -119,11 +119,11 @@ def _checked_loads(replay: dict[str, Any]) -> Iterator[list[Any]]:
 def _recall_footings(simulation: Simulation, replay: dict[str, Any]) -> None:
     burdens = {whole(row[0], "a body's id"): row[1:] for row in rows_of(replay, "burdens", 6)}
     for walker, walk, floor, *rest in rows_of(replay, "footings", _FOOTING_WIDTH):
-        ticket, walk = ticket_in(simulation, walker), whole(walk, "a walk's number")
+        handle, walk = handle_in(simulation, walker), whole(walk, "a walk's number")
         floor = -1 if floor is None else whole(floor, "a floor's id")
         x, y, angle, *points, waited = [
             number(each, "a footing") for each in rest + burdens.get(walker, [0] * 5)
         ]
-        if ticket:
+        if handle:
             vectors = [(x, y), *zip(points[::2], points[1::2], strict=True)]
             _kernel.recall_footing(simulation, walker, walk, floor, vectors, angle, waited)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 
-from pycollide._kernel import Choice, Role, Traits
+from pycollide._kernel import CollisionFilter, QueryFilter, Traits
 from pycollide._numbers import Vec, direction, flag, non_negative, number, point
 from pycollide.shapes import Mask, Shape
 from pycollide.shapes.base import checked_shape
@@ -66,7 +66,7 @@ def group_names(value: Any, name: str) -> frozenset[str]:
     raise TypeError(f"{name} must be a group name or a list of group names, not {value!r:.60}")
 
 
-def group_choice(value: Any, name: str) -> Choice:
+def group_choice(value: Any, name: str) -> QueryFilter:
     """The bodies of one group or several. It is shared, so add no body to it."""
     if type(value) in _LISTS:
         try:
@@ -77,8 +77,8 @@ def group_choice(value: Any, name: str) -> Choice:
 
 
 @lru_cache(maxsize=64)
-def _known_choice(*names: Any) -> Choice:
-    return Choice(group_names(names, "groups"))
+def _known_choice(*names: Any) -> QueryFilter:
+    return QueryFilter(group_names(names, "groups"))
 
 
 def one_of(value: Any, name: str, choices: tuple[str, ...]) -> str:
@@ -145,18 +145,20 @@ def checked_settings(given: Mapping[str, Any]) -> Settings:
     return Settings._make([CHECKS[name](given[name], name) for name in Settings._fields])
 
 
-_role_serials = count()
+_filter_serials = count()
 
 
 @lru_cache(maxsize=4096)
-def _role_of(group: str, collides_with: frozenset[str] | None) -> Role:
+def _filter_of(group: str, collides_with: frozenset[str] | None) -> CollisionFilter:
     """Shared, so that the kernel sees which bodies form a crowd."""
-    return Role(group, collides_with, next(_role_serials))
+    return CollisionFilter(group, collides_with, next(_filter_serials))
 
 
 def traits_of(settings: Settings) -> Traits:
-    role = _role_of(settings.group, settings.collides_with)
-    traits = Traits(settings.shape._canonical._figure, role, settings, *(settings.one_way or (0.0, 0.0)))
+    collision_filter = _filter_of(settings.group, settings.collides_with)
+    traits = Traits(
+        settings.shape._canonical._figure, collision_filter, settings, *(settings.one_way or (0.0, 0.0))
+    )
     traits.kind, traits.sensor = KINDS.index(settings.kind), settings.sensor
     traits.mass, traits.gravity_scale = settings.mass, settings.gravity_scale
     traits.rotates, traits.inertia = settings.rotates, settings.inertia or 0.0

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pycollide import _kernel
-from pycollide._kernel import Selection, Simulation, Ticket
+from pycollide._kernel import Handle, Selection, Simulation
 from pycollide._numbers import Indices
 from pycollide.shapes import Shape, TileMap
 
@@ -13,15 +13,17 @@ _NEARLY = 1.5
 
 def cells_of_contact(contacts: Selection, index: int) -> Indices:
     """(n, 2) row and column: of `a` if both are tile maps, and none if neither is."""
-    stances = contacts.stance(index, False), contacts.stance(index, True)
-    a, b = [settings.shape._canonical._figure.at(*position, angle) for settings, position, angle in stances]
-    for (settings, _, _), tiles, other in zip(stances, (a, b), (b, a), strict=True):
+    transforms = contacts.transform(index, False), contacts.transform(index, True)
+    a, b = [
+        settings.shape._canonical._figure.at(*position, angle) for settings, position, angle in transforms
+    ]
+    for (settings, _, _), tiles, other in zip(transforms, (a, b), (b, a), strict=True):
         if isinstance(settings.shape, TileMap) and (gap := _kernel.figures_distance(a, b)):
             return TileMap._cells_of(tiles, other, _NEARLY * gap[0])
     return np.zeros((0, 2), np.intp)
 
 
-def cells_of_bounce(simulation: Simulation, tiles: Ticket, placed: Shape) -> Indices:
+def cells_of_bounce(simulation: Simulation, tiles: Handle, placed: Shape) -> Indices:
     """The cells that a body hit in the latest step, if `placed` is that body where the step left it."""
     if placed._pose_of:
         body_id, position, angle = placed._pose_of

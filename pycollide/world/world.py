@@ -12,6 +12,7 @@ from pycollide.world import scene
 from pycollide.world.batches import SomeBodies
 from pycollide.world.body import Body
 from pycollide.world.contacts import ANY_BODY, Contacts
+from pycollide.world.copies import join_waiting
 from pycollide.world.provider import PairProvider, exchange_jobs
 from pycollide.world.queries import Queries
 from pycollide.world.results import Move, Stats, new_hit, new_move
@@ -110,7 +111,7 @@ class World(Queries):
         try:
             dx, dy = motion
             return self._walker.walk(  # type: ignore[no-any-return]
-                body._ticket, blockers, pushed, dx, dy, up_x, up_y, max_slope, snap, step_height, slides
+                body._handle, blockers, pushed, dx, dy, up_x, up_y, max_slope, snap, step_height, slides
             )
         except (AttributeError, OverflowError, TypeError, ValueError) as error:
             refusal = error
@@ -125,12 +126,12 @@ class World(Queries):
 
         Touching is clear.
         """
-        ticket = self._living(body, "body")
-        traits = ticket.traits
+        handle = self._living(body, "body")
+        traits = handle.traits
         if shape is not None:
             traits = traits_of(traits.settings._replace(shape=check("shape", shape)))
         return self._walker.fits(
-            ticket, traits, *(body.position if position is None else point(position, "position"))
+            handle, traits, *(body.position if position is None else point(position, "position"))
         )
 
     def snapshot(self) -> Snapshot:
@@ -162,6 +163,7 @@ class World(Queries):
     def __setstate__(self, state: dict[str, Any]) -> None:
         World.__init__(self)
         scene.restore(self, state)
+        join_waiting(self)
 
     def __copy__(self) -> Self:
         return self._rebuilt(self.__getstate__())

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from pycollide._kernel.dialect import inf, sqrt
 from pycollide._kernel.geometry.gap import gap_to_point
 from pycollide._kernel.geometry.pieces import CORNERS, Corner, Piece, after, before, normal_of, point_of
-from pycollide._kernel.geometry.plane.trigonometry import bearing_of
-from pycollide._kernel.geometry.plane.vectors import (
+from pycollide._kernel.math.trigonometry import bearing_of
+from pycollide._kernel.math.vectors import (
     ZERO,
     Vec,
     ahead,

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from pycollide._kernel.dialect import inf
 from pycollide._kernel.geometry.pieces import Piece, after, before, farthest, normal_of, point_of
-from pycollide._kernel.geometry.plane.boxes import Interval
-from pycollide._kernel.geometry.plane.tolerances import NOISE
-from pycollide._kernel.geometry.plane.vectors import (
+from pycollide._kernel.math.boxes import Interval
+from pycollide._kernel.math.tolerances import NOISE
+from pycollide._kernel.math.vectors import (
     Vec,
     across,
     ahead,

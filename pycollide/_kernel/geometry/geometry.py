@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from pycollide._kernel.dialect import Buffer, Int64, Public, exported, load
 from pycollide._kernel.geometry.pieces import Corner, Piece, bounds_in, finish_piece
-from pycollide._kernel.geometry.plane.box_tree import BoxTree
-from pycollide._kernel.geometry.plane.boxes import NOWHERE, Box, around, longer_side
-from pycollide._kernel.geometry.plane.vectors import ZERO, Vec
+from pycollide._kernel.math.box_tree import BoxTree
+from pycollide._kernel.math.boxes import NOWHERE, Box, around, longer_side
+from pycollide._kernel.math.vectors import ZERO, Vec
 
 # What a cell holds. Higher codes are tiles with shapes of their own.
 EMPTY = 0

@@ -15,8 +15,8 @@ from pycollide._kernel.geometry.geometry import (
     read_pieces,
 )
 from pycollide._kernel.geometry.pieces import Corner, Piece, bounds_in, box_piece
-from pycollide._kernel.geometry.plane.boxes import NOWHERE, Box, around, box_sum, meeting_moves
-from pycollide._kernel.geometry.plane.vectors import Vec, clamped, largest_part, plus
+from pycollide._kernel.math.boxes import NOWHERE, Box, around, box_sum, meeting_moves
+from pycollide._kernel.math.vectors import Vec, clamped, largest_part, plus
 
 _BLOCK = 64  # cells a side
 

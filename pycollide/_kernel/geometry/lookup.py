@@ -13,9 +13,9 @@ from pycollide._kernel.geometry.pieces import (
     place_piece,
     shadow_of,
 )
-from pycollide._kernel.geometry.plane.affine import Placement, mapped_box, pulled_back, unmapped_box
-from pycollide._kernel.geometry.plane.box_tree import child_at
-from pycollide._kernel.geometry.plane.boxes import (
+from pycollide._kernel.math.affine import Placement, mapped_box, pulled_back, unmapped_box
+from pycollide._kernel.math.box_tree import child_at
+from pycollide._kernel.math.boxes import (
     NOWHERE,
     Box,
     Interval,
@@ -29,7 +29,7 @@ from pycollide._kernel.geometry.plane.boxes import (
     shadow_of_box,
     tolerance_in,
 )
-from pycollide._kernel.geometry.plane.vectors import ZERO, Vec, dot
+from pycollide._kernel.math.vectors import ZERO, Vec, dot
 
 
 class Region(NamedTuple):

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from pycollide._kernel.geometry.gap import FROM_CORNERS, FROM_EDGE_OF_A, Gap
 from pycollide._kernel.geometry.pieces import Piece, after, before, farthest, normal_of, point_of
-from pycollide._kernel.geometry.plane.boxes import Interval
-from pycollide._kernel.geometry.plane.vectors import ZERO, Vec, across, ahead, cross, dot, minus, opposite
+from pycollide._kernel.math.boxes import Interval
+from pycollide._kernel.math.vectors import ZERO, Vec, across, ahead, cross, dot, minus, opposite
 
 
-class Spot(NamedTuple):
+class ManifoldPoint(NamedTuple):
     point: Vec  # halfway between the two surfaces
     gap: float
     feature: int  # the corner that puts it there: twice its number, plus 1 if it is one of b's
@@ -16,12 +16,12 @@ class Spot(NamedTuple):
 
 class Manifold(NamedTuple):
     normal: Vec  # from a to b
-    spots: int
-    first: Spot  # the two are in order across the normal; a lone spot is both
-    second: Spot
+    points: int
+    first: ManifoldPoint  # the two are in order across the normal; a lone spot is both
+    second: ManifoldPoint
 
 
-NO_MANIFOLD = Manifold(ZERO, 0, Spot(ZERO, 0.0, 0), Spot(ZERO, 0.0, 0))
+NO_MANIFOLD = Manifold(ZERO, 0, ManifoldPoint(ZERO, 0.0, 0), ManifoldPoint(ZERO, 0.0, 0))
 
 
 def narrowest(manifold: Manifold) -> float:
@@ -30,9 +30,9 @@ def narrowest(manifold: Manifold) -> float:
 
 def turned_round(manifold: Manifold) -> Manifold:
     """The same contact with a and b exchanged."""
-    first = Spot(manifold.second.point, manifold.second.gap, manifold.second.feature ^ 1)
-    second = Spot(manifold.first.point, manifold.first.gap, manifold.first.feature ^ 1)
-    return Manifold(opposite(manifold.normal), manifold.spots, first, second)
+    first = ManifoldPoint(manifold.second.point, manifold.second.gap, manifold.second.feature ^ 1)
+    second = ManifoldPoint(manifold.first.point, manifold.first.gap, manifold.first.feature ^ 1)
+    return Manifold(opposite(manifold.normal), manifold.points, first, second)
 
 
 def whole_edge(piece: Piece, edge: int) -> Interval:
@@ -50,10 +50,12 @@ def manifold_of(a: Piece, b: Piece, gap: Gap, tolerance: float) -> Manifold:
         manifold = turned_round(clip_to_edge(b, gap.edge, whole_edge(b, gap.edge), a, tolerance))
     else:
         manifold = NO_MANIFOLD
-    if manifold.spots > 0:
+    if manifold.points > 0:
         return manifold
     corner = farthest(a, gap.normal, -1)
-    spot = Spot(ahead(point_of(a, corner), gap.normal, a.radius + gap.width / 2.0), gap.width, 2 * corner)
+    spot = ManifoldPoint(
+        ahead(point_of(a, corner), gap.normal, a.radius + gap.width / 2.0), gap.width, 2 * corner
+    )
     return Manifold(gap.normal, 1, spot, spot)
 
 
@@ -107,6 +109,10 @@ def _on_line(start: Vec, end: Vec, x: float) -> Vec:
     return Vec(x, start.y + (end.y - start.y) * ((x - start.x) / (end.x - start.x)))
 
 
-def _spot(origin: Vec, normal: Vec, seen: Vec, radius_a: float, radius_b: float, feature: int) -> Spot:
+def _spot(
+    origin: Vec, normal: Vec, seen: Vec, radius_a: float, radius_b: float, feature: int
+) -> ManifoldPoint:
     gap = seen.y - (radius_a + radius_b)
-    return Spot(ahead(ahead(origin, across(normal), seen.x), normal, radius_a + gap / 2.0), gap, feature)
+    return ManifoldPoint(
+        ahead(ahead(origin, across(normal), seen.x), normal, radius_a + gap / 2.0), gap, feature
+    )

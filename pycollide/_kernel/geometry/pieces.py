@@ -3,15 +3,15 @@
 from typing import NamedTuple
 
 from pycollide._kernel.dialect import Int64, inf
-from pycollide._kernel.geometry.plane.affine import (
+from pycollide._kernel.math.affine import (
     Placement,
     determinant,
     greatest_stretch,
     mapped,
     mapped_vector,
 )
-from pycollide._kernel.geometry.plane.boxes import NOWHERE, Box, Interval, around, box_at, grown
-from pycollide._kernel.geometry.plane.vectors import (
+from pycollide._kernel.math.boxes import NOWHERE, Box, Interval, around, box_at, grown
+from pycollide._kernel.math.vectors import (
     ZERO,
     Vec,
     across,

@@ -11,7 +11,7 @@ from pycollide._kernel.geometry.gap import FROM_CORNERS, FROM_EDGE_OF_A, Gap, ga
 from pycollide._kernel.geometry.manifold import (
     NO_MANIFOLD,
     Manifold,
-    Spot,
+    ManifoldPoint,
     clip_to_edge,
     manifold_of,
     narrowest,
@@ -27,9 +27,9 @@ from pycollide._kernel.geometry.pieces import (
     point_of,
     reach_from,
 )
-from pycollide._kernel.geometry.plane.boxes import Interval, box_at, box_between, boxes_touch, grown
-from pycollide._kernel.geometry.plane.tolerances import SAME_PLACE
-from pycollide._kernel.geometry.plane.vectors import Vec, across, ahead, cross, dot, minus, opposite
+from pycollide._kernel.math.boxes import Interval, box_at, box_between, boxes_touch, grown
+from pycollide._kernel.math.tolerances import SAME_PLACE
+from pycollide._kernel.math.vectors import Vec, across, ahead, cross, dot, minus, opposite
 
 # In slacks: how far above an edge the air is tested, which is clear of a neighbour that is flush with it.
 _LIFT = 2.0
@@ -127,13 +127,13 @@ def open_manifold(a: Patch, i: int, b: Patch, j: int, gap: Gap, margin: float) -
         manifold = _on_open_edge(a, i, gap.edge, b, j)
     else:
         manifold = turned_round(_on_open_edge(b, j, gap.edge, a, i))
-    if manifold.spots > 0 and narrowest(manifold) <= margin:
+    if manifold.points > 0 and narrowest(manifold) <= margin:
         return manifold
     on_a, on_b = _snapped(a, i, b, j, margin), turned_round(_snapped(b, j, a, i, margin))
-    return on_a if on_b.spots == 0 or (on_a.spots > 0 and narrowest(on_a) > narrowest(on_b)) else on_b
+    return on_a if on_b.points == 0 or (on_a.points > 0 and narrowest(on_a) > narrowest(on_b)) else on_b
 
 
-def _is_covered(b: Patch, j: int, spot: Spot, normal: Vec) -> bool:
+def _is_covered(b: Patch, j: int, spot: ManifoldPoint, normal: Vec) -> bool:
     return b.covers_point(j, ahead(spot.point, normal, spot.gap / 2.0), opposite(normal))
 
 
@@ -143,7 +143,7 @@ def _is_hidden(b: Patch, j: int, manifold: Manifold) -> bool:
     if manifold.first.gap <= deepest and not _is_covered(b, j, manifold.first, manifold.normal):
         return False
     return (
-        manifold.spots == 1
+        manifold.points == 1
         or manifold.second.gap > deepest
         or _is_covered(b, j, manifold.second, manifold.normal)
     )
@@ -153,7 +153,7 @@ def _on_open_edge(a: Patch, i: int, edge: int, b: Patch, j: int) -> Manifold:
     """The contact with the open part of an edge of a, unless b's side of it is covered."""
     own, other = a.parts[i].piece, b.parts[j].piece
     manifold = clip_to_edge(own, edge, whole_edge(own, edge), other, a.tolerance)
-    if manifold.spots > 0 and len(a.parts) > 1:
+    if manifold.points > 0 and len(a.parts) > 1:
         origin = point_of(own, edge)
         low = cross(manifold.normal, minus(manifold.first.point, origin))
         high = cross(manifold.normal, minus(manifold.second.point, origin))
@@ -162,7 +162,9 @@ def _on_open_edge(a: Patch, i: int, edge: int, b: Patch, j: int) -> Manifold:
             return NO_MANIFOLD
         if stretch.low > low or stretch.high < high:
             manifold = clip_to_edge(own, edge, stretch, other, a.tolerance)
-    return NO_MANIFOLD if manifold.spots > 0 and len(b.parts) > 1 and _is_hidden(b, j, manifold) else manifold
+    return (
+        NO_MANIFOLD if manifold.points > 0 and len(b.parts) > 1 and _is_hidden(b, j, manifold) else manifold
+    )
 
 
 def _is_tip_of_seam(a: Patch, i: int, edge: int, stretch: Interval) -> bool:
@@ -185,9 +187,9 @@ def _snapped(a: Patch, i: int, b: Patch, j: int, margin: float) -> Manifold:
         if dot(minus(other.centre, origin), normal) < 0.0:
             continue
         manifold = _on_open_edge(a, i, edge, b, j)
-        if manifold.spots == 0 or narrowest(manifold) > margin:
+        if manifold.points == 0 or narrowest(manifold) > margin:
             continue
-        if best.spots == 0 or narrowest(manifold) > narrowest(best):
+        if best.points == 0 or narrowest(manifold) > narrowest(best):
             mark = len(CORNERS)
             start = ahead(manifold.first.point, normal, -manifold.first.gap / 2.0)
             surface = line_piece(start, ahead(manifold.second.point, normal, -manifold.second.gap / 2.0), 0.0)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from pycollide._kernel.dialect import inf, sqrt
 from pycollide._kernel.geometry.gap import Gap, gap_between
 from pycollide._kernel.geometry.pieces import CORNERS, Piece, moved_piece, place_piece, point_of, reach_from
-from pycollide._kernel.geometry.plane.affine import IN_PLACE, posed, swing
-from pycollide._kernel.geometry.plane.boxes import Box, around, box_about, box_at, box_between, box_sum, grown
-from pycollide._kernel.geometry.plane.vectors import (
+from pycollide._kernel.math.affine import IN_PLACE, posed, swing
+from pycollide._kernel.math.boxes import Box, around, box_about, box_at, box_between, box_sum, grown
+from pycollide._kernel.math.vectors import (
     ZERO,
     Vec,
     ahead,

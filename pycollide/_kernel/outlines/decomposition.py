@@ -3,9 +3,9 @@
 from typing import Any
 
 from pycollide._kernel.dialect import Buffer, exported, inf, load, resize
-from pycollide._kernel.geometry.plane.sorting import Ranked, join_groups, leader_of, sort_ranked, start_groups
-from pycollide._kernel.geometry.plane.tolerances import ROUNDING, TOLERANCE
-from pycollide._kernel.geometry.plane.vectors import (
+from pycollide._kernel.math.sorting import Ranked, join_groups, leader_of, sort_ranked, start_groups
+from pycollide._kernel.math.tolerances import ROUNDING, TOLERANCE
+from pycollide._kernel.math.vectors import (
     Vec,
     cross,
     distance_between,

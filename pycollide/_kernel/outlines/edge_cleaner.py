@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 
 from pycollide._kernel.dialect import Buffer, dump, exported, floor, load, resize
 from pycollide._kernel.geometry.lookup import Region, region_along, region_meets
-from pycollide._kernel.geometry.plane.box_tree import BoxTree
-from pycollide._kernel.geometry.plane.boxes import Box, Interval, box_between
-from pycollide._kernel.geometry.plane.sorting import (
+from pycollide._kernel.math.box_tree import BoxTree
+from pycollide._kernel.math.boxes import Box, Interval, box_between
+from pycollide._kernel.math.sorting import (
     Ranked,
     join_groups,
     leader_of,
     sort_ranked,
     start_groups,
 )
-from pycollide._kernel.geometry.plane.vectors import (
+from pycollide._kernel.math.vectors import (
     ZERO,
     Vec,
     across,

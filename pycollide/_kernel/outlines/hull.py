@@ -3,9 +3,9 @@
 from typing import Any
 
 from pycollide._kernel.dialect import Buffer, exported, load
-from pycollide._kernel.geometry.plane.sorting import Ranked, sort_ranked
-from pycollide._kernel.geometry.plane.tolerances import ROUNDING
-from pycollide._kernel.geometry.plane.vectors import (
+from pycollide._kernel.math.sorting import Ranked, sort_ranked
+from pycollide._kernel.math.tolerances import ROUNDING
+from pycollide._kernel.math.vectors import (
     Vec,
     cross,
     dot,

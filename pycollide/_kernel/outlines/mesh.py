@@ -1,8 +1,8 @@
 """Triangles that know their neighbours, on points that are whole numbers, so that every turn is exact."""
 
 from pycollide._kernel.dialect import floor, resize
-from pycollide._kernel.geometry.plane.sorting import Ranked, sort_ranked
-from pycollide._kernel.geometry.plane.vectors import Vec, cross, dot, largest_part, minus
+from pycollide._kernel.math.sorting import Ranked, sort_ranked
+from pycollide._kernel.math.vectors import Vec, cross, dot, largest_part, minus
 
 # Differences of whole numbers below this are exact.
 _WHOLE_RANGE = 2251799813685248.0

@@ -7,10 +7,10 @@ from typing import Any
 from pycollide._kernel.dialect import exported, resize
 from pycollide._kernel.geometry.geometry import Geometry
 from pycollide._kernel.geometry.grids import read_cells
-from pycollide._kernel.geometry.plane.box_tree import BoxTree
-from pycollide._kernel.geometry.plane.boxes import NOWHERE, Box, around, box_at
-from pycollide._kernel.geometry.plane.sorting import Pair, Ranked
-from pycollide._kernel.geometry.plane.vectors import (
+from pycollide._kernel.math.box_tree import BoxTree
+from pycollide._kernel.math.boxes import NOWHERE, Box, around, box_at
+from pycollide._kernel.math.sorting import Pair, Ranked
+from pycollide._kernel.math.vectors import (
     Vec,
     ahead,
     clamped,

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from pycollide._kernel.geometry.plane.sorting import (
+from pycollide._kernel.math.sorting import (
     Ranked,
     join_groups,
     leader_of,
     sort_ranked,
     start_groups,
 )
-from pycollide._kernel.geometry.plane.vectors import Vec, same
+from pycollide._kernel.math.vectors import Vec, same
 from pycollide._kernel.outlines.decomposition import twice_the_area
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pycollide._kernel.dialect import resize
-from pycollide._kernel.geometry.plane.sorting import Pair, Ranked, sort_ranked
+from pycollide._kernel.math.sorting import Pair, Ranked, sort_ranked
 from pycollide._kernel.outlines.edge_cleaner import Edge
 from pycollide._kernel.outlines.hull import order_of_points
 from pycollide._kernel.outlines.mesh import Mesh

@@ -1,0 +1,336 @@
+"""Bodies as rows of growing columns. A freed row is used again."""
+
+from typing import NamedTuple
+
+from pycollide._kernel.bodies.lineups import PAGE_ROWS, LineupKeeper
+from pycollide._kernel.bodies.proxies import ShapeProxies, extent_of
+from pycollide._kernel.bodies.traits import STATIC, Handle, State, Traits, Transform
+from pycollide._kernel.broad_phase.members import Members
+from pycollide._kernel.broad_phase.upkeep import Upkeep
+from pycollide._kernel.dialect import Int64, Public, reserve, resize
+from pycollide._kernel.geometry.pieces import Piece, point_piece
+from pycollide._kernel.math.affine import Placement, Pose, posed
+from pycollide._kernel.math.boxes import Box, box_about, grown, tolerance_in
+from pycollide._kernel.math.sorting import Ranked, first_ranked, sort_ranked
+from pycollide._kernel.math.tolerances import LEEWAY
+from pycollide._kernel.math.trigonometry import rotation_of
+from pycollide._kernel.math.vectors import ZERO, Vec, ahead, minus, plus, turned
+
+
+class Place(NamedTuple):
+    """What follows from a row's pose."""
+
+    centre: Vec  # of its bounds
+    reach: float
+    tolerance: float
+    rotation: Vec
+    changed_at: Int64  # the clock when it last moved or changed
+
+
+class Trail(NamedTuple):
+    """A body's latest move, from one walk of a character to the next."""
+
+    shift: Vec
+    turn: float
+    walk: Int64  # how many walks came before it
+    is_swept: bool  # whether steps made all of it
+
+
+NO_TRAIL = Trail(ZERO, 0.0, -1, False)
+AT_ORIGIN = State(ZERO, 0.0, ZERO, 0.0)
+
+_FEWEST_GAPS = 256
+
+
+def bounds_at(traits: Traits, pose: Pose) -> Box:
+    return box_about(
+        plus(pose.position, turned(traits.anchor, pose.rotation)),
+        extent_of(traits.half, traits.reach, pose.rotation),
+    )
+
+
+class BodyTable:
+    """Owns every column, and the searches over them."""
+
+    living: Public[int]
+    next_id: Public[Int64]
+    walks: Public[Int64]  # how many times a character has moved
+    upkeep: Public[Upkeep]
+    members: Members
+    sensor_count: int
+    clock: Int64
+    handles: list[Handle]
+    traits: list[Traits]
+    proxies: ShapeProxies
+    lineups: LineupKeeper
+    turnover: Int64  # how many times a body has come or gone
+    states: list[State]
+    enabled: list[bool]
+    places: list[Place]
+    trails: list[Trail]
+    previous: list[Transform]  # before the latest step or walk; only drawing uses it
+    by_id: list[Ranked]  # of rows; a removed body leaves a gap, -1, until the gaps outnumber the rest
+    interrupted: list[Ranked]  # the ids that were disabled since events were last counted
+    written_pages: list[bool]
+    recast_pages: list[bool]  # written in more than the rows' states
+    vacant: Handle
+    _free: list[int]
+    _is_free_listed: list[bool]
+    _stale: list[int]
+    _is_stale: list[bool]
+
+    def __init__(self, vacant: Traits) -> None:
+        self.members = Members()
+        self.upkeep, self.vacant = Upkeep(self.members), Handle()
+        self.vacant.row, self.vacant.id, self.vacant.traits = -1, -1, vacant
+        self.living, self.sensor_count, self.next_id, self.walks, self.clock = 0, 0, 0, 0, 0
+        self.handles, self.traits, self.states, self.enabled = (
+            list[Handle](),
+            list[Traits](),
+            list[State](),
+            list[bool](),
+        )
+        self.proxies, self.lineups, self.turnover = (
+            ShapeProxies(self.traits),
+            LineupKeeper(self.handles, self.traits),
+            0,
+        )
+        self.places, self.trails, self.written_pages = list[Place](), list[Trail](), list[bool]()
+        self.previous = list[Transform]()
+        self.by_id, self.interrupted, self.recast_pages = list[Ranked](), list[Ranked](), list[bool]()
+        self._free, self._is_free_listed, self._stale, self._is_stale = (
+            list[int](),
+            list[bool](),
+            list[int](),
+            list[bool](),
+        )
+
+    def make_room(self, count: int) -> None:
+        """After this, admitting so many more bodies cannot run out of memory."""
+        reserve(self.by_id, len(self.by_id) + count)
+        before = len(self._is_free_listed)
+        if self.living + count <= before:
+            return
+        rows = (
+            (max(self.living + count, len(self.states), before + before // 4) + PAGE_ROWS - 1)
+            // PAGE_ROWS
+            * PAGE_ROWS
+        )
+        resize(self.states, rows, AT_ORIGIN)
+        resize(self.handles, rows, self.vacant)
+        resize(self.traits, rows, self.vacant.traits)
+        self.proxies.make_room(rows, self.vacant.traits)
+        self.lineups.make_room(rows)
+        resize(self.enabled, rows, False)
+        resize(self.places, rows, Place(ZERO, 0.0, 0.0, ZERO, 0))
+        resize(self.trails, rows, NO_TRAIL)
+        resize(self.previous, rows, Transform(ZERO, 0.0))
+        resize(self.written_pages, rows // PAGE_ROWS, True)
+        resize(self.recast_pages, rows // PAGE_ROWS, True)
+        resize(self._is_stale, rows, False)
+        reserve(self._stale, rows)
+        reserve(self._free, rows)
+        self.members.make_room(rows, self.vacant.traits.collision_filter)
+        self.upkeep.make_room(rows)
+        resize(self._is_free_listed, rows, True)
+        # The lowest row is taken first, so that bodies added together lie together.
+        for row in range(rows - 1, before - 1, -1):
+            self._free.append(row)
+
+    def rows(self) -> int:
+        return len(self._is_free_listed)
+
+    def free_row(self) -> int:
+        while True:
+            row = self._free.pop()
+            self._is_free_listed[row] = False
+            if self.handles[row] is self.vacant:  # a restored snapshot may have taken it back
+                return row
+
+    def admit(self, row: int, handle: Handle, state: State, enabled: bool) -> None:
+        place = first_ranked(self.by_id, float(handle.id))
+        if place < len(self.by_id) and self.by_id[place].rank == float(handle.id):
+            self.by_id[place] = Ranked(float(handle.id), row)
+        else:
+            self.by_id.insert(place, Ranked(float(handle.id), row))
+        handle.row, self.living = row, self.living + 1
+        self.handles[row] = handle
+        self.turnover += 1
+        self._give_traits(row, handle.traits)
+        self.states[row] = state
+        self.previous[row] = Transform(state.position, state.angle)
+        self.enabled[row] = enabled
+        self.trails[row] = NO_TRAIL
+        self.members.ids[row] = handle.id
+        self.members.unsettle()
+        self.recast(row)
+
+    def evict(self, row: int) -> None:
+        """The caller holds the handle, so that no object of a user's is freed in here."""
+        handle = self.handles[row]
+        handle.row, handle.last, handle.was_enabled = -1, self.states[row], self.enabled[row]
+        self.by_id[first_ranked(self.by_id, float(handle.id))] = Ranked(float(handle.id), -1)
+        self.living -= 1
+        self.handles[row] = self.vacant
+        self.turnover += 1
+        self._give_traits(row, self.vacant.traits)
+        self.enabled[row] = False
+        self.recast(row)
+        if not self._is_free_listed[row]:
+            self._is_free_listed[row] = True
+            self._free.append(row)
+        if len(self.by_id) > 2 * self.living + _FEWEST_GAPS:
+            kept = 0
+            for entry in self.by_id:
+                if entry.item >= 0:
+                    self.by_id[kept] = entry
+                    kept += 1
+            del self.by_id[kept:]
+
+    def row_of(self, body_id: Int64) -> int:
+        """-1 if there is no such body."""
+        place = first_ranked(self.by_id, float(body_id))
+        return (
+            self.by_id[place].item
+            if place < len(self.by_id) and self.by_id[place].rank == float(body_id)
+            else -1
+        )
+
+    def recast(self, row: int) -> None:
+        """Note a change in more than the row's pose."""
+        traits, enabled = self.traits[row], self.enabled[row]
+        self.members.cast(
+            row, traits.collision_filter, enabled and traits.kind == STATIC, enabled and traits.kind != STATIC
+        )
+        self.members.reaches[row] = traits.reach
+        self.upkeep.recast(row)
+        self.recast_pages[row // PAGE_ROWS] = True
+        self.moved(row)
+
+    def moved(self, row: int) -> None:
+        self.written_pages[row // PAGE_ROWS] = True
+        if not self._is_stale[row]:
+            self._is_stale[row] = True
+            self._stale.append(row)
+
+    def jump(self, row: int, position: Vec, angle: float) -> None:
+        """A write of the pose, which is not blended when drawn."""
+        self.previous[row] = Transform(position, angle)
+        self.move(row, position, angle)
+
+    def move(self, row: int, position: Vec, angle: float) -> None:
+        """Characters will feel it."""
+        state = self.states[row]
+        if self.walks > 0 or self.proxies.of[row].is_one_way:
+            self.leave_trail(row, minus(position, state.position), angle - state.angle, False)
+        self.states[row] = self.states[row]._replace(position=position, angle=angle)
+        self.moved(row)
+
+    def set_motion(self, row: int, velocity: Vec, spin: float) -> None:
+        self.states[row] = self.states[row]._replace(velocity=velocity, spin=spin)
+        self.written_pages[row // PAGE_ROWS] = True
+
+    def _give_traits(self, row: int, traits: Traits) -> None:
+        self.sensor_count += (1 if traits.sensor else 0) - (1 if self.traits[row].sensor else 0)
+        self.traits[row] = traits
+        self.proxies.note(row, traits)
+        self.lineups.note(row)
+
+    def set_traits(self, row: int, traits: Traits) -> None:
+        handle = self.handles[row]
+        is_alike = (
+            traits.collision_filter is handle.traits.collision_filter and traits.kind == handle.traits.kind
+        )
+        handle.traits = traits
+        self._give_traits(row, traits)
+        self.recast_pages[row // PAGE_ROWS] = True
+        if is_alike:
+            self.members.reaches[row] = traits.reach
+            self.moved(row)
+        else:
+            self.recast(row)
+
+    def leave_trail(self, row: int, shift: Vec, turn: float, is_swept: bool) -> None:
+        trail = self.trails[row]
+        if trail.walk == self.walks and not (is_swept and self.walks == 0):
+            self.trails[row] = Trail(
+                plus(trail.shift, shift), trail.turn + turn, trail.walk, trail.is_swept and is_swept
+            )
+        else:
+            self.trails[row] = Trail(shift, turn, self.walks, is_swept)
+
+    def enable(self, row: int, enabled: bool) -> None:
+        if enabled == self.enabled[row]:
+            return
+        if not enabled:
+            if len(self.interrupted) > 2 * self.rows():
+                self.sort_interrupted()
+            self.interrupted.append(Ranked(float(self.members.ids[row]), 0))
+        self.enabled[row] = enabled
+        self.recast(row)
+
+    def sort_interrupted(self) -> None:
+        """Also drops repeats, and the bodies that are gone."""
+        sort_ranked(self.interrupted)
+        kept = 0
+        for entry in self.interrupted:
+            if (kept == 0 or entry.rank != self.interrupted[kept - 1].rank) and self.row_of(
+                Int64(entry.rank)
+            ) >= 0:
+                self.interrupted[kept] = entry
+                kept += 1
+        del self.interrupted[kept:]
+
+    def refresh(self) -> None:
+        """Bring the places and boxes up to date with the writes."""
+        if len(self._stale) == 0:
+            return
+        self.clock += 1
+        for row in self._stale:
+            state, proxy = self.states[row], self.proxies.of[row]
+            rotation = Vec(1.0, 0.0)
+            if state.angle != 0.0 and proxy.feels_angle:
+                rotation = rotation_of(state.angle)
+            centre = plus(state.position, turned(proxy.anchor, rotation))
+            box = box_about(centre, extent_of(proxy.half, proxy.reach, rotation))
+            tolerance = tolerance_in(box)
+            self.places[row] = Place(centre, proxy.reach, tolerance, rotation, self.clock)
+            self.members.set_box(row, grown(box, LEEWAY * tolerance))
+            if proxy.kind == STATIC:
+                self.upkeep.recast(row)
+            self._is_stale[row] = False
+        self._stale.clear()
+
+    def transform_of(self, row: int) -> Transform:
+        return Transform(self.states[row].position, self.states[row].angle)
+
+    def blended(self, row: int, fraction: float) -> Transform:
+        """Measured back from the present pose, so that a fraction of 1 gives that to the bit."""
+        now, before, back = self.transform_of(row), self.previous[row], 1.0 - fraction
+        return Transform(
+            ahead(now.position, minus(before.position, now.position), back),
+            now.angle + (before.angle - now.angle) * back,
+        )
+
+    def pose_of(self, row: int) -> Pose:
+        return Pose(self.states[row].position, self.places[row].rotation)
+
+    def piece_at(self, row: int) -> Piece:
+        """Places the piece of a convex body."""
+        if self.proxies.of[row].is_disc:
+            return point_piece(self.places[row].centre, self.places[row].reach)
+        return self.proxies.placed(row, self.pose_of(row))
+
+    def placement_at(self, row: int) -> Placement:
+        return posed(self.traits[row].placement, self.pose_of(row))
+
+    def living_row(self, handle: Handle) -> int:
+        if handle.row < 0 or handle.row >= len(self.handles) or self.handles[handle.row] is not handle:
+            raise ValueError("the body has been removed from its world, so it can only be read")
+        return handle.row
+
+    def state_of(self, handle: Handle) -> State:
+        return handle.last if handle.row < 0 else self.states[handle.row]
+
+    def is_enabled(self, handle: Handle) -> bool:
+        return handle.was_enabled if handle.row < 0 else self.enabled[handle.row]

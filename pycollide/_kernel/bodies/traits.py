@@ -1,0 +1,126 @@
+"""What a body is, apart from where it is and how it moves."""
+
+from typing import Any, NamedTuple
+
+from pycollide._kernel.broad_phase.filters import CollisionFilter
+from pycollide._kernel.composite.figures import Figure
+from pycollide._kernel.composite.measure import measures_of
+from pycollide._kernel.dialect import Int64, Public
+from pycollide._kernel.geometry.geometry import Geometry
+from pycollide._kernel.geometry.pieces import CORNERS, point_of
+from pycollide._kernel.math.affine import Placement
+from pycollide._kernel.math.boxes import centre_of, half_of
+from pycollide._kernel.math.vectors import (
+    ZERO,
+    Vec,
+    distance_between,
+    is_zero,
+    largest_part,
+    length_of,
+    unit,
+)
+
+DYNAMIC = 0
+KINEMATIC = 1
+STATIC = 2
+
+
+class Transform(NamedTuple):
+    position: Vec
+    angle: float
+
+
+class State(NamedTuple):
+    position: Vec
+    angle: float
+    velocity: Vec
+    spin: float
+
+
+class Traits:
+    """Shared by bodies that are alike. It never changes once a body has it: a write makes another."""
+
+    anchor: Vec  # the middle of its bounds, in its own frame
+    half: Vec  # of its bounds
+    reach: float  # from the anchor to its farthest point
+    is_convex: bool
+    is_disc: bool
+    is_steady: bool  # a disc about (0, 0), which no angle changes
+    geometry: Geometry
+    placement: Placement
+
+    kind: Public[int]
+    sensor: Public[bool]
+    rotates: Public[bool]
+    mass: Public[float]
+    inertia: Public[float]  # 0 to take it from the shape
+    restitution: Public[float]
+    friction: Public[float]
+    gravity_scale: Public[float]
+    damping: Public[float]
+    spin_damping: Public[float]
+    surface_speed: Public[float]
+    smoothing: Public[float]
+    one_way: Vec  # the unit normal of its solid side, or zero
+
+    is_measured: bool
+    thickness: float  # about the radius of the largest disc that fits in it
+    centroid: Vec
+    spread: float
+
+    pool_age: int  # of the pool of corners that last took its piece
+    pooled_at: int
+
+    is_mask: Public[bool]
+    figure: Figure
+    collision_filter: CollisionFilter
+    settings: Public[Any]  # as Python has them
+
+    def __init__(
+        self, figure: Figure, collision_filter: CollisionFilter, settings: Any, side_x: float, side_y: float
+    ) -> None:
+        self.figure, self.collision_filter, self.settings = figure, collision_filter, settings
+        self.pool_age = self.pooled_at = 0
+        self.geometry, self.placement = figure.geometry, figure.placement
+        self.one_way = ZERO if side_x == 0.0 and side_y == 0.0 else unit(Vec(side_x, side_y))
+        self.anchor, self.half = centre_of(figure.box), half_of(figure.box)
+        self.reach, self.is_convex, self.is_disc = length_of(self.half), figure.geometry.is_convex, False
+        self.is_measured, self.thickness, self.centroid, self.spread = False, 0.0, ZERO, 0.0
+        if self.is_convex:
+            piece = figure.only_piece()
+            self.is_disc, self.reach, self.thickness = piece.corners == 1, 0.0, piece.inner + piece.radius
+            self.anchor = piece.centre if self.is_disc else self.anchor
+            for corner in range(piece.corners):
+                self.reach = max(
+                    self.reach, distance_between(self.anchor, point_of(piece, corner)) + piece.radius
+                )
+            del CORNERS[piece.first :]
+        self.is_steady = self.is_disc and is_zero(self.anchor)
+
+    def measure(self) -> None:
+        """Find what only motion needs, which for a large shape takes a while."""
+        if self.is_measured:
+            return
+        if self.kind == DYNAMIC and (self.rotates or not self.is_convex):
+            measures = measures_of(self.figure)
+            self.centroid, self.spread = measures.centroid if self.rotates else ZERO, measures.spread
+            if not self.is_convex and measures.area > 0.0:
+                self.thickness = measures.area / (4.0 * largest_part(self.half))
+        self.is_measured = True
+
+
+def inverse_inertia_of(traits: Traits) -> float:
+    """For measured traits. 0 if contacts do not turn it, which a point has no size for."""
+    inertia = traits.inertia if traits.inertia > 0.0 else traits.mass * traits.spread
+    return 1.0 / inertia if traits.rotates and traits.kind == DYNAMIC and inertia > 1e-120 else 0.0
+
+
+class Handle:
+    """One body's identity. It outlives the body's row, and then owns its last state."""
+
+    id: Public[Int64]
+    row: Public[int]  # -1 once it is removed
+    traits: Public[Traits]
+    body: Public[Any]  # a weak reference to its Body, or None
+    last: State
+    was_enabled: bool

@@ -1,0 +1,181 @@
+"""The contacts of one moment, with what is needed to say more about them after the world has moved on."""
+
+from typing import NamedTuple
+
+from pycollide._kernel.bodies.lineups import NO_LINEUP, PAGE_ROWS, Lineup
+from pycollide._kernel.bodies.memory import IdPair
+from pycollide._kernel.bodies.traits import Handle, Traits, Transform
+from pycollide._kernel.composite.nearest import nearest_pieces
+from pycollide._kernel.composite.push_out import way_out, way_out_within
+from pycollide._kernel.composite.touches import contact_points
+from pycollide._kernel.contacts.piece_contacts import MEETING
+from pycollide._kernel.dialect import inf, reserve
+from pycollide._kernel.geometry.gap import Stretch, facing_stretch, gap_between
+from pycollide._kernel.geometry.manifold import Manifold, ManifoldPoint, narrowest
+from pycollide._kernel.geometry.pieces import CORNERS
+from pycollide._kernel.math.affine import Pose
+from pycollide._kernel.math.boxes import around, tolerance_in
+from pycollide._kernel.math.tolerances import SAME_PLACE
+from pycollide._kernel.math.trigonometry import rotation_of
+from pycollide._kernel.math.vectors import ZERO, Vec, ahead, dot
+
+# Where a row's answer comes from.
+OF_PIECES = 0  # the deepest open contact of two pieces
+BURIED = 1  # the way out of the whole shapes, which is worked out when it is first read
+SNAPPED = 2  # a contact that the seam rule made; when first read, a short way out takes its place
+_WHOLE = 3
+INEXACT = 4
+
+# A way out is short within this many times the overlap. A longer one can cost a search of a whole map.
+_SHORT_WAY = 2.0
+
+
+class Row(NamedTuple):
+    a: int  # among the frame's bodies
+    b: int
+    depth: float
+    normal: Vec
+    time: float
+    impulse: float
+    source: int
+
+
+# Most frames have every body in their lineup, and share these.
+_NO_HANDLES = list[Handle]()
+_NO_TRAITS = list[Traits]()
+
+
+class Frame:
+    """Owns rows sorted by their ids, and each of their bodies as it was."""
+
+    id_pairs: list[IdPair]
+    rows: list[Row]
+    lineup: Lineup
+    # Each body's row in the lineup, or else the complement of its place in the two lists below.
+    seats: list[int]
+    handles: list[Handle]
+    traits: list[Traits]
+    transforms: list[Transform]
+    began: list[bool]  # empty if events were not counted
+    ended: list[int]  # rows of the frame before
+
+    def __init__(self) -> None:
+        self.id_pairs, self.rows, self.began, self.ended = (
+            list[IdPair](),
+            list[Row](),
+            list[bool](),
+            list[int](),
+        )
+        self.handles, self.traits, self.transforms = _NO_HANDLES, _NO_TRAITS, list[Transform]()
+        self.lineup, self.seats = NO_LINEUP, list[int]()
+
+    def make_room(self, rows: int, bodies: int) -> None:
+        """For a little more than the previous frame had, so that the lists need not be moved as they grow."""
+        reserve(self.id_pairs, rows + rows // 8)
+        reserve(self.rows, rows + rows // 8)
+        reserve(self.seats, bodies + bodies // 8)
+        reserve(self.transforms, bodies + bodies // 8)
+
+    def seat_body(self, row: int, transform: Transform) -> int:
+        """For one that is in the frame's lineup."""
+        self.seats.append(row)
+        self.transforms.append(transform)
+        return len(self.transforms) - 1
+
+    def handle_at(self, body: int) -> Handle:
+        seat = self.seats[body]
+        return (
+            self.handles[~seat]
+            if seat < 0
+            else self.lineup.pages[seat // PAGE_ROWS].handles[seat % PAGE_ROWS]
+        )
+
+    def traits_at(self, body: int) -> Traits:
+        seat = self.seats[body]
+        return (
+            self.traits[~seat] if seat < 0 else self.lineup.pages[seat // PAGE_ROWS].traits[seat % PAGE_ROWS]
+        )
+
+    def add_body(self, handle: Handle, traits: Traits, transform: Transform) -> int:
+        if self.handles is _NO_HANDLES:
+            self.handles, self.traits = list[Handle](), list[Traits]()
+        self.handles.append(handle)
+        self.traits.append(traits)
+        return self.seat_body(-len(self.handles), transform)
+
+    def copy_row(self, source: "Frame", index: int) -> None:
+        row = source.rows[index]
+        a = self.add_body(source.handle_at(row.a), source.traits_at(row.a), source.transforms[row.a])
+        b = self.add_body(source.handle_at(row.b), source.traits_at(row.b), source.transforms[row.b])
+        row = row._replace(a=a, b=b)
+        self.id_pairs.append(source.id_pairs[index])
+        self.rows.append(row)
+
+    def _pose(self, body: int) -> Pose:
+        return Pose(self.transforms[body].position, rotation_of(self.transforms[body].angle))
+
+    def _stage(self, row: Row) -> float:
+        """Set up MEETING with the row's bodies, and return their tolerance."""
+        CORNERS.clear()
+        MEETING.begin(self.traits_at(row.a), self._pose(row.a), 0.0)
+        MEETING.add(0, self.traits_at(row.b), self._pose(row.b))
+        return tolerance_in(around(MEETING.own.bounds, MEETING.others.bounds))
+
+    def measured(self, index: int) -> Row:
+        if self.rows[index].source == BURIED or self.rows[index].source == SNAPPED:
+            self._measure(index)
+        return self.rows[index]
+
+    def _measure(self, index: int) -> None:
+        tolerance, points = self._stage(self.rows[index]), list[Vec]()
+        longest = inf
+        if self.rows[index].source == SNAPPED:
+            MEETING.find(tolerance, 0.0, tolerance)
+            longest = _SHORT_WAY * max(self.rows[index].depth, -MEETING.least_gap, tolerance)
+        found = way_out_within(MEETING.own, MEETING.others, longest, tolerance, points)
+        if found.depth > longest:
+            self.rows[index] = self.rows[index]._replace(source=OF_PIECES)
+            return
+        if found.depth >= 0.0:
+            spot = ManifoldPoint(
+                ahead(points[0], found.move, 0.5) if len(points) > 0 else ZERO, -found.depth, -1
+            )
+            normal = MEETING.smoothed(Manifold(found.normal, 1, spot, spot), 0).normal
+            self.rows[index] = self.rows[index]._replace(depth=found.depth, normal=normal)
+        self.rows[index] = self.rows[index]._replace(source=_WHOLE if found.is_exact else INEXACT)
+
+    def points_of(self, index: int) -> list[Vec]:
+        """Those of the same answer as the row's depth and normal."""
+        row, points, places = self.measured(index), list[Vec](), list[Stretch]()
+        tolerance = self._stage(row)
+        if row.source != OF_PIECES or (MEETING.own.is_convex() and MEETING.others.is_convex()):
+            way_out(MEETING.own, MEETING.others, tolerance, points)
+        if len(points) == 0:
+            # A step reports pairs that pressed on each other, which may since have parted by a hair.
+            nearest = nearest_pieces(MEETING.own, MEETING.others, inf, tolerance)
+            if nearest.gap < inf:
+                MEETING.find(max(nearest.gap, 0.0) + SAME_PLACE * tolerance, 0.0, tolerance)
+                _add_deepest_places(row.normal, SAME_PLACE * tolerance, places)
+            if nearest.gap < inf and len(places) == 0:
+                normal = gap_between(nearest.a, nearest.b, tolerance, inf).normal
+                places.append(facing_stretch(nearest.a, nearest.b, normal, tolerance))
+            points = contact_points(places, tolerance)
+        return points
+
+
+def _add_deepest_places(normal: Vec, level: float, places: list[Stretch]) -> None:
+    """The deepest spots among MEETING's contacts that have this normal, or the nearest to it."""
+    alike, deepest = -inf, inf
+    for contact in MEETING.contacts:
+        alike = max(alike, dot(contact.manifold.normal, normal) - 1e-12)
+    for contact in MEETING.contacts:
+        if dot(contact.manifold.normal, normal) >= alike:
+            deepest = min(deepest, narrowest(contact.manifold) + level)
+    for contact in MEETING.contacts:
+        first, second = contact.manifold.first, contact.manifold.second
+        if dot(contact.manifold.normal, normal) >= alike and narrowest(contact.manifold) <= deepest:
+            start, end = (
+                first.point if first.gap <= deepest else second.point,
+                second.point if second.gap <= deepest else first.point,
+            )
+            places.append(Stretch(start, end))

@@ -1,0 +1,1 @@
+"""A step, and all that a world remembers between steps."""

@@ -1,0 +1,261 @@
+"""A world, as the kernel holds it."""
+
+from typing import Any
+
+from pycollide._kernel.bodies.batches import Batch
+from pycollide._kernel.bodies.memory import (
+    Goal,
+    IdPair,
+    Memory,
+    has_id_pair,
+    id_pair_place,
+    id_pair_precedes,
+    same_id_pair,
+)
+from pycollide._kernel.bodies.table import NO_TRAIL, BodyTable
+from pycollide._kernel.bodies.traits import Handle, Traits, inverse_inertia_of
+from pycollide._kernel.contacts.detection import NOT_TOUCHING, Detector, Summary
+from pycollide._kernel.contacts.events import count_events
+from pycollide._kernel.contacts.frames import Frame
+from pycollide._kernel.contacts.selections import Pick, Selection
+from pycollide._kernel.dialect import Int64, Public, exported, seconds
+from pycollide._kernel.math.boxes import EVERYWHERE, Box, boxes_touch
+from pycollide._kernel.math.tolerances import LARGEST
+from pycollide._kernel.math.trigonometry import rotation_of
+from pycollide._kernel.math.vectors import (
+    Vec,
+    cross,
+    largest_part,
+    length_of,
+    minus,
+    plus,
+    same,
+    turned,
+)
+
+
+class Simulation:
+    """Owns the bodies, the memory of earlier frames, and the figures of the latest one."""
+
+    table: Public[BodyTable]
+    owner: Public[Any]  # gives the World, for a body that is being copied
+    memory: Memory
+    detector: Detector
+    touching: Frame  # the pairs that count as touching, for events
+    known: Frame  # every contact as of the clock below
+    known_at: Int64
+    seen_at: Int64  # the clock at the latest frame
+    stepped_at: Int64  # and at the end of the latest step
+    longest_shift: float  # no trail that a step has left is longer
+
+    candidates: Public[int]
+    tested: Public[int]
+    contacts: Public[int]
+    broad_seconds: Public[float]
+    narrow_seconds: Public[float]
+    response_seconds: Public[float]
+
+    def __init__(self, vacant: Traits) -> None:
+        self.table, self.memory = BodyTable(vacant), Memory()
+        self.detector, self.touching = Detector(self.table), Frame()
+        self.known, self.known_at, self.seen_at, self.longest_shift = self.touching, -1, -1, 0.0
+        self.candidates, self.tested, self.contacts, self.stepped_at = 0, 0, 0, -1
+        self.broad_seconds = self.narrow_seconds = self.response_seconds = 0.0
+
+    def list_near_pairs(self, is_new_frame: bool) -> None:
+        """Fill the detector's `near` with the pairs whose boxes touch, but for those that are ignored."""
+        near, table = self.detector.near, self.table
+        table.upkeep.update(is_new_frame)
+        table.upkeep.current.near_pairs(near)
+        if len(self.memory.ignored) > 0:
+            kept = 0
+            for pair in near:
+                if not has_id_pair(self.memory.ignored, self.detector.id_pair_of(pair)):
+                    near[kept] = pair
+                    kept += 1
+            del near[kept:]
+
+    @exported
+    def detect(self, left: float, top: float, right: float, bottom: float, events: bool) -> Selection:
+        frame, started, table, region = Frame(), seconds(), self.table, Box(left, top, right, bottom)
+        chosen = Selection(frame, self.touching, True)
+        frame.lineup = table.lineups.lineup()
+        table.refresh()
+        has_moved, self.seen_at = table.clock != self.seen_at, table.clock
+        self.list_near_pairs(has_moved)
+        listed = seconds()
+        tested = self._find_rows(frame, region)
+        touching = count_events(table, self.touching, frame, region) if events else self.touching
+        if has_moved:
+            table.members.end_frame()
+        if left <= EVERYWHERE.left:
+            self.known, self.known_at = frame, table.clock
+        if events:
+            table.interrupted.clear()
+        self.touching, self.tested, self.contacts = touching, tested, len(frame.rows)
+        self.candidates, self.response_seconds = table.upkeep.current.size(), 0.0
+        self.broad_seconds, self.narrow_seconds = listed - started, seconds() - listed
+        return chosen
+
+    def _find_rows(self, frame: Frame, region: Box) -> int:
+        """Returns how many pairs were tested: those in the region that have moved since the
+        known contacts.
+        """
+        detector, boxes, places, known, place, tested = (
+            self.detector,
+            self.table.members.boxes,
+            self.table.places,
+            self.known,
+            0,
+            0,
+        )
+        detector.begin_pass()
+        is_everywhere = region.left <= EVERYWHERE.left
+        frame.make_room(len(known.rows), len(known.transforms))
+        for index in range(len(detector.near)):
+            detector.fetch_ahead(index)
+            pair = detector.near[index]
+            if not (
+                is_everywhere or (boxes_touch(boxes[pair.a], region) and boxes_touch(boxes[pair.b], region))
+            ):
+                continue
+            if places[pair.a].changed_at > self.known_at or places[pair.b].changed_at > self.known_at:
+                summary, tested = detector.summary_of(pair), tested + 1
+            else:
+                id_pair, summary = detector.id_pair_of(pair), NOT_TOUCHING
+                while place < len(known.id_pairs) and id_pair_precedes(known.id_pairs[place], id_pair):
+                    place += 1
+                if place < len(known.id_pairs) and same_id_pair(known.id_pairs[place], id_pair):
+                    summary = Summary(
+                        known.rows[place].depth, known.rows[place].normal, known.rows[place].source
+                    )
+            if summary.depth >= 0.0:
+                detector.add_row(frame, pair, summary, 0.0)
+        return tested
+
+    def note_trail(self, row: int) -> None:
+        trail, traits = self.table.trails[row], self.table.traits[row]
+        swing = min(abs(trail.turn), 2.0) * (length_of(traits.anchor) + traits.reach)
+        if trail.is_swept and not traits.sensor:
+            self.longest_shift = max(self.longest_shift, length_of(trail.shift) + swing)
+
+    @exported
+    def latest(self) -> Selection:
+        """The pairs that count as touching."""
+        return Selection(self.touching, self.touching, True)
+
+    @exported
+    def bounce_off(self, wall: Handle, body_id: Int64, x: float, y: float, angle: float) -> Selection:
+        """The contact in which the latest step turned a body away from a wall, if it left
+        the body at this pose.
+        """
+        table, frame = self.table, self.touching
+        chosen, row = Selection(frame, frame, False), table.row_of(body_id)
+        id_pair = IdPair(min(wall.id, body_id), max(wall.id, body_id))
+        table.refresh()
+        if (
+            row >= 0
+            and table.places[row].changed_at <= self.stepped_at
+            and has_id_pair(frame.id_pairs, id_pair)
+        ):
+            state, place = table.states[row], id_pair_place(frame.id_pairs, id_pair)
+            if same(state.position, Vec(x, y)) and state.angle == angle and frame.rows[place].impulse > 0.0:
+                chosen.picks.append(Pick(place, wall.id > body_id))
+        return chosen
+
+    @exported
+    def gravity(self) -> Any:
+        return self.memory.gravity.x, self.memory.gravity.y
+
+    @exported
+    def set_gravity(self, x: float, y: float) -> None:
+        self.memory.gravity = Vec(x, y)
+
+    @exported
+    def restitution_rule(self) -> int:
+        return self.memory.restitution_rule
+
+    @exported
+    def set_restitution_rule(self, rule: int) -> None:
+        self.memory.restitution_rule = rule
+
+    @exported
+    def ignore(self, a: Handle, b: Handle, ignored: bool) -> None:
+        self.table.living_row(a)
+        self.table.living_row(b)
+        id_pair, id_pairs = IdPair(min(a.id, b.id), max(a.id, b.id)), self.memory.ignored
+        if ignored and not has_id_pair(id_pairs, id_pair):
+            id_pairs.insert(id_pair_place(id_pairs, id_pair), id_pair)
+        elif not ignored and has_id_pair(id_pairs, id_pair):
+            del id_pairs[id_pair_place(id_pairs, id_pair)]
+        self.known_at = -1
+
+    @exported
+    def remove(self, batch: Batch) -> None:
+        table, memory = self.table, self.memory
+        for handle in batch.handles:
+            if handle.row >= 0:
+                table.evict(table.living_row(handle))
+        kept = 0
+        for footing in memory.footings:
+            if table.row_of(footing.id) >= 0:
+                memory.footings[kept] = footing
+                kept += 1
+        del memory.footings[kept:]
+        kept = 0
+        for id_pair in memory.ignored:
+            if min(table.row_of(id_pair.a), table.row_of(id_pair.b)) >= 0:
+                memory.ignored[kept] = id_pair
+                kept += 1
+        del memory.ignored[kept:]
+        kept = 0
+        for goal in memory.goals:
+            if table.row_of(goal.id) >= 0:
+                memory.goals[kept] = goal
+                kept += 1
+        del memory.goals[kept:]
+
+    @exported
+    def move_to(self, handle: Handle, x: float, y: float, angle: float) -> None:
+        self.table.living_row(handle)
+        self.memory.goals.append(Goal(handle.id, Vec(x, y), angle))
+
+    @exported
+    def teleport(self, handle: Handle, x: float, y: float, angle: float) -> None:
+        """Whoever stood on it is left behind, and it no longer has a goal."""
+        row, memory, kept = self.table.living_row(handle), self.memory, 0
+        self.table.jump(row, Vec(x, y), angle)
+        self.table.trails[row] = NO_TRAIL
+        for index in range(len(memory.footings)):
+            if memory.footings[index].floor == handle.id or memory.footings[index].id == handle.id:
+                memory.footings[index] = memory.footings[index]._replace(floor=-1)
+        for goal in memory.goals:
+            if goal.id != handle.id:
+                memory.goals[kept] = goal
+                kept += 1
+        del memory.goals[kept:]
+
+    @exported
+    def apply_impulse(
+        self, handle: Handle, x: float, y: float, at_point: bool, point_x: float, point_y: float
+    ) -> None:
+        row, traits = self.table.living_row(handle), handle.traits
+        traits.measure()
+        state = self.table.states[row]
+        velocity, spin = (
+            Vec(state.velocity.x + x / traits.mass, state.velocity.y + y / traits.mass),
+            state.spin,
+        )
+        if at_point:
+            centroid = plus(state.position, turned(traits.centroid, rotation_of(state.angle)))
+            spin += inverse_inertia_of(traits) * cross(minus(Vec(point_x, point_y), centroid), Vec(x, y))
+        if not (largest_part(velocity) <= LARGEST and abs(spin) <= LARGEST):
+            raise ValueError("this impulse would take the body's velocity or spin beyond 1e+60")
+        self.table.set_motion(row, velocity, spin)
+
+    @exported
+    def begin_job(self) -> Any:
+        """What a worker needs to build the next pair list."""
+        self.table.refresh()
+        self.table.members.settle()
+        return self.table.upkeep.begin_job()

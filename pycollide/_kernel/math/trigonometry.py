@@ -1,0 +1,93 @@
+"""Sine, cosine, arctangent and decay from plain arithmetic, so that every platform gets the same bits."""
+
+from pycollide._kernel.dialect import floor, fmod, sqrt
+from pycollide._kernel.math.tolerances import ROUNDING
+from pycollide._kernel.math.vectors import Vec, clamped
+
+PI = 3.141592653589793
+TAU = 2.0 * PI
+
+# A quarter turn as a float of 33 bits, whose small multiples are exact, and the rest of it.
+_QUARTER = 1686629713.0 / 1073741824.0
+_QUARTER_REST = 6.077100506506192e-11
+# What TAU lacks of a whole turn.
+_TAU_REST = 2.4492935982947064e-16
+_MANY_TURNS = 1e5
+
+
+def rotation_of(angle: float) -> Vec:
+    """The (cosine, sine). No float is exactly a quarter turn, but people mean one, and get one."""
+    if abs(angle) > _MANY_TURNS:
+        within = fmod(angle, TAU)
+        angle = fmod(within - (angle - within) / TAU * _TAU_REST, TAU)
+    quarters = floor(angle * (2.0 / PI) + 0.5)
+    rest = angle - quarters * _QUARTER - quarters * _QUARTER_REST
+    if quarters != 0.0 and abs(rest) < ROUNDING:
+        rest = 0.0
+    cosine, sine = _cosine_near_zero(rest), _sine_near_zero(rest)
+    quadrant = int(quarters) & 3
+    if quadrant & 1:
+        cosine, sine = 0.0 - sine, cosine
+    return Vec(0.0 - cosine, 0.0 - sine) if quadrant & 2 else Vec(cosine, sine)
+
+
+def _sine_near_zero(angle: float) -> float:
+    """Taylor's series, to the last bit within an eighth of a turn."""
+    square = angle * angle
+    rest = 1.0 / 6227020800.0 - square * (1.0 / 1307674368000.0 - square * (1.0 / 355687428096000.0))
+    rest = 1.0 / 5040.0 - square * (1.0 / 362880.0 - square * (1.0 / 39916800.0 - square * rest))
+    return angle - angle * square * (1.0 / 6.0 - square * (1.0 / 120.0 - square * rest))
+
+
+def _cosine_near_zero(angle: float) -> float:
+    square = angle * angle
+    rest = 1.0 / 479001600.0 - square * (1.0 / 87178291200.0 - square * (1.0 / 20922789888000.0))
+    rest = 1.0 / 720.0 - square * (1.0 / 40320.0 - square * (1.0 / 3628800.0 - square * rest))
+    return 1.0 - square * (0.5 - square * (1.0 / 24.0 - square * rest))
+
+
+def angle_of(direction: Vec) -> float:
+    """From -pi to pi; 0 for no direction."""
+    x, y = abs(direction.x), abs(direction.y)
+    if y == 0.0:
+        return PI if direction.x < 0.0 else 0.0
+    angle = _arctangent(y / x) if y <= x else PI / 2.0 - _arctangent(x / y)
+    if direction.x < 0.0:
+        angle = PI - angle
+    return angle if direction.y > 0.0 else -angle
+
+
+def _arctangent(slope: float) -> float:
+    """Halve the angle twice, and the series is done in eleven terms."""
+    for _ in range(2):
+        slope = slope / (1.0 + sqrt(1.0 + slope * slope))
+    total = 0.0
+    for term in range(11):
+        total = 1.0 / float(21 - 2 * term) - slope * slope * total
+    return 4.0 * slope * total
+
+
+def arccosine(cosine: float) -> float:
+    cosine = clamped(cosine, -1.0, 1.0)
+    return angle_of(Vec(cosine, sqrt((1.0 - cosine) * (1.0 + cosine))))
+
+
+def bearing_of(direction: Vec) -> float:
+    """A number from -2 to 2 that orders directions as their angles do, for one division."""
+    rise = 1.0 - direction.x / (abs(direction.x) + abs(direction.y))
+    return rise if direction.y >= 0.0 else -rise
+
+
+def decay(amount: float) -> float:
+    """exp(-amount), for an amount that is not negative."""
+    if amount > 700.0:
+        return 0.0
+    halvings = 0
+    while amount > 0.25:
+        amount, halvings = amount / 2.0, halvings + 1
+    left = 1.0
+    for term in range(13):
+        left = 1.0 - amount / float(13 - term) * left
+    for _ in range(halvings):
+        left *= left
+    return left

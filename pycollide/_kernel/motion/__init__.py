@@ -1,1 +1,0 @@
-"""Bodies: their contacts, their motion and the questions asked of them."""
