@@ -73,6 +73,38 @@ def test_the_picture_is_found_beside_the_json(tmp_path, image):
     assert np.array_equal(pixels(pc.load_sheet(path)), SOLID)
 
 
+def test_a_picture_of_the_sheets_own_name_stands_in_for_one_that_is_gone(tmp_path):
+    path = write_sheet(tmp_path, *packed(FRAMES), image="spritesheet.png")
+    with pytest.warns(pc.FormatWarning, match="spritesheet.png is not there, so hero.png was used"):
+        assert np.array_equal(pixels(pc.load_sheet(path)), SOLID)
+    assert pc.inspect_file(path).files == ("hero.png",)
+    (tmp_path / "hero.png").unlink()
+    with pytest.raises(pc.FormatError, match=r"^hero.json, meta: the picture spritesheet.png is missing"):
+        pc.load_sheet(path)
+
+
+def test_a_frame_that_was_cropped_in_place_keeps_all_its_pixels(tmp_path):
+    picture, entries = packed(FRAMES)
+    entries[1]["spriteSourceSize"] |= {"x": 3, "y": 5}
+    assert np.array_equal(pixels(pc.load_sheet(write_sheet(tmp_path, picture, entries))), SOLID)
+
+
+def test_a_frames_shapes_are_its_own_and_its_slices_and_follow_the_origin(tmp_path):
+    picture, entries = packed(FRAMES, trim=True)
+    entries[1] |= {"pivot": {"x": 0.5, "y": 1}, "shapes": {"hurt": pc.Circle(0, -5, 4).to_dict()}}
+    path = write_sheet(
+        tmp_path, picture, entries, slices=[{"name": "hit", "keys": [slice_key(1, 2, 3, 4, 5)]}]
+    )
+    assert pc.load_sheet(path)[1].shapes == {"hurt": pc.Circle(0, -5, 4), "hit": pc.Rect(-4, -7, 4, 5)}
+    sheet = pc.load_sheet(path, origin=(0, 0))
+    assert [frame.shapes for frame in sheet[:2]] == [
+        {},
+        {"hurt": pc.Circle(6, 5, 4), "hit": pc.Rect(2, 3, 4, 5)},
+    ]
+    traced = sheet.with_shapes({"all": frame.mask} for frame in sheet)
+    assert traced.animation("walk").at(0.15).shapes == {"all": sheet[1].mask}
+
+
 @pytest.mark.parametrize(("margin", "spacing"), [(0, 0), (0, 1), (3, 2)])
 def test_a_grid_is_cut_row_by_row(tmp_path, margin, spacing):
     picture = np.full((2 * margin + 20 + spacing, 2 * margin + 36 + 2 * spacing, 4), 255, np.uint8)
@@ -143,6 +175,7 @@ def test_a_tag_gives_direction_and_repeats(tmp_path, direction, repeat, played):
     assert [run.at(time).index for time in times] == expected
     assert [run.frames[place].index for place in run.indices(times)] == expected
     assert run.at(-1).index == shown[0]
+    assert (run.direction, run.repeat) == (direction, int(repeat or 0))
 
 
 def test_a_ping_pong_of_one_frame(tmp_path):
@@ -217,7 +250,9 @@ def tag(**fields):
         ({}, tag(direction="up"), r"meta.frameTags\[0\]: 'direction' must be one of .* not 'up'"),
         ({}, tag(repeat="often"), r"meta.frameTags\[0\]: 'repeat' must be a finite number"),
         ({}, {"slices": [{"name": "a", "keys": [{"frame": 0}]}]}, r"meta.slices\[0\].keys\[0\].bounds: 'x'"),
-        ({}, {"image": "gone.png"}, r"meta: the picture gone.png is missing"),
+        ({"shapes": {"hit": {"type": "blob"}}}, {}, r"frames\[1\].shapes.'hit': a shape's 'type' must be"),
+        ({"shapes": {"hit": {"type": "point", "x": [], "y": 0}}}, {}, r"frames\[1\].shapes.'hit': x must"),
+        ({"shapes": {"hit": 3}}, {}, r"frames\[1\].shapes.'hit': expected an object"),
         ({}, {"image": "https://example.org/a.png"}, r"meta: .* is not fetched"),
         ({}, {"root": {"animations": {"a": ["b"]}}}, r"animations: 'a' lists 'b', which is not a frame"),
     ],
@@ -289,6 +324,8 @@ def test_small_files_that_ask_for_a_great_deal_are_refused(tmp_path):
         ("sheet['walk 9.png']", KeyError, "no frame 'walk 9.png'; it has 'walk 0.png'"),
         ("sheet[1.5]", TypeError, "by its index or its name"),
         ("sheet.animation('run')", KeyError, "no animation 'run'; it has 'walk'"),
+        ("sheet.with_shapes([{}])", ValueError, "each of 6 frames, not 1"),
+        ("sheet.with_shapes([{'a': 1}] * 6)", TypeError, "the hitbox 'a' must be a shape"),
         ("sheet.animation([])", ValueError, "at least one frame"),
         ("sheet.animation(frame_duration=0)", ValueError, "frame_duration must be above 0"),
         ("sheet.animation().at(float('nan'))", ValueError, "seconds must be finite"),

@@ -1,20 +1,20 @@
 """Where a sheet's frames lie, read from JSON or laid out as a grid. No pixel is looked at here."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pycollide._errors import broken
 from pycollide.formats import limits
-from pycollide.formats.reading import Reading
+from pycollide.formats.reading import Reading, blame
 from pycollide.formats.records import Record
-from pycollide.formats.sheets.frames import Cut, SliceKeys
+from pycollide.formats.sheets.frames import DIRECTIONS, Cut, SliceKeys, round_of
+from pycollide.formats.sheets.tags import Tagging, TagSpan, place_tags, stem_and_number
+from pycollide.shapes import Shape
 from pycollide.shapes.image import check_size
 
 _USUAL_MILLISECONDS = 100  # Aseprite's own default
-_DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
-_NUMBERED = re.compile(r"(?<![0-9])([0-9]{1,9})\)?(?:\.[A-Za-z]\w{0,9})?\Z")
+EXPORTER = "pycollide export"  # the "app" of a sheet that `export` wrote
 
 
 class Tag(NamedTuple):
@@ -69,15 +69,26 @@ def json_atlas(fields: dict[str, Any], name: str, reading: Reading) -> Atlas:
             meta.place, "the sheet goes on in other files ('related_multi_packs'); load each of them"
         )
 
-    for place, label, tag in (*_tags(meta, len(atlas.cuts), reading), *_lists(root, atlas.cuts, reading)):
-        if atlas.tags.setdefault(label, tag) is not tag:
-            reading.warn(place, f"a second animation named {label!r:.60} is skipped")
+    lists = dict(_lists(root, atlas.cuts, reading))
+    tagging = _tagging(meta, atlas.cuts, bool(lists), reading)
+    atlas.cuts = [cut._replace(number=at) for cut, at in zip(atlas.cuts, tagging.numbers, strict=True)]
+    for entry, found in zip(meta.records("frameTags"), tagging.tags, strict=True):
+        if found and atlas.tags.setdefault(found[0], tag := _tag(entry, found[1])) is not tag:
+            reading.warn(entry.place, f"a second animation named {found[0]!r:.60} is skipped")
+    for label, tag in lists.items():
+        if atlas.tags.get(label, tag).order != tag.order:
+            reading.warn(name, f"a second animation named {label!r:.60} is skipped")
+    atlas.tags = lists | atlas.tags
     runs = _numbered_runs(atlas.cuts)
     is_shuffled = any(run.order != sorted(run.order) for run in runs.values())
     if is_shuffled and meta.items("frameTags") and isinstance(fields.get("frames"), dict):
         cause = "the frames are not in the order of their numbers, so tags may pick the wrong ones"
         reading.warn(name, f"{cause}; export it as an array, or do not sort its keys")
-    atlas.tags = atlas.tags or runs
+    if not atlas.tags and meta.fields.get("app") != EXPORTER:
+        atlas.tags = runs
+    if tagging.sprites > 1 and meta.items("slices"):
+        cause = "the file does not say which sprite a slice belongs to, so every sprite has them all"
+        reading.warn(meta.place, f"{cause}; export each sprite as a sheet of its own")
     for entry in meta.records("slices"):
         label, keys = entry.text("name", None), _slice_keys(entry)
         if atlas.slices.setdefault(label, keys) is not keys:
@@ -117,6 +128,9 @@ def _cut(name: str, entry: Record, picture: int, reading: Reading) -> Cut:
     size = (
         _sides(entry.record("sourceSize")) if "sourceSize" in entry else (max(reach[0], 0), max(reach[1], 0))
     )
+    if size == kept and min(offset) >= 0 and not entry.flag("trimmed", True):
+        # TexturePacker's "crop, keep position": the frame is all that was kept, and its pivot has been moved.
+        offset, reach = (0, 0), kept
     check_size(*size, entry.place)
     reading.spend(limits.FRAME_PIXELS, size[0] * size[1], entry.place)
     if min(offset) < 0 or reach[0] > size[0] or reach[1] > size[1]:
@@ -126,32 +140,47 @@ def _cut(name: str, entry: Record, picture: int, reading: Reading) -> Cut:
     if milliseconds < 0.001:
         raise broken(entry.place, f"'duration' must be milliseconds above 0, not {milliseconds:g}")
     share = entry.record("pivot" if "pivot" in entry else "anchor")
-    pivot = share.number("x", 0) * size[0], share.number("y", 0) * size[1]
+    # Rounded, so that a pixel which was written as a share is that pixel again.
+    pivot = round(share.number("x", 0) * size[0], 9), round(share.number("y", 0) * size[1], 9)
     if max(map(abs, pivot)) >= 2**32:
         raise broken(share.place, "a pivot is a share of the frame's size, such as 0.5, and this is far off")
-    return Cut(name, entry.place, picture, (x, y), kept, is_turned, offset, size, milliseconds / 1000, pivot)
+    placing = picture, (x, y), kept, is_turned, offset, size
+    return Cut(name, entry.place, *placing, milliseconds / 1000, pivot, _shapes(entry.record("shapes")))
 
 
-def _tags(meta: Record, count: int, reading: Reading) -> Iterator[tuple[str, str, Tag]]:
-    """Aseprite's animations."""
+def _shapes(listed: Record) -> dict[str, Shape]:
+    shapes = {}
+    for name, fields in listed.fields.items():
+        place = listed.child(f"{name!r:.60}", fields).place
+        try:
+            with blame(place):
+                shapes[name] = Shape.from_dict(fields)
+        except TypeError as error:
+            raise broken(place, str(error)) from None
+    return shapes
+
+
+def _tagging(meta: Record, cuts: list[Cut], has_lists: bool, reading: Reading) -> Tagging:
+    spans = []
     for entry in meta.records("frameTags"):
-        first, last, direction = entry.whole("from"), entry.whole("to"), entry.text("direction", "forward")
-        if not first <= last < count:
-            cause = f"the tag runs from frame {first} to {last}, but the frames are 0 to {count - 1}"
-            raise broken(entry.place, f"{cause}; export every frame, the empty ones too")
-        if direction not in _DIRECTIONS:
-            raise broken(entry.place, f"'direction' must be one of {_DIRECTIONS}, not {direction!r:.40}")
-        reading.spend(limits.ANIMATION_STEPS, last - first + 1, entry.place)
-        order = list(range(first, last + 1))[:: -1 if direction.endswith("reverse") else 1]
-        passes = entry.whole("repeat", 0)
-        steps = passes * len(order)
-        if direction.startswith("pingpong") and len(order) > 1:
-            # Each way counts as a pass, and the frame at a turn is shown once.
-            order, steps = order + order[-2:0:-1], steps - passes + 1
-        yield entry.place, entry.text("name", None), Tag(order, steps if passes else None)
+        spans.append(TagSpan(entry.place, entry.text("name", None), entry.whole("from"), entry.whole("to")))
+        reading.spend(limits.ANIMATION_STEPS, min(spans[-1].length, len(cuts)), entry.place)
+    # Aseprite writes no lists, so a file that has them counts its tags through the whole sheet.
+    return place_tags(spans, ["" if has_lists else cut.name for cut in cuts], reading)
 
 
-def _lists(root: Record, cuts: list[Cut], reading: Reading) -> Iterator[tuple[str, str, Tag]]:
+def _tag(entry: Record, indices: Sequence[int]) -> Tag:
+    """One of Aseprite's animations."""
+    direction = entry.text("direction", "forward")
+    if direction not in DIRECTIONS:
+        raise broken(entry.place, f"'direction' must be one of {DIRECTIONS}, not {direction!r:.40}")
+    order, passes = round_of(indices, direction), entry.whole("repeat", 0)
+    # Each way of a ping-pong counts as a pass, and the frame at a turn is shown once.
+    turns = passes - 1 if direction.startswith("pingpong") and len(indices) > 1 else 0
+    return Tag(order, passes * len(indices) - turns if passes else None)
+
+
+def _lists(root: Record, cuts: list[Cut], reading: Reading) -> Iterator[tuple[str, Tag]]:
     """The animations of TexturePacker's export for PixiJS, which list frames by name."""
     animations, indices = root.record("animations"), {cut.name: index for index, cut in enumerate(cuts)}
     for label in animations.fields:
@@ -162,15 +191,16 @@ def _lists(root: Record, cuts: list[Cut], reading: Reading) -> Iterator[tuple[st
                 raise broken(animations.place, f"{label!r:.60} lists {name!r:.60}, which is not a frame")
         if not names:
             raise broken(animations.place, f"{label!r:.60} lists no frames")
-        yield animations.place, label, Tag([indices[name] for name in names])
+        yield label, Tag([indices[name] for name in names])
 
 
 def _numbered_runs(cuts: list[Cut]) -> dict[str, Tag]:
     """Frames named like "walk 1.png" and "walk 2.png" are the animation "walk"."""
     runs: dict[str, list[tuple[int, int]]] = {}
     for index, cut in enumerate(cuts):
-        if (found := _NUMBERED.search(cut.name)) and (stem := cut.name[: found.start()].rstrip(" _-./(")):
-            runs.setdefault(stem, []).append((int(found[1]), index))
+        stem, number = stem_and_number(cut.name)
+        if stem and number is not None:
+            runs.setdefault(stem, []).append((number, index))
     return {stem: Tag([index for _, index in sorted(run)]) for stem, run in runs.items()}
 
 

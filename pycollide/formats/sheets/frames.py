@@ -4,17 +4,26 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple, overload
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from pycollide._numbers import Flags, Indices, Vec, flag, floats, number
-from pycollide.shapes import Mask, Rect
+from pycollide.shapes import Mask, Rect, Shape
+from pycollide.shapes.base import checked_shape
 
 # Seconds. A time that rounding leaves just short of a frame's start, as 0.3 is of 3 * 0.1, shows that frame.
 _ROUNDING = 1e-9
+DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
+
+
+def round_of(indices: Sequence[int], direction: str) -> list[int]:
+    """A ping-pong goes there and back, and shows each end once."""
+    order = list(indices)[:: -1 if direction.endswith("reverse") else 1]
+    return order + order[-2:0:-1] if direction.startswith("pingpong") else order
 
 
 class Cut(NamedTuple):
@@ -30,15 +39,34 @@ class Cut(NamedTuple):
     size: tuple[int, int]
     duration: float
     pivot: Vec
+    shapes: Mapping[str, Shape] = MappingProxyType({})  # about the pivot
+    number: int = 0  # within its own sprite, which is how slices count
 
     @property
     def stored(self) -> tuple[int, int]:
         """The width and height that it takes up in the picture."""
         return (self.kept[1], self.kept[0]) if self.is_turned else self.kept
 
+    def pixels_from(self, picture: NDArray[Any]) -> NDArray[Any]:
+        """The untrimmed, unturned frame, as [row, column] with any channels after that."""
+        (x, y), (across, down), (left, top), (width, height) = (
+            self.corner,
+            self.stored,
+            self.offset,
+            self.size,
+        )
+        kept = picture[y : y + down, x : x + across]
+        if self.is_turned:
+            kept = np.rot90(kept)
+        kept = kept[max(-top, 0) : max(height - top, 0), max(-left, 0) : max(width - left, 0)]
+        frame = np.zeros((height, width, *picture.shape[2:]), picture.dtype)
+        frame[max(top, 0) :, max(left, 0) :][: kept.shape[0], : kept.shape[1]] = kept
+        return frame
+
 
 class SheetPicture(NamedTuple):
     solid: Flags
+    data: bytes = b""  # the picture's file, for `export`
     image_of: Callable[[Cut], Any] = lambda cut: None  # only a page can draw
 
 
@@ -50,7 +78,7 @@ class SliceKeys(NamedTuple):
 
 
 class SheetFrame:
-    """One picture of a sheet. Its mask and slices lie in the untrimmed, unrotated frame, about `origin`."""
+    """One picture of a sheet. Its mask and shapes lie in the untrimmed, unrotated frame, about `origin`."""
 
     def __init__(self, index: int, cut: Cut, picture: SheetPicture, slices: Mapping[str, SliceKeys]) -> None:
         self._index, self._cut, self._picture, self._slices = index, cut, picture, slices
@@ -80,26 +108,26 @@ class SheetFrame:
 
     @cached_property
     def mask(self) -> Mask:
-        cut = self._cut
-        (x, y), (across, down), (left, top), (width, height) = cut.corner, cut.stored, cut.offset, cut.size
-        kept = self._picture.solid[y : y + down, x : x + across]
-        if cut.is_turned:
-            kept = kept.T[::-1]
-        kept = kept[max(-top, 0) : max(height - top, 0), max(-left, 0) : max(width - left, 0)]
-        solid = np.zeros((height, width), np.bool_)
-        solid[max(top, 0) :, max(left, 0) :][: kept.shape[0], : kept.shape[1]] = kept
-        return Mask(solid, origin=cut.pivot)
+        return Mask(self._cut.pixels_from(self._picture.solid), origin=self._cut.pivot)
 
     @cached_property
     def slices(self) -> Mapping[str, Rect]:
         """The named boxes that this frame has."""
         found = {}
         for name, keys in self._slices.items():
-            if reached := bisect_right(keys.starts, self._index):
+            if reached := bisect_right(keys.starts, self._cut.number):
                 x, y, width, height = keys.boxes[reached - 1]
                 if width and height:  # an empty key hides the slice
                     found[name] = Rect(x - self.origin[0], y - self.origin[1], width, height)
         return MappingProxyType(found)
+
+    @cached_property
+    def shapes(self) -> Mapping[str, Shape]:
+        """Its named hitboxes: the file's own, and its slices."""
+        own = self._cut.shapes
+        return MappingProxyType(
+            {**own, **{name: box for name, box in self.slices.items() if name not in own}}
+        )
 
     @cached_property
     def image(self) -> Any:
@@ -135,6 +163,22 @@ class Animation:
         return self._last is None
 
     @property
+    def direction(self) -> str | None:
+        """As an Aseprite tag would give it, or None if its frames are not neighbours in the sheet."""
+        order = [frame.index for frame in self._frames]
+        span = range(min(order), max(order) + 1)
+        return next((direction for direction in DIRECTIONS if round_of(span, direction) == order), None)
+
+    @property
+    def repeat(self) -> int:
+        """How often it plays, or 0 if it loops. Each way of a ping-pong counts, as in Aseprite."""
+        if self._steps is None:
+            return 0
+        if (self.direction or "").startswith("pingpong"):
+            return (self._steps - 1) // (len(self._frames) // 2)
+        return -(-self._steps // len(self._frames))
+
+    @property
     def duration(self) -> float:
         """The seconds until it ends or, if it loops, of one round."""
         return self._duration
@@ -159,8 +203,11 @@ class Animation:
 class Sheet:
     """Frames by index or by name, and animations of them. `load_sheet` makes one."""
 
-    def __init__(self, frames: Sequence[SheetFrame], animations: Mapping[str, Animation]) -> None:
+    def __init__(
+        self, frames: Sequence[SheetFrame], animations: Mapping[str, Animation], files: Iterable[Path] = ()
+    ) -> None:
         self._frames, self._animations = tuple(frames), MappingProxyType(animations)
+        self._files = tuple(files)  # that it was read from, which no export may replace
         self._named = {frame.name: frame for frame in reversed(self._frames)}
 
     @property
@@ -197,6 +244,21 @@ class Sheet:
             steps = None if flag(loops, "loops") else steps or len(found.frames)
         return Animation(found.frames, steps, frame_duration)
 
+    def with_shapes(self, shapes: Iterable[Mapping[str, Shape]]) -> "Sheet":
+        """A copy whose frames have these hitboxes and no others: one `{name: Shape}` for each frame."""
+        listed = list(shapes)
+        if len(listed) != len(self):
+            raise ValueError(f"shapes must have an entry for each of {len(self)} frames, not {len(listed)}")
+        frames = [
+            SheetFrame(frame.index, frame._cut._replace(shapes=_checked(named)), frame._picture, {})
+            for frame, named in zip(self._frames, listed, strict=True)
+        ]
+        animations = {
+            name: Animation([frames[frame.index] for frame in each.frames], each._steps)
+            for name, each in self._animations.items()
+        }
+        return Sheet(frames, animations, self._files)
+
     def __len__(self) -> int:
         return len(self._frames)
 
@@ -231,3 +293,9 @@ class Sheet:
 def _some(names: Iterable[str]) -> str:
     listed = list(names)
     return ", ".join([f"{name!r:.60}" for name in listed[:8]] + ["..."] * (len(listed) > 8)) or "none"
+
+
+def _checked(shapes: Any) -> dict[str, Shape]:
+    if not (isinstance(shapes, Mapping) and all(isinstance(name, str) for name in shapes)):
+        raise TypeError(f"a frame's shapes must be {{name: Shape}}, not {shapes!r:.60}")
+    return {name: checked_shape(shape, f"the hitbox {name!r:.60}") for name, shape in shapes.items()}

@@ -29,6 +29,7 @@ class SheetOptions(NamedTuple):
     margin: int = 0
     spacing: int = 0
     threshold: float = 128
+    is_whole: bool = False  # whether a picture with no `frame` is one frame
 
 
 def checked_options(
@@ -55,9 +56,9 @@ class SheetFile:
 
     def __init__(self, document: Document, file: Path, reading: Reading, options: SheetOptions) -> None:
         self._document, self._file, self._reading, self.options = document, file, reading, options
-        self._atlas = Atlas()
+        self._atlas, self._paths = Atlas(), [file.absolute()]
         if document.kind == "sprite":
-            if options.frame is None:
+            if options.frame is None and not options.is_whole:
                 raise ValueError(f"{file.name} is a picture: give its frames' size as frame=(width, height)")
         elif document.kind != "sheet":
             raise broken(file.name, "this is neither a picture nor the JSON of Aseprite or TexturePacker")
@@ -77,11 +78,24 @@ class SheetFile:
         reading = Reading()
         return cls(open_document(file, file.name, reading), file, reading, options)
 
+    def places_of(self, stated: str) -> list[str]:
+        """Where to look for a linked picture. A sheet that was renamed still states the old name."""
+        return [stated, f"{self._file.stem}.png"] if len(self.linked) == 1 else [stated]
+
+    def found_pictures(self) -> dict[str, str | None]:
+        """For each linked picture, the path that it has on disk."""
+        paths = self.folder.find_all(self.linked)
+        for stated in [stated for stated, path in paths.items() if not path]:
+            paths[stated] = next(filter(None, map(self.folder.find, self.places_of(stated)[1:])), None)
+            if paths[stated]:
+                self._reading.warn(self._file.name, f"{stated} is not there, so {paths[stated]} was used")
+        return paths
+
     def picture_data(self) -> list[tuple[str, bytes]]:
         """The name and the bytes of each picture."""
         if self._document.kind == "sprite":
             return [(self._file.name, self._document.content)]
-        data, paths = [], self.folder.find_all(self.linked)
+        data, paths = [], self.found_pictures()
         for stated, picture in zip(self.linked, self._atlas.pictures, strict=True):
             if (path := paths[stated]) is None:
                 raise broken(picture.place, f"the picture {stated} is missing; put it beside the JSON")
@@ -89,37 +103,38 @@ class SheetFile:
                 data.append((path, read_bytes(self.folder.full(path), path, self._reading)))
             except OSError as error:
                 raise broken(picture.place, f"{path} cannot be read: {error.strerror}") from None
+            self._paths.append(self.folder.full(path))
         return data
 
-    def picture_of(self, name: str, alpha: Any) -> SheetPicture:
+    def picture_of(self, name: str, alpha: Any, data: bytes = b"") -> SheetPicture:
         self._reading.spend(limits.PICTURE_PIXELS, alpha.size, name)
         solid = alpha >= self.options.threshold
         if solid.all():
             self._reading.warn(name, "the image has no transparency, so each mask is a whole rectangle")
-        return SheetPicture(solid)
+        return SheetPicture(solid, data)
 
     def decoded(self) -> Sheet:
         return self.cut(
-            [self.picture_of(name, decode_alpha(data, name)) for name, data in self.picture_data()]
+            [self.picture_of(name, decode_alpha(data, name), data) for name, data in self.picture_data()]
         )
 
     def cut(self, pictures: Sequence[SheetPicture]) -> Sheet:
-        atlas, (frame, origin, margin, spacing, _) = self._atlas, self.options
+        atlas, (frame, origin, margin, spacing, *_) = self._atlas, self.options
         sizes = [(picture.solid.shape[1], picture.solid.shape[0]) for picture in pictures]
-        if frame:
-            atlas = grid_atlas(self._file.name, sizes[0], frame, margin, spacing, self._reading)
+        if self._document.kind == "sprite":
+            atlas = grid_atlas(self._file.name, sizes[0], frame or sizes[0], margin, spacing, self._reading)
         for record, size in zip(atlas.pictures, sizes, strict=True):
             self._compare_size(record.record("size"), size)
         frames = []
         for index, cut in enumerate(atlas.cuts):
             _require_inside(cut, sizes[cut.picture])
-            placed = cut if origin is None else cut._replace(pivot=origin)
+            placed = cut if origin is None else _about(cut, origin)
             frames.append(SheetFrame(index, placed, pictures[cut.picture], atlas.slices))
         animations = {
             name: Animation([frames[index] for index in tag.order], tag.steps)
             for name, tag in atlas.tags.items()
         }
-        return Sheet(frames, animations)
+        return Sheet(frames, animations, self._paths)
 
     def _compare_size(self, record: Record, size: tuple[int, int]) -> None:
         stated = record.whole("w", size[0]), record.whole("h", size[1])
@@ -131,6 +146,12 @@ class SheetFile:
         """On behalf of the caller's caller."""
         for warning in self._reading.warnings():
             warnings.warn(warning, stacklevel=3)
+
+
+def _about(cut: Cut, origin: Vec) -> Cut:
+    shift = cut.pivot[0] - origin[0], cut.pivot[1] - origin[1]
+    shapes = {name: shape.transformed(shift) for name, shape in cut.shapes.items()}
+    return cut._replace(pivot=origin, shapes=shapes)
 
 
 def _require_inside(cut: Cut, size: tuple[int, int]) -> None:
@@ -147,8 +168,7 @@ def picture_files(
     document: Document, file: Path, reading: Reading
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The pictures of a sheet's JSON that are there, and those that are missing."""
-    opened = SheetFile(document, file, reading, SheetOptions())
-    places = opened.folder.find_all(opened.linked)
+    places = SheetFile(document, file, reading, SheetOptions()).found_pictures()
     return tuple(filter(None, places.values())), tuple(stated for stated in places if not places[stated])
 
 
