@@ -116,10 +116,11 @@ def install_chromium() -> None:
         run(PYTHON, "-m", "playwright", "install", "chromium", failure=failure)
 
 
-def install_tiled() -> None:
-    """Its tmxrasterizer judges the drawing of levels. If it stays missing, those tests say so."""
-    if not shutil.which("tmxrasterizer"):
-        apt_install("tiled")
+def install_judges() -> None:
+    """Tiled judges the drawing of levels, and both judge exports. If one stays missing, its tests say so."""
+    packages = {"tmxrasterizer": "tiled", "godot3-server": "godot3-server"}
+    if missing := [package for program, package in packages.items() if not shutil.which(program)]:
+        apt_install(*missing)
 
 
 def failures(steps: "list[Step]", output: "IO[str]") -> "list[Step]":
@@ -176,7 +177,7 @@ def test_everything() -> int:
 def test(arguments: "list[str]") -> int:
     prepare("[test]")
     install_chromium()
-    install_tiled()
+    install_judges()
     return len(failures([Step([*PYTEST, *arguments])], sys.stdout)) if arguments else test_everything()
 
 

@@ -1,5 +1,6 @@
-"""Other tools' files in, a World or a Sheet out."""
+"""Other tools' files in, a World or a Sheet out, and hitboxes back out for other engines."""
 
+from pycollide.formats.exports.saving import export
 from pycollide.formats.loading import FileInfo, inspect_file, load
 from pycollide.formats.reading import FormatWarning
 from pycollide.formats.saving import save
@@ -12,6 +13,7 @@ __all__ = [
     "FormatWarning",
     "Sheet",
     "SheetFrame",
+    "export",
     "inspect_file",
     "load",
     "load_sheet",
