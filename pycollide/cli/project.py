@@ -8,12 +8,15 @@ import re
 import shlex
 import subprocess
 import sys
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePosixPath
 
+from pycollide._errors import printable
 from pycollide.cli.archives import Files, sha256, write_whole
 from pycollide.cli.errors import CommandError
 from pycollide.cli.itch import is_built_zip, limits_passed, zipped
+from pycollide.cli.publishing.selection import Publication
+from pycollide.cli.runtime.settings import SETTINGS
 from pycollide.cli.site import BUILD_RECORD, STARTER, app_site, files_in, playground_site
 from pycollide.cli.versions import with_versions
 
@@ -50,6 +53,7 @@ def build(app: Path | None, output: Path | None, *, as_zip: bool = False) -> Non
     if archive:
         ours = {archive.name} if is_built_zip(archive, unedited=True) else set()
         _refuse_overwriting(archive.parent, {archive.name: (content := zipped(files))}, ours)
+    _report(site.publication())
     if folder:
         _write_site(folder, files)
     if archive:
@@ -60,6 +64,32 @@ def build(app: Path | None, output: Path | None, *, as_zip: bool = False) -> Non
         )
         for problem in limits_passed({name: len(data) for name, data in files.items()}):
             print(f"Warning: {problem}", file=sys.stderr)
+
+
+def _report(published: Publication) -> None:
+    if taken := [published.files[place] for place in published.moved.values()]:
+        print(f"Included from outside the app's folder, as a level or sheet links to them:{_listed(taken)}")
+    if published.left_out:
+        print(f"Left out, as nothing shows that the game uses them:{_listed(_by_folder(published))}")
+        print(f'If one may be public, add it at the top of {SETTINGS}: publish = ["NAME", "FOLDER/*.txt"]')
+
+
+def _by_folder(published: Publication) -> list[str]:
+    """What is left out. A folder of which nothing is published is one entry."""
+    kept = {parent for name in published.files for parent in PurePosixPath(name).parents}
+    entries: dict[PurePosixPath, list[str]] = {}
+    for path in map(PurePosixPath, published.left_out):
+        top = next((parent for parent in reversed(path.parents) if parent not in kept), path)
+        entries.setdefault(top, []).append(str(path))
+    return [
+        line
+        for top, names in entries.items()
+        for line in (names if len(names) < 4 else [f"{top}/ ({len(names):,} files)"])
+    ]
+
+
+def _listed(lines: Iterable[object]) -> str:
+    return "".join(f"\n    {printable(str(line))}" for line in lines)
 
 
 def _write_site(output: Path, files: Files) -> None:
@@ -125,7 +155,7 @@ def _refuse_overwriting(folder: Path, files: Files, ours: set[str]) -> None:
         if os.path.lexists(path) and name not in ours and not _holds(path, data):
             taken.add(path)
     if taken:
-        listed = "".join(f"\n    {path}" for path in sorted(taken)[:10])
+        listed = _listed(sorted(taken)[:10])
         raise CommandError(
             f"Nothing was written, because these files are yours and would be overwritten:{listed}\n"
             "Move them away, or choose another folder."

@@ -16,9 +16,12 @@ from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import unquote
 
+from pycollide._errors import printable
 from pycollide.cli.errors import CommandError
+from pycollide.cli.publishing.selection import how_to_publish
 from pycollide.cli.runtime.assembly import MANIFEST
 from pycollide.cli.site import Site
+from pycollide.formats.levels.folder import folded
 
 # Browsers refuse these under a wrong type, and Windows takes types from a registry that is often wrong.
 _TYPES = {
@@ -89,7 +92,7 @@ class _Handler(BaseHTTPRequestHandler):
         except (OSError, CommandError):
             content = None
         if content is None:
-            self.send_error(HTTPStatus.NOT_FOUND)
+            self.send_error(HTTPStatus.NOT_FOUND, explain=self._why_not(path))
             return
 
         tag = f'"{len(content):x}-{zlib.crc32(content):x}"'
@@ -107,6 +110,13 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(content)
 
     do_HEAD = do_GET
+
+    def _why_not(self, path: str) -> str | None:
+        for name in self.server.site.publication().left_out:
+            if folded(name) == folded(path):
+                print(advice := printable(how_to_publish(name)), file=sys.stderr)
+                return advice
+        return None
 
     def _manifest(self) -> bytes:
         site = self.server.site

@@ -1,6 +1,5 @@
 """Which files make up the playground or an app. `serve` and `build` publish the same set."""
 
-import contextlib
 import json
 import os
 import threading
@@ -10,10 +9,11 @@ from pathlib import Path
 from pycollide.cli.archives import Files, sha256
 from pycollide.cli.errors import CommandError
 from pycollide.cli.itch import is_built_zip
+from pycollide.cli.publishing.selection import Publication, Publisher, stamps_of
 from pycollide.cli.runtime.assembly import MANIFEST, runtime_files
 from pycollide.cli.runtime.bytecode import bytecode
 from pycollide.cli.runtime.notices import license_files
-from pycollide.cli.runtime.settings import ARCHIVES, PageSettings, read_settings
+from pycollide.cli.runtime.settings import ARCHIVES, SETTINGS, PageSettings, read_settings
 from pycollide.formats.levels.folder import folded
 
 PACKAGE = Path(__file__).parent.parent
@@ -32,12 +32,15 @@ _BROWSER_KERNEL = ("pycollide/_kernel/__init__.py", "pycollide/_kernel/loader.py
 class Site:
     """Files by their URL path. Sources are read again for each start of a page, so a reload shows edits."""
 
-    def __init__(self, sources: Callable[[], dict[str, Path]], app_bytecode: Files | None = None) -> None:
-        self.sources = sources
+    def __init__(self, publication: Callable[[], Publication], app_bytecode: Files | None = None) -> None:
+        self.publication = publication
         self._app_bytecode = app_bytecode or {}
         self._lock = threading.Lock()
         self._runtime: dict[str, Callable[[], bytes]] = {}
         self._assemble()
+
+    def sources(self) -> dict[str, Path]:
+        return self.publication().files
 
     def everything(self) -> Files:
         runtime = {path: make() for path, make in self._assemble().items()}
@@ -61,39 +64,36 @@ class Site:
 
     def state(self) -> str:
         """Changes whenever a source file is edited, added or removed."""
-        stamps = []
-        for name, path in sorted(self.sources().items()):
-            with contextlib.suppress(OSError):  # an editor may be replacing it
-                status = path.stat()
-                stamps.append((name, status.st_mtime_ns, status.st_size))
-        return sha256(ascii(stamps).encode())[:16]
+        sources = dict(sorted(self.sources().items()))
+        return sha256(ascii([*sources, stamps_of(sources.values())]).encode())[:16]
 
     def _settings(self) -> PageSettings:
         sources = self.sources()
-        return read_settings(sources["pyscript.toml"].read_bytes(), sources)
+        return read_settings(sources[SETTINGS].read_bytes(), sources)
 
     def _assemble(self) -> dict[str, Callable[[], bytes]]:
         with self._lock:
-            code = _read(_modules(self.sources()))
-            files = runtime_files(_read(_library_sources()), code, self._app_bytecode, self._settings())
+            published = self.publication()
+            library, code = _read(_library_sources()), _read(_modules(published.files))
+            files = runtime_files(library, code, self._app_bytecode, self._settings(), published.moved)
             self._runtime = self._runtime | files  # a page that is still open may ask for an older pack
             return files
 
 
 def playground_site(extra: Callable[[], dict[str, Path]] = dict) -> Site:
-    def sources() -> dict[str, Path]:
-        top = {name: PLAYGROUND / name for name in ("index.html", "pyscript.toml")}
-        return top | files_in(PLAYGROUND / "web", "web/") | extra()
+    def publication() -> Publication:
+        top = {name: PLAYGROUND / name for name in ("index.html", SETTINGS)}
+        return Publication(top | files_in(PLAYGROUND / "web", "web/") | extra())
 
-    return Site(sources, bytecode("playground", _read(_modules(sources())), checked=True))
+    return Site(publication, bytecode("playground", _read(_modules(publication().files)), checked=True))
 
 
 def app_site(folder: Path) -> Site:
     """A folder with a main.py. It may bring its own index.html and pyscript.toml."""
     if not any((folder / name).is_file() for name in ("main.py", "index.html")):
         raise CommandError(f"{folder} has no main.py, so it is not an app. `pycollide new DIR` starts one.")
-    defaults = {"index.html": STARTER / "index.html", "pyscript.toml": PLAYGROUND / "pyscript.toml"}
-    return Site(lambda: defaults | files_in(folder))
+    defaults = {"index.html": STARTER / "index.html", SETTINGS: PLAYGROUND / SETTINGS}
+    return Site(Publisher(folder.resolve(), lambda: defaults | files_in(folder)))
 
 
 def files_in(folder: Path, prefix: str = "") -> dict[str, Path]:

@@ -15,10 +15,15 @@ Kind: TypeAlias = Literal[
     "sprite", "svg", "map", "tileset", "template", "level", "physicseditor", "scene", "sheet"
 ]
 
-_IMAGE_START = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM.{4}\0{4}|RIFF.{4}WEBP|.{4}ftypavi[fs]|II\*\0|MM\0\*|qoif|DDS |8BPS",
-    re.DOTALL,
-)
+_BROWSER_IMAGE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM.{4}\0{4}|RIFF.{4}WEBP|.{4}ftypavi[fs]"
+_IMAGE_START = re.compile(_BROWSER_IMAGE + rb"|II\*\0|MM\0\*|qoif|DDS |8BPS", re.DOTALL)
+# These have no signature, and are known by their name and by how their content starts.
+_IMAGE_BY_SUFFIX = {
+    ".ico": rb"\0\0[\1\2]\0",
+    ".svg": rb".*<(\w+:)?svg[\s>]",
+    ".svgz": rb"\x1f\x8b",
+    ".tga": rb".[\0\1][\1-\3\x09-\x0b]",
+}
 _IMAGES_WITHOUT_SIGNATURE = (".tga", ".ico")
 _SUPPORTED = (
     "an image, an SVG, a Tiled map, an LDtk project, a sprite sheet's JSON, "
@@ -57,6 +62,20 @@ def open_document(path: Path, name: str, reading: Reading) -> Document:
     raise broken(name, f"the file starts with {start[:16]!r}; expected {_SUPPORTED}")
 
 
+def is_picture(path: Path, *, in_browser: bool = False) -> bool:
+    """By its content. With `in_browser`, only if browsers can draw it."""
+    try:
+        with path.open("rb") as file:
+            start = file.read(2**14)
+    except OSError:
+        return False
+    suffix = path.suffix.lower()
+    signatures = [_BROWSER_IMAGE if in_browser else _IMAGE_START.pattern]
+    if suffix in _IMAGE_BY_SUFFIX and not (in_browser and suffix in (".svgz", ".tga")):
+        signatures.append(_IMAGE_BY_SUFFIX[suffix])
+    return any(re.match(signature, start, re.DOTALL) for signature in signatures)
+
+
 def is_ldtk(content: Any) -> bool:
     return isinstance(content, dict) and ("jsonVersion" in content or {"defs", "levels"} <= content.keys())
 
@@ -82,6 +101,6 @@ def _json_kind(fields: Any, name: str) -> Kind:
         return "map"
     if stated == "tileset" or {"tilewidth", "tileheight"} <= fields.keys():
         return "tileset"
-    if stated == "template" or "object" in fields:
+    if stated == "template" or isinstance(fields.get("object"), dict):
         return "template"
     raise broken(name, f"JSON with the keys {list(fields)[:5]!r:.100} is not {_SUPPORTED}")

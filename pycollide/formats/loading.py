@@ -98,9 +98,12 @@ class OpenedFile:
             return FileInfo("sheet", {}, *picture_files(self.document, self.file, self.reading))
         if not self.map:
             return FileInfo(self.document.kind)
+        from pycollide.formats.levels.folder import has_picture_name
+
         folder, pictures = self.map.folder, self.map.pictures()
         found = tuple(dict.fromkeys(filter(None, pictures.values())))
-        missing = tuple(stated for stated, path in pictures.items() if not path)
+        # Whoever goes to get these must not be sent for a file that is no picture.
+        missing = tuple(stated for stated, path in pictures.items() if not path and has_picture_name(stated))
         files = tuple(folder.found), tuple(folder.missing)
         return FileInfo("map", self.map.layers, *files, found, missing, self.map.levels)
 

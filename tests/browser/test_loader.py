@@ -118,7 +118,7 @@ def test_serve_reloads_the_page_after_each_change_even_one_that_broke_it(page, t
         }"""
         with page.expect_event("requestfailed"):  # a hidden tab gives its connection back
             page.evaluate(show, False)
-        write_files(tmp_path, {"art/new.txt": ""})
+        write_files(tmp_path, {"art/new.png": ""})
         with page.expect_navigation():
             page.evaluate(show, True)
         expect(page.get_by_role("alert")).to_contain_text("pyscript.toml cannot be read")

@@ -32,7 +32,7 @@ def contents(folder):
 @pytest.fixture
 def here(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return write_files(tmp_path, {"app/main.py": "x = 1", "app/art/old.txt": "old"})
+    return write_files(tmp_path, {"app/main.py": "x = 1", "app/art/old.css": "old"})
 
 
 def test_new_writes_a_game_beside_other_files(here):
@@ -115,7 +115,7 @@ def test_a_site_has_the_notices_of_what_is_inside_pyscript_and_the_kernel(here):
 def test_building_again_updates_its_own_files_and_keeps_yours(here):
     assert main(["build", "app", "-o", "site"]) == 0
     write_files(here, {"site/CNAME": "mine", "app/main.py": "x = 2"})
-    (here / "app/art/old.txt").unlink()
+    (here / "app/art/old.css").unlink()
     assert main(["build", "app", "-o", "site"]) == 0
     files = contents(here / "site")
     assert unpack(files["runtime/app.zip"]) == {"main.py": b"x = 2"}
@@ -165,9 +165,9 @@ def test_an_interrupted_build_can_be_run_again(here, monkeypatch):
 
 
 def test_a_record_cannot_make_build_delete_outside_the_site(here):
-    write_files(here, {f"site/{BUILD_RECORD}": json.dumps([["../app/art/old.txt", sha256(b"old")]])})
+    write_files(here, {f"site/{BUILD_RECORD}": json.dumps([["../app/art/old.css", sha256(b"old")]])})
     assert main(["build", "app", "-o", "site"]) == 0
-    assert (here / "app/art/old.txt").read_text() == "old"
+    assert (here / "app/art/old.css").read_text() == "old"
 
 
 def test_building_again_leaves_unchanged_files_with_their_dates(here):
@@ -183,7 +183,7 @@ def test_building_again_leaves_unchanged_files_with_their_dates(here):
 def test_a_site_that_git_gave_other_line_ends_can_be_built_again(
     here, monkeypatch, capsys, line_end, cloned_with
 ):
-    write_files(here, {"app/main.py": f"x = 1{line_end}", "app/art/old.txt": f"old{line_end}"})
+    write_files(here, {"app/main.py": f"x = 1{line_end}", "app/art/old.css": f"old{line_end}"})
     assert main(["build", "app", "-o", "docs"]) == 0
     built = contents(here / "docs")
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.test", "-c", "commit.gpgsign=false"]
@@ -196,7 +196,7 @@ def test_a_site_that_git_gave_other_line_ends_can_be_built_again(
     assert not [name for name in changed if name.endswith((".bin", ".zip"))]
 
     write_files(Path(), {"app/main.py": "x = 2"})
-    Path("app/art/old.txt").unlink()
+    Path("app/art/old.css").unlink()
     assert main(["build", "app", "-o", "docs"]) == 0
     assert Path("docs/main.py").read_text() == "x = 2"
     assert not Path("docs/art").exists()

@@ -24,7 +24,7 @@ def get(url, path, **headers):
 
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
-    files = {"main.py": "x = 1", "art/é ship.svg": "<svg/>", "game/rules.py": "y = 2"}
+    files = {"main.py": "import game.rules", "art/é ship.svg": "<svg/>", "game/rules.py": "y = 2"}
     private = [
         ".env",
         ".git/config",
@@ -88,7 +88,7 @@ def test_a_file_is_served_with_what_it_refers_to_and_no_more(serve, tmp_path):
     )
     tiles = '<tileset name="tiles" tilewidth="8" tileheight="8" tilecount="1" columns="1">'
     tiles += '<image source="tiles.png" width="8" height="8"/></tileset>'
-    write_files(tmp_path, {"art/tiles.png": "picture", "art/other.png": "private"})
+    write_files(tmp_path, {"art/tiles.png": b"\x89PNG", "art/other.png": "private"})
     write_files(tmp_path, {"maps/one #1.tmx": level, "art/tiles.tsx": tiles, "maps/other.tmx": level})
     url = serve(tmp_path / "maps" / "one #1.tmx")
     assert url.endswith("/?open=opened/maps/one%20%231.tmx")
@@ -96,7 +96,7 @@ def test_a_file_is_served_with_what_it_refers_to_and_no_more(serve, tmp_path):
     assert get(url, "/opened/art/tiles.tsx").content == tiles.encode()
     assert get(url, "/opened/Art/Tiles.TSX").content == tiles.encode()
     assert get(url, "/opened/maps/other.tmx").status == 404
-    assert get(url, "/opened/art/tiles.png").content == b"picture"
+    assert get(url, "/opened/art/tiles.png").content == b"\x89PNG"
     listed = ["opened/maps/one #1.tmx", "opened/art/tiles.tsx", "opened/art/tiles.png"]
     assert json.loads(get(url, "/opened/").content) == listed
 

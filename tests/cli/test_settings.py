@@ -33,6 +33,8 @@ def build(tmp_path, monkeypatch):
         ('packages = ["--index-url=x"]', "neither a name on PyPI"),
         ('packages = ["./lost.whl"]', "./lost.whl, but the app has no such file"),
         ('packages = "pure"', "packages must be a list"),
+        ('publish = "a.txt"', "publish must be a list"),
+        ('[files]\npublish = ["a.txt"]', "move publish to the top"),
         ("files = 3", "files must be a table"),
         ("\npackages = ]", "line 2"),
     ],

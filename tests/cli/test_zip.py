@@ -14,14 +14,14 @@ from tests.support.servers import write_files
 @pytest.fixture
 def here(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return write_files(tmp_path, {"my.game/main.py": "x = 1", "my.game/art/é.txt": "art"})
+    return write_files(tmp_path, {"my.game/main.py": "x = 1", "my.game/art/é.css": "art"})
 
 
 def test_the_zip_beside_a_folder_holds_the_same_site(here, capsys):
     assert main(["build", "my.game", "-o", "out/v1.2", "--zip"]) == 0
     folder = {name: path.read_bytes() for name, path in files_in(here / "out/v1.2").items()}
     assert unpack((here / "out/v1.2.zip").read_bytes()) == folder
-    assert {"index.html", "art/é.txt", "licenses/NOTICE.txt"} <= folder.keys()
+    assert {"index.html", "art/é.css", "licenses/NOTICE.txt"} <= folder.keys()
     assert "Warning" not in capsys.readouterr().err
 
 
@@ -58,7 +58,7 @@ def test_a_zip_that_you_wrote_or_added_to_is_kept(here, capsys, built_before):
 
 
 def test_too_many_files_are_a_warning(here, capsys):
-    write_files(here, {f"my.game/art/{number}.txt": "" for number in range(1000)})
+    write_files(here, {f"my.game/art/{number}.css": "" for number in range(1000)})
     assert main(["build", "my.game", "--zip"]) == 0
     count = len(unpack((here / "my.game.zip").read_bytes()))
     assert f"at most 1,000 files, and this site has {count:,}" in capsys.readouterr().err

@@ -1,6 +1,6 @@
 """Which modules a program is likely to import, from its text.
 
-The answer only decides what a page downloads early, so a wrong guess costs time and nothing else.
+The answer decides what a page downloads early, and which of an app's modules are published.
 The text is scanned and not parsed, because the page's Python is newer than this one may be.
 """
 
@@ -17,13 +17,15 @@ _STRING_OR_COMMENT = re.compile(
 _STATEMENT = re.compile(
     r"^(?P<indent>[ \t]*)(?:"
     r"import[ \t]+(?P<modules>[^\n;]+)"
-    r"|from[ \t]+(?P<base>[\w.]+)[ \t]+import[ \t]*(?P<names>\([^)]*\)|(?:\\\n|[^\n;])+)"
+    r"|from[ \t]+(?P<base>[\w.]+)[ \t]+import[ \t]*(?P<names>\([^)]*\)|[^\n;]+)"
     r"|(?P<function>(?:async[ \t]+)?def[ \t])"
-    r"|(?P<unused>except\b|(?:el)?if[ \t]+(?:[\w.]*TYPE_CHECKING|__name__ ==|False\b|_?mswindows"
+    r"|(?P<never>if[ \t]+[\w.]*TYPE_CHECKING)"
+    r"|(?P<seldom>except\b|(?:el)?if[ \t]+(?:__name__ ==|False\b|_?mswindows"
     r"""|_?(?:sys\.platform|os\.name) == ['"](?:win32|nt|darwin)))"""
     r"|[^\s)\]])",
     re.MULTILINE,
 )
+_IN_MID_LINE = re.compile(r"[:;][ \t]*+(?=import[ \t]|from[ \t]++[\w.]++[ \t]++import\b)")
 _BY_NAME = re.compile(r"""(?:import_module|__import__)\(\s*['"]([\w.]+)['"]""")
 _NUMPY_PART = re.compile(r"\b(?:np|numpy)\.(\w+)")
 
@@ -36,6 +38,7 @@ class Module(NamedTuple):
 class Imports(NamedTuple):
     at_once: frozenset[str]
     in_functions: frozenset[str]
+    seldom: frozenset[str]  # after an error, on another system, or in a script that is run
 
 
 def modules_in(files: Mapping[str, bytes]) -> dict[str, Module]:
@@ -48,11 +51,17 @@ def modules_in(files: Mapping[str, bytes]) -> dict[str, Module]:
     return found
 
 
+def without_comments(source: bytes) -> str:
+    """Nor docstrings, nor any other text in triple quotes."""
+    return _STRING_OR_COMMENT.sub(lambda found: found[1] or "", source.decode("utf-8-sig", "replace"))
+
+
 @functools.lru_cache(maxsize=4096)
 def imports_of(module: Module) -> Imports:
     """Dotted names, of which some are not modules but things in them."""
-    text = _STRING_OR_COMMENT.sub(lambda found: found[1] or "", module.source.decode(errors="replace"))
-    at_once: set[str] = set()
+    text = without_comments(module.source)
+    text = _IN_MID_LINE.sub(":\n" + " " * 99, text).replace("\\\r\n", " ").replace("\\\n", " ")
+    at_once, seldom = set[str](), set[str]()
     in_functions = {*_BY_NAME.findall(text)}
     blocks: list[tuple[int, set[str]]] = [(-1, at_once)]  # each block's indentation, and where its imports go
     for statement in _STATEMENT.finditer(text):
@@ -61,14 +70,16 @@ def imports_of(module: Module) -> Imports:
             blocks.pop()
         if statement["function"]:
             blocks.append((indent, in_functions))
-        elif statement["unused"]:
+        elif statement["seldom"]:
+            blocks.append((indent, seldom))
+        elif statement["never"]:
             blocks.append((indent, set()))
         elif statement["modules"]:
             blocks[-1][1].update(_names(statement["modules"]))
         elif statement["base"]:
             base = _absolute(statement["base"], module.path)
             blocks[-1][1].update([base, *(f"{base}.{name}" for name in _names(statement["names"]))])
-    return Imports(frozenset(at_once), frozenset(in_functions))
+    return Imports(frozenset(at_once), frozenset(in_functions), frozenset(seldom))
 
 
 def all_named_by(module: Module) -> set[str]:

@@ -5,7 +5,7 @@ import sys
 import tomllib
 from collections.abc import Container
 from dataclasses import dataclass
-from posixpath import normpath
+from posixpath import dirname, join, normpath
 from typing import Any
 from urllib.parse import unquote
 
@@ -15,9 +15,11 @@ from pycollide.cli.download import fetch_requirements
 from pycollide.cli.errors import CommandError
 
 _OUR_PYTHON = "runtime/pyodide/pyodide.mjs"
+SETTINGS = "pyscript.toml"
 ARCHIVES = ("runtime/pycollide.zip", "runtime/app.zip")
 
 _REQUIREMENT = re.compile(r"([A-Za-z0-9][\w.-]*)\s*(\[[\w., -]*\])?\s*([<>=!~][<>=!~\w.*+, ]*)?")
+_PYODIDE_FILES = ("pyodide*.*", "python_stdlib.zip", "*.whl")
 _FILE = re.compile(r".*\.(whl|toml|json)")
 
 
@@ -28,16 +30,42 @@ class PageSettings:
     wheels: Files
 
 
-def read_settings(text: bytes, app_files: Container[str]) -> PageSettings:
+def _parsed(text: bytes) -> dict[str, Any]:
     try:
         config = tomllib.loads(text.decode("utf-8-sig"))
     except ValueError as error:
         raise CommandError(f"pyscript.toml cannot be read: {error}") from None
-    packages, files = config.get("packages", []), config.get("files", {})
-    if not (isinstance(packages, list) and all(isinstance(entry, str) for entry in packages)):
-        raise CommandError('pyscript.toml: packages must be a list of names, such as ["numpy", "attrs"].')
-    if not isinstance(files, dict):
+    for key, example in (("packages", '["numpy", "attrs"]'), ("publish", '["words.txt", "data/*.csv"]')):
+        listed = config.get(key, [])
+        if not (isinstance(listed, list) and all(isinstance(entry, str) for entry in listed)):
+            raise CommandError(f"pyscript.toml: {key} must be a list of names, such as {example}.")
+    if not isinstance(config.get("files", {}), dict):
         raise CommandError("pyscript.toml: files must be a table, under the heading [files].")
+    for heading, table in config.items():
+        if isinstance(table, dict) and isinstance(table.get("publish"), list):
+            raise CommandError(f"pyscript.toml: move publish to the top, as it now belongs to [{heading}].")
+    return config
+
+
+def files_asked_for(text: bytes) -> tuple[list[str], list[str]]:
+    """The app's files that the settings name, and their patterns of more. `read_settings` reports faults."""
+    try:
+        config = _parsed(text)
+    except CommandError:
+        return [], []
+    files, patterns = config.get("files", {}), config.get("publish", [])
+    named = [re.sub(r"\{\w+\}", lambda blank: str(files.get(blank[0], "")), source) for source in files]
+    modules = config.get("js_modules", {})
+    if isinstance(modules, dict):
+        named += [source for table in modules.values() if isinstance(table, dict) for source in table]
+    if "interpreter" in config:
+        patterns += [join(dirname(str(config["interpreter"])), name) for name in _PYODIDE_FILES]
+    return named + config.get("packages", []), patterns
+
+
+def read_settings(text: bytes, app_files: Container[str]) -> PageSettings:
+    config = {key: value for key, value in _parsed(text).items() if key != "publish"}
+    packages, files = config.get("packages", []), config.get("files", {})
     if normpath(str(config.get("interpreter", _OUR_PYTHON))) != _OUR_PYTHON:
         return PageSettings(config, {})
 

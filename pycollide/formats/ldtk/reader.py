@@ -53,6 +53,16 @@ class LdtkProject(LevelFile):
         for level in self._chosen:
             yield picture_path(level.record.fields.get("bgRelPath"), self.folder.name)
 
+    def _shown_picture_paths(self) -> Iterator[str]:
+        for level in self._chosen:
+            yield picture_path(level.record.fields.get("bgRelPath"), self.folder.name)
+            for layer in level.layers():
+                users = [(each.record("__tile"), "tilesetUid") for each in layer.records("entityInstances")]
+                if layer.items("gridTiles") or layer.items("autoLayerTiles"):
+                    users.append((layer, "__tilesetDefUid"))
+                for tileset in (self._definitions.of_tileset(*user) for user in users):
+                    yield picture_path(tileset.fields.get("relPath"), self.folder.name)
+
     def read(self, builder: LevelBuilder) -> None:
         name, reading = self.folder.name, builder.reading
         if self.folder.missing:

@@ -3,6 +3,7 @@
 import base64
 import binascii
 import json
+import os
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -45,10 +46,18 @@ class LevelFile(ABC):
         """Where each picture that is a file is on disk, by its stated path."""
         return self.folder.find_all(stated for stated in self._stated_pictures if not is_inline(stated))
 
+    def shown_pictures(self) -> dict[str, str | None]:
+        """The same for those that it shows as it is loaded. Its tilesets may have many more."""
+        return {stated: path for stated, path in self.pictures().items() if stated in self._shown_pictures}
+
     def picture_data(self, reading: Reading) -> Iterator[tuple[str, str, bytes]]:
         """The stated path, the name and the bytes of each picture that is there."""
         name, paths = self.folder.name, self.pictures()
-        if missing := [stated for stated, path in paths.items() if not path]:
+        missing = [stated for stated, path in self.shown_pictures().items() if not path]
+        for stated in [stated for stated in missing if os.path.isfile(self.folder.full(stated))]:
+            missing.remove(stated)
+            reading.warn(stated, "this is no picture, so it is not drawn")
+        if missing:
             more = f" and {len(missing) - 8:,} more" if len(missing) > 8 else ""
             reading.warn(name, f"cannot find {', '.join(missing[:8])}{more}, so that art is not drawn")
         for stated in self._stated_pictures:
@@ -66,8 +75,15 @@ class LevelFile(ABC):
         check_limit(limits.PICTURES, len(stated), self.folder.name)
         return stated
 
+    @cached_property
+    def _shown_pictures(self) -> set[str]:
+        return set(self._shown_picture_paths())
+
     @abstractmethod
     def _picture_paths(self) -> Iterable[str]: ...
+
+    @abstractmethod
+    def _shown_picture_paths(self) -> Iterable[str]: ...
 
     @abstractmethod
     def read(self, builder: "LevelBuilder") -> None: ...

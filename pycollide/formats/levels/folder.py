@@ -9,10 +9,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pycollide._errors import broken
-from pycollide.formats.documents import Document, open_document
+from pycollide.formats.documents import Document, is_picture, open_document
 from pycollide.formats.reading import Reading
 
 _REMOTE = re.compile(r"[a-zA-Z][\w+.-]+:/|data:|//")
+_PICTURE_NAME = re.compile(r"(?i)\.(a?png|avif|bmp|dds|gif|ico|jfif|jpe?g|psd|qoi|svgz?|tga|tiff?|webp)$")
 _ABSOLUTE = re.compile(r"/|[a-zA-Z]:")
 
 
@@ -55,9 +56,12 @@ class Folder:
                 self.found.append(path)
 
     def find_all(self, stated_paths: Iterable[str]) -> dict[str, str | None]:
-        """As the folder is now."""
+        """Pictures, as the folder is now. No other file is found, so that a link cannot get it shared."""
         self._listings.clear()
-        return _unshared({stated: self.find(stated) for stated in stated_paths})
+        found = _unshared({stated: self.find(stated) for stated in stated_paths})
+        return {
+            stated: path if path and is_picture(self.full(path)) else None for stated, path in found.items()
+        }
 
     def _spelled(self, stated: str) -> str | None:
         """Windows and macOS let a link differ from its file in case or accent form."""
@@ -109,6 +113,10 @@ def picture_path(written: object, referrer: str) -> str:
     if not isinstance(written, str) or not written:
         return ""
     return written if is_inline(written) else _relative(written[:4096].replace("\\", "/"), referrer)
+
+
+def has_picture_name(stated: str) -> bool:
+    return bool(_PICTURE_NAME.search(stated))
 
 
 def is_inline(picture: str) -> bool:

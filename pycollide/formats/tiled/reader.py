@@ -9,7 +9,7 @@ from pycollide._numbers import Box
 from pycollide.formats import limits
 from pycollide.formats.documents import Document
 from pycollide.formats.levels.building import LevelBuilder, LevelFile, values_in
-from pycollide.formats.levels.choices import Options
+from pycollide.formats.levels.choices import Choices, Options
 from pycollide.formats.levels.colors import color_of
 from pycollide.formats.levels.folder import picture_path
 from pycollide.formats.reading import Reading, blame
@@ -20,7 +20,7 @@ from pycollide.formats.tiled.links import MapFiles, tile_records
 from pycollide.formats.tiled.objects import drawn_shape, read_object
 from pycollide.formats.tiled.projection import Projection
 from pycollide.formats.tiled.properties import overridden, properties_of
-from pycollide.formats.tiled.tiles import TileCatalogue
+from pycollide.formats.tiled.tiles import ID_BITS, Tile, TileCatalogue
 from pycollide.outlines import affine
 from pycollide.world.sources import ReadOnlyDict
 
@@ -36,9 +36,32 @@ class TiledMap(LevelFile):
         for path, tileset in self._files.tilesets:
             for record in (tileset, *tile_records(tileset).values()):
                 yield picture_path(record.fields.get("image"), path)
+        yield from self._layer_pictures()
+
+    def _layer_pictures(self) -> Iterator[str]:
         for layer in self._every_layer:
             if layer.holds == "picture":
                 yield picture_path(layer.record.fields.get("image"), self.folder.name)
+
+    def _shown_picture_paths(self) -> Iterator[str]:
+        if not self.folder.missing:
+            yield from (path for tile in self._placed_tiles() for path in tile.pictures())
+        yield from self._layer_pictures()
+
+    def _placed_tiles(self) -> Iterator[Tile]:
+        files, reading = self._files, Reading()  # `read` counts the same cells against the limits
+        catalogue = TileCatalogue(files, Projection(files.map), Choices(None, None), reading)
+        for layer in self._every_layer:
+            if layer.holds == "tiles":
+                grid, _ = read_cells(layer.record, files.map.flag("infinite"), reading)
+                values = values_in(grid & ID_BITS)
+                reading.spend(limits.TILE_KINDS, len(values), layer.record.place)
+                yield from (catalogue.tile(value, layer.record.place) for value in values)
+            elif layer.holds == "objects":
+                items = (
+                    read_object(each, self.folder.name, files) for each in layer.record.records("objects")
+                )
+                yield from (catalogue.tile_of(item) for item in items if item.form == "gid")
 
     def read(self, builder: LevelBuilder) -> None:
         if self.folder.missing:

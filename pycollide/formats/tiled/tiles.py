@@ -9,6 +9,7 @@ from pycollide._numbers import Vec
 from pycollide.formats import limits
 from pycollide.formats.fill import united
 from pycollide.formats.levels.choices import Choices
+from pycollide.formats.levels.folder import picture_path
 from pycollide.formats.reading import Reading, blame, check_limit
 from pycollide.formats.records import Record
 from pycollide.formats.tiled.links import MapFiles, tile_records
@@ -94,6 +95,13 @@ class Tile(NamedTuple):
     @property
     def properties(self) -> dict[str, Any]:
         return properties_of(self.tileset.entry(self.number))
+
+    def pictures(self) -> set[str]:
+        """The stated paths of those that it is drawn from, in any frame of its animation."""
+        tileset = self.tileset
+        frames = [frame.whole("tileid") for frame in tileset.entry(self.number).records("animation")]
+        written = (tileset.entry(number).fields.get("image") for number in (self.number, *frames))
+        return {picture_path(own or tileset.record.fields.get("image"), tileset.path) for own in written}
 
     def description(self) -> dict[str, Any]:
         bits = {"x": FLIP_X, "y": FLIP_Y, "diagonal": FLIP_DIAGONAL}

@@ -36,9 +36,7 @@ js.performance.clearResourceTimings()
 world, messages = await warned(load_level(Path("dropped/lost.tmx"), art=True))
 show(world)"""
     looks_like(code, "kept")
-    assert run_python(page, "messages") == [
-        "gone.png: this browser cannot read the picture, so it is not drawn"
-    ]
+    assert run_python(page, "messages") == ["gone.png: this is no picture, so it is not drawn"]
     assert page.evaluate("performance.getEntriesByType('resource').filter((r) => /^http/.test(r.name))") == []
 
 

@@ -177,7 +177,7 @@ def test_inspect_file_lists_the_pictures_apart_from_the_files_that_a_map_needs(t
     path = copy_fixtures(tmp_path) / "level.tmx"
     info = pc.inspect_file(path)
     assert (info.missing, info.pictures, info.missing_pictures) == ((), (), ("tiles/ground.png",))
-    write(tmp_path, "Ground.png", b"")
+    write(tmp_path, "Ground.png", (FIXTURES / "ring.png").read_bytes())
     assert pc.inspect_file(path).pictures == ("Ground.png",)
     sources = ["https:///a.png", "C:\\art\\b.png", "x/ring.png", "y/ring.png"]
     layers = "".join(f'<imagelayer><image source="{source}"/></imagelayer>' for source in sources)
