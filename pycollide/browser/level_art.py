@@ -1,16 +1,21 @@
 """Draws a level's art. Python decides what is where, and js/level_painter.js keeps and draws the pixels."""
 
 import asyncio
+import contextlib
 import time
+import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from pyodide.ffi import JsException, to_js
 
+from pycollide._errors import printable
 from pycollide._numbers import Box, Floats
 from pycollide.browser import page
+from pycollide.browser.events import call
+from pycollide.browser.fetching import fetch_linked
 from pycollide.formats import limits
-from pycollide.formats.reading import Reading
+from pycollide.formats.reading import FormatWarning, Reading
 from pycollide.world import World
 
 if TYPE_CHECKING:
@@ -37,15 +42,15 @@ async def opened_picture(data: bytes, name: str, reading: Reading) -> Any:
 class ShownArt:
     """A level's art with its pictures. Any number of worlds and canvases can share it."""
 
-    def __init__(self, level: "LevelArt", images: dict[str, Any]) -> None:
-        self.level, self._images = level, images
+    def __init__(self, level: "LevelArt", images: dict[str, Any], reading: Reading, address: Any) -> None:
+        self.level, self._images, self._reading, self._address = level, images, reading, address
         self._gallery = page.glue("level_painter.js").gallery()
         self._pictures_sent = self._looks_sent = 0
         self._start: float | None = None
 
     @classmethod
-    async def of(cls, file: "LevelFile", reading: Reading) -> "ShownArt":
-        """With the file's pictures, and as yet no layers."""
+    async def of(cls, file: "LevelFile", reading: Reading, address: Any) -> "ShownArt":
+        """With the file's pictures, and as yet no layers. Given its URL, others are fetched on first use."""
         from pycollide.formats.levels.art import LevelArt
 
         listed, images = list(file.picture_data(reading)), {}
@@ -59,7 +64,10 @@ class ShownArt:
                 reading.warn(name, "this browser cannot read the picture, so it is not drawn")
             else:
                 images[stated] = image
-        return cls(LevelArt({path: (image.width, image.height) for path, image in images.items()}), images)
+        level = LevelArt({path: (image.width, image.height) for path, image in images.items()})
+        if address:
+            level.spare_pictures = file.pictures().keys() - file.shown_pictures().keys() - images.keys()
+        return cls(level, images, reading, address)
 
     def draw(self, element: Any, world: World, layers: Any, view: Box, zoom: float) -> None:
         passes = list(self.level.passes(world, layers, view))
@@ -76,6 +84,19 @@ class ShownArt:
                 kind = layer.tiles.is_scaled, layer.tiles.is_square
                 supply = self._supplier(tiles)
                 self._gallery.tiles(*matrix, *paint, name, version, *kind, supply, *(layer.clip or ()))
+        while self.level.due_pictures:
+            call(self._fetch_picture, self.level.due_pictures.pop())
+
+    async def _fetch_picture(self, stated: str) -> None:
+        image = None
+        with contextlib.suppress(OSError):
+            name, data = await fetch_linked(stated, self._address)
+            image = await opened_picture(data, name, self._reading)
+        if image is None:
+            warnings.warn(printable(f"cannot load {stated}, so that art is not drawn"), FormatWarning, 1)
+            return
+        self._images[stated] = image
+        self.level.add_picture(stated, (image.width, image.height))
 
     def _supplier(self, tiles: Callable[[Box, float], Floats]) -> Callable[..., Any]:
         def supply(left: float, top: float, right: float, bottom: float, grain: float) -> Any:

@@ -5,9 +5,9 @@ import contextlib
 import os
 import tempfile
 from collections.abc import Iterable
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 import js
 from pyodide.ffi import JsException
@@ -15,10 +15,12 @@ from pyodide.ffi import JsException
 from pycollide._errors import broken
 from pycollide._numbers import flag
 from pycollide.browser import page
-from pycollide.browser.fetching import fetch, write
+from pycollide.browser.fetching import fetch, fetch_linked, write
 from pycollide.browser.level_art import ShownArt, opened_picture
 from pycollide.formats.loading import LayerChoices, OpenedFile, TileChoices
 from pycollide.world import World
+
+_ROOM_ABOVE = 16  # folders, for links that lead up from the site
 
 
 async def load_level(
@@ -36,15 +38,14 @@ async def load_level(
     """
     art = flag(art, "art")
     with tempfile.TemporaryDirectory() as folder:
-        if isinstance(url, str):
-            opened = await _Mirror(url, Path(folder)).opened(level, art)
-        else:
-            opened = OpenedFile(Path(url), level)
+        mirror = _Mirror(url, Path(folder)) if isinstance(url, str) else None
+        opened = await mirror.opened(level, art) if mirror else OpenedFile(Path(url), level)
         if art and not opened.map:
             raise ValueError(f"art= is for Tiled maps and LDtk projects, and {opened.file.name} is not one")
         if opened.document.kind == "sprite" and not opened.document.content.startswith(b"\x89PNG"):
             opened.document = opened.document._replace(content=await _as_png(opened))
-        shown = await ShownArt.of(opened.map, opened.reading) if art and opened.map else None
+        address = mirror and mirror.address
+        shown = await ShownArt.of(opened.map, opened.reading, address) if art and opened.map else None
         world = opened.world(layers, tiles, shown.level if shown else None)
     world.art = shown
     opened.report_warnings()
@@ -64,14 +65,14 @@ class _Mirror:
     """Owns a temporary folder, in which a level and its files lie as they do on their server."""
 
     def __init__(self, url: str, folder: Path) -> None:
-        self._address: Any = js.URL.new(url, js.document.baseURI)
-        parts = [part for part in unquote(self._address.pathname).split("/") if part not in ("", ".", "..")]
-        if not self._address.protocol.startswith("http") or not parts:
+        self.address: Any = js.URL.new(url, js.document.baseURI)
+        parts = [part for part in unquote(self.address.pathname).split("/") if part not in ("", ".", "..")]
+        if not self.address.protocol.startswith("http") or not parts:
             parts = ["level"]
-        self._folder, self._file = folder, Path(folder, *parts)  # as deep as there, which leaves room for ../
+        self._folder, self._file = folder, Path(folder, *"-" * _ROOM_ABOVE, *parts)
 
     async def opened(self, level: str | None, with_pictures: bool) -> OpenedFile:
-        write(self._file, await fetch(self._address.href))
+        write(self._file, await fetch(self.address.href))
         asked: set[str] = set()
         while True:
             opened = OpenedFile(self._file, level)
@@ -82,20 +83,18 @@ class _Mirror:
             await self._fetch_all(missing)
         if with_pictures and opened.map:
             # Also those that a file of their name seems to stand in for: the server may have the right one.
-            await self._fetch_all(opened.map.pictures())
+            await self._fetch_all(opened.map.shown_pictures())
         return opened
 
     async def _fetch_all(self, names: Iterable[str]) -> None:
         turns = asyncio.Semaphore(32)  # a browser refuses thousands of requests at once
 
         async def fetch_one(name: str) -> None:
-            """Look where the map says, then next to it. If neither has the file, the reader names it."""
-            for place in dict.fromkeys((name, PurePosixPath(name).name)):
+            with contextlib.suppress(OSError, ValueError):  # the reader names what is missing
+                async with turns:
+                    place, data = await fetch_linked(name, self.address)
                 target = Path(os.path.normpath(self._file.parent / place))
                 if target.is_relative_to(self._folder):
-                    with contextlib.suppress(OSError, ValueError, JsException):
-                        async with turns:
-                            write(target, await fetch(js.URL.new(f"./{quote(place)}", self._address).href))
-                        return
+                    write(target, data)
 
         await asyncio.gather(*map(fetch_one, names))

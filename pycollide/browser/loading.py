@@ -11,6 +11,7 @@ from pyodide.ffi import JsException
 import pycollide as pc
 from pycollide._errors import broken
 from pycollide._numbers import PointLike, Vec, point
+from pycollide.browser.fetching import downloading
 
 _scripts: dict[str, asyncio.Future[None]] = {}
 
@@ -60,7 +61,8 @@ async def decoded_picture(url: str, name: str) -> tuple[Any, NDArray[np.uint8]]:
     image.crossOrigin = "anonymous"
     image.src = url
     try:
-        await image.decode()
+        with downloading():
+            await image.decode()
         width, height = image.naturalWidth, image.naturalHeight
         check_size(width, height, name)
         context = js.OffscreenCanvas.new(width, height).getContext("2d")
@@ -88,4 +90,5 @@ async def load_script(url: str) -> None:
         tag.onload = tag.onerror = finish
         tag.src = url
         js.document.head.append(tag)
-    await asyncio.shield(_scripts[url])
+    with downloading():
+        await asyncio.shield(_scripts[url])

@@ -52,6 +52,8 @@ def show_error(error: BaseException) -> None:
         text = text.replace(f'File "{folder}/', 'File "')
     if "stack switching not supported" in str(error):
         text += "\nA page cannot block. Write `await main()` in place of `asyncio.run(main())` or `run_sync`."
+    if isinstance(error, ModuleNotFoundError):
+        text += "\nIn pyscript.toml, list a package under `packages`, or a file of the app under `publish`."
     js.console.error(text)
     _show("pycollide-error", "alert", "#7f1d1d", text)
 

@@ -6,14 +6,14 @@ import posixpath
 import tempfile
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 import js
-from pyodide.ffi import JsException, to_js
+from pyodide.ffi import to_js
 
 from pycollide._errors import broken
 from pycollide._numbers import PointLike
-from pycollide.browser.fetching import fetch, write
+from pycollide.browser.fetching import fetch, fetch_linked, write
 from pycollide.browser.loading import decoded_picture
 from pycollide.formats.sheets.frames import Cut, Sheet
 
@@ -56,13 +56,11 @@ async def load_sheet(
 
 
 async def _fetch_picture(stated: str, beside: Any) -> tuple[str, bytes]:
-    """Look where the JSON says, then next to it."""
-    for place in dict.fromkeys((stated, posixpath.basename(stated))):
-        try:
-            return place, await fetch(js.URL.new(f"./{quote(place)}", beside).href)
-        except (OSError, JsException) as error:
-            cause = error
-    raise broken(_name_of(beside), f"the picture {stated} is missing; put it beside the JSON ({cause})")
+    try:
+        return await fetch_linked(stated, beside)
+    except OSError as error:
+        cause = f"the picture {stated} is missing; put it beside the JSON ({error})"
+        raise broken(_name_of(beside), cause) from None
 
 
 def _name_of(address: Any) -> str:

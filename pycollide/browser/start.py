@@ -40,7 +40,9 @@ async def run_main(name: str) -> bool:
 
 
 def _warn(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
-    js.console.warn(f"{category.__name__}: {message}")
+    js.console.warn(text := f"{category.__name__}: {message}")
+    if show := js.pycollideLoader.warn:  # only under `pycollide serve`
+        show(text)
 
 
 def _on_task_error(_: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from pycollide.cli.archives import Files, read_cached, sha256, unpack, write_cached
 from pycollide.cli.errors import CommandError
-from pycollide.cli.pins import PYTHON_VERSION, WHEEL_PLATFORM, WHEELS, Package, wheel_name
+from pycollide.cli.pins import MARKERS, PYTHON_VERSION, WHEEL_PLATFORM, WHEELS, Package, wheel_name
 
 # The CDN that Pyodide and PyScript publish on. Under this path it has the same bytes as their npm packages.
 CDN = "https://cdn.jsdelivr.net/npm"
@@ -28,6 +28,11 @@ _NO_WHEEL = (
     "A page can use a package only if it and all that it needs have a pure-Python wheel, or one for "
     f"{WHEEL_PLATFORM}, and accept the site's versions ({', '.join(_PINNED)}). "
     "If it is pure Python but has no wheel, copy its folder into the app."
+)
+# pip's --platform chooses wheels, but it has no option for the markers that choose their dependencies.
+_PIP_FOR_THE_PAGE = (
+    "import runpy; from pip._vendor.packaging import markers; "
+    f"markers.default_environment = lambda: {MARKERS!r}; runpy.run_module('pip', run_name='__main__')"
 )
 
 
@@ -56,7 +61,7 @@ def wheel_files(package: Package) -> Files:
 
 def fetch_requirements(requirements: list[str]) -> Files:
     """The browser's wheels for these pip requirements and all that they need, except the pinned ones."""
-    asked = repr((WHEEL_PLATFORM, _PINNED, sorted(requirements)))
+    asked = repr((WHEEL_PLATFORM, MARKERS, _PINNED, sorted(requirements)))
     key = f"downloads/requirements-{sha256(asked.encode())[:16]}"
     if (wheels := read_cached(key)) is not None:
         return wheels
@@ -196,5 +201,5 @@ def _from_pip(arguments: list[str], folder: Path) -> Files:
         python = str(folder / "with-pip" / ("Scripts" if os.name == "nt" else "bin") / "python")
     options = ["--only-binary=:all:", "--no-cache-dir", "--retries=1", "--disable-pip-version-check"]
     target = [f"--platform={WHEEL_PLATFORM}", f"--python-version={PYTHON_VERSION}"]
-    _run([python, "-m", "pip", "download", *options, *target, *arguments], folder)
+    _run([python, "-c", _PIP_FOR_THE_PAGE, "download", *options, *target, *arguments], folder)
     return {path.name: path.read_bytes() for path in folder.glob("*.whl")}

@@ -14,7 +14,7 @@ import pycollide as pc
 from pycollide.cli import check, server
 from pycollide.cli.errors import CommandError
 from pycollide.cli.project import build, new
-from pycollide.cli.site import Site, app_site, playground_site
+from pycollide.cli.site import BuiltSite, Site, app_site, is_built, playground_site
 
 DEFAULT_PORT = 8420
 
@@ -55,7 +55,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    command = commands.add_parser("serve", help="open the playground, a file in it, or your own app")
+    command = commands.add_parser("serve", help="open the playground, a file in it, your app or a built site")
     command.add_argument("target", nargs="?", type=Path, metavar="FILE_OR_APP")
     command.add_argument("--port", type=_port, default=DEFAULT_PORT, help="default %(default)s; 0 for any")
     command.add_argument("--no-open", action="store_true", help="do not open a browser")
@@ -83,16 +83,15 @@ def _port(text: str) -> int:
     return int(text)
 
 
-def site_for(target: Path | None) -> tuple[Site, str]:
+def site_for(target: Path | None) -> tuple[Site | BuiltSite, str]:
     """The site that shows `target`, and the query to open it with."""
     if target is None:
         return playground_site(), ""
     if not target.exists():
         raise CommandError(f"{target} does not exist.")
-    if target.is_dir():
-        return app_site(target), ""
-    if target.name in ("main.py", "index.html"):
-        return app_site(target.parent), ""
+    if target.is_dir() or target.name in ("main.py", "index.html"):
+        folder = target if target.is_dir() else target.parent
+        return BuiltSite(folder) if is_built(folder) else app_site(folder), ""
 
     known = _opened_files(target)
 
@@ -119,7 +118,8 @@ def _serve(target: Path | None, port: int, *, open_browser: bool) -> None:
     running = server.start(site, port, reloads=True)
     with contextlib.closing(running), contextlib.suppress(KeyboardInterrupt):
         print(f"Serving {target or 'the playground'} at {running.url}{query}", flush=True)
-        print("The page reloads when you save a file. Press Ctrl+C to stop.", flush=True)
+        reloads = "The page reloads when you save a file. " if isinstance(site, Site) else ""
+        print(f"{reloads}Press Ctrl+C to stop.", flush=True)
         if open_browser:
             webbrowser.open(running.url + query)
         while True:

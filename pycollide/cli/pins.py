@@ -26,6 +26,19 @@ def wheel_name(name: str) -> str:
 # What Pyodide is to pip.
 PYTHON_VERSION = "3.14"
 WHEEL_PLATFORM = "pyemscripten_2026_0_wasm32"
+MARKERS = {
+    "implementation_name": "cpython",
+    "implementation_version": "3.14.2",
+    "os_name": "posix",
+    "platform_machine": "wasm32",
+    "platform_python_implementation": "CPython",
+    "platform_release": "5.0.3",
+    "platform_system": "Emscripten",
+    "platform_version": "#1",
+    "python_full_version": "3.14.2",
+    "python_version": PYTHON_VERSION,
+    "sys_platform": "emscripten",
+}
 
 PYODIDE = Package(
     "npm",

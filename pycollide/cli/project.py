@@ -16,6 +16,7 @@ from pycollide.cli.archives import Files, sha256, write_whole
 from pycollide.cli.errors import CommandError
 from pycollide.cli.itch import is_built_zip, limits_passed, zipped
 from pycollide.cli.publishing.selection import Publication
+from pycollide.cli.publishing.syntax import syntax_errors
 from pycollide.cli.runtime.settings import SETTINGS
 from pycollide.cli.site import BUILD_RECORD, STARTER, app_site, files_in, playground_site
 from pycollide.cli.versions import with_versions
@@ -46,6 +47,9 @@ def build(app: Path | None, output: Path | None, *, as_zip: bool = False) -> Non
     elif as_zip:
         archive = Path(os.path.normpath(output / ".." / f"{_name_of(output)}.zip"))
 
+    published = site.publication()
+    if faults := [*syntax_errors(published), *published.faults]:
+        raise CommandError(f"Nothing was written, because the game would not play:{_listed(faults)}")
     own = files_in(app) if app else site.sources()
     if folder and any(path.is_relative_to(folder.resolve()) for path in own.values()):
         raise CommandError(f"{folder} holds files of the app. Choose a folder of its own, such as -o site.")
@@ -53,7 +57,7 @@ def build(app: Path | None, output: Path | None, *, as_zip: bool = False) -> Non
     if archive:
         ours = {archive.name} if is_built_zip(archive, unedited=True) else set()
         _refuse_overwriting(archive.parent, {archive.name: (content := zipped(files))}, ours)
-    _report(site.publication())
+    _report(published)
     if folder:
         _write_site(folder, files)
     if archive:
@@ -72,6 +76,8 @@ def _report(published: Publication) -> None:
     if published.left_out:
         print(f"Left out, as nothing shows that the game uses them:{_listed(_by_folder(published))}")
         print(f'If one may be public, add it at the top of {SETTINGS}: publish = ["NAME", "FOLDER/*.txt"]')
+    for warning in published.warnings:
+        print(f"Warning: {printable(warning)}", file=sys.stderr)
 
 
 def _by_folder(published: Publication) -> list[str]:
@@ -109,7 +115,7 @@ def _write_site(output: Path, files: Files) -> None:
     print(
         f"Built {len(files)} files ({sum(map(len, files.values())) / 1e6:.0f} MB) in {output}. "
         f"Upload the folder to any static host, or try it:\n\n"
-        f"    python -m http.server --bind 127.0.0.1 --directory {_quoted(output)}"
+        f"    pycollide serve {_quoted(output)}"
     )
 
 

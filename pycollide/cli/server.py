@@ -20,7 +20,7 @@ from pycollide._errors import printable
 from pycollide.cli.errors import CommandError
 from pycollide.cli.publishing.selection import how_to_publish
 from pycollide.cli.runtime.assembly import MANIFEST
-from pycollide.cli.site import Site
+from pycollide.cli.site import BuiltSite, Site
 from pycollide.formats.levels.folder import folded
 
 # Browsers refuse these under a wrong type, and Windows takes types from a registry that is often wrong.
@@ -41,9 +41,10 @@ class Server(socketserver.ThreadingTCPServer):
     request_queue_size = 64
     allow_reuse_address = os.name != "nt"  # on Windows it would let two servers share a port
 
-    def __init__(self, site: Site, port: int, reloads: bool) -> None:
+    def __init__(self, site: Site | BuiltSite, port: int, reloads: bool) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
         self.site, self.reloads = site, reloads
+        self.refusals: dict[str, str] = {}  # for each left-out file that the page asked for, how to add it
         self.closed = threading.Event()
         self.url = f"http://127.0.0.1:{self.server_address[1]}/"
 
@@ -57,10 +58,10 @@ class Server(socketserver.ThreadingTCPServer):
             super().handle_error(request, client_address)
 
 
-def start(site: Site, port: int = 0, *, reloads: bool = False) -> Server:
+def start(site: Site | BuiltSite, port: int = 0, *, reloads: bool = False) -> Server:
     """Serve in the background until `close`. Port 0 takes any free port.
 
-    With `reloads`, a page reloads itself when a file changes.
+    With `reloads`, a page reloads itself when a file changes, and shows warnings.
     """
     try:
         server = Server(site, port, reloads)
@@ -84,15 +85,24 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(HTTPStatus.FORBIDDEN, "Use the address that pycollide printed")
             return
         path = unquote(self.path.partition("?")[0]).removeprefix("/") or "index.html"
-        if self.server.reloads and self.command == "GET" and path.startswith(_CHANGES):
-            self._answer_after_change(path.removeprefix(_CHANGES))
+        site = self.server.site
+        if (
+            isinstance(site, Site)
+            and self.server.reloads
+            and self.command == "GET"
+            and path.startswith(_CHANGES)
+        ):
+            self._send_events(site, path.removeprefix(_CHANGES))
             return
+        if self.headers.get("Sec-Fetch-Dest") == "document":
+            self.server.refusals = {}
         try:
-            content = self._manifest() if path == MANIFEST else self.server.site.read(path)
+            content = self._manifest(site) if isinstance(site, Site) and path == MANIFEST else site.read(path)
         except (OSError, CommandError):
             content = None
         if content is None:
-            self.send_error(HTTPStatus.NOT_FOUND, explain=self._why_not(path))
+            advice = self._how_to_add(site, path) if isinstance(site, Site) else None
+            self.send_error(HTTPStatus.NOT_FOUND, explain=advice)
             return
 
         tag = f'"{len(content):x}-{zlib.crc32(content):x}"'
@@ -111,15 +121,14 @@ class _Handler(BaseHTTPRequestHandler):
 
     do_HEAD = do_GET
 
-    def _why_not(self, path: str) -> str | None:
-        for name in self.server.site.publication().left_out:
-            if folded(name) == folded(path):
-                print(advice := printable(how_to_publish(name)), file=sys.stderr)
-                return advice
-        return None
+    def _how_to_add(self, site: Site, path: str) -> str | None:
+        name = next((name for name in site.publication().left_out if folded(name) == folded(path)), None)
+        if name and name not in self.server.refusals:
+            self.server.refusals = self.server.refusals | {name: how_to_publish(name)}
+            print(printable(how_to_publish(name)), file=sys.stderr)
+        return name and how_to_publish(name)
 
-    def _manifest(self) -> bytes:
-        site = self.server.site
+    def _manifest(self, site: Site) -> bytes:
         # The state is taken first, so that an edit made while the rest is read still counts as a change.
         changes = {"changes": f"changes/{site.state()}"} if self.server.reloads else {}
         try:
@@ -130,20 +139,25 @@ class _Handler(BaseHTTPRequestHandler):
             manifest = {"error": str(error)}
         return json.dumps(manifest | changes).encode()
 
-    def _answer_after_change(self, known: str) -> None:
-        """Hold the reply open until the files differ from the `known` state, and have come to rest."""
+    def _send_events(self, site: Site, known: str) -> None:
+        """Send each warning, until the files differ from the `known` state and have come to rest."""
         self.send_response(HTTPStatus.OK)
-        self.send_header("Content-Type", "text/plain")
+        self.send_header("Content-Type", "text/event-stream")
+        self.send_header("Cache-Control", "no-store")
         self.send_header("Connection", "close")
         self.end_headers()
-        previous, pause = known, 0.0
+        previous, pause, sent = known, 0.0, set[str]()
         while not self.server.closed.wait(pause):
             began = time.thread_time()
-            state = self.server.site.state()
+            state, published = site.state(), site.publication()
             if state == previous != known:
-                self.wfile.write(b"changed")
+                self.wfile.write(b"event: changed\ndata: \n\n")
                 return
-            self.wfile.write(b" ")  # fails once the page has gone
+            for warning in (*published.faults, *published.warnings, *self.server.refusals.values()):
+                if warning not in sent:
+                    sent.add(warning)
+                    self.wfile.write(f"event: warning\ndata: {printable(warning)}\n\n".encode())
+            self.wfile.write(b":\n")  # a comment, which fails once the page has gone
             previous, pause = state, min(max(_POLL_SECONDS, 10 * (time.thread_time() - began)), 3)
 
     def log_message(self, format: str, *args: Any) -> None:

@@ -80,6 +80,21 @@ class Site:
             return files
 
 
+class BuiltSite:
+    """A folder that `build` wrote, as it is."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def read(self, path: str) -> bytes | None:
+        source = files_in(self._folder).get(path)
+        return source.read_bytes() if source else None
+
+
+def is_built(folder: Path) -> bool:
+    return (folder / MANIFEST).is_file()
+
+
 def playground_site(extra: Callable[[], dict[str, Path]] = dict) -> Site:
     def publication() -> Publication:
         top = {name: PLAYGROUND / name for name in ("index.html", SETTINGS)}
@@ -92,6 +107,8 @@ def app_site(folder: Path) -> Site:
     """A folder with a main.py. It may bring its own index.html and pyscript.toml."""
     if not any((folder / name).is_file() for name in ("main.py", "index.html")):
         raise CommandError(f"{folder} has no main.py, so it is not an app. `pycollide new DIR` starts one.")
+    if is_built(folder):
+        raise CommandError(f"{folder} is a built site. Name the folder of the app that it was built from.")
     defaults = {"index.html": STARTER / "index.html", SETTINGS: PLAYGROUND / SETTINGS}
     return Site(Publisher(folder.resolve(), lambda: defaults | files_in(folder)))
 

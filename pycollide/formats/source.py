@@ -20,6 +20,9 @@ _NOT_CHARACTER_SETS = {"idna", "punycode", "raw-unicode-escape", "unicode-escape
 
 def read_bytes(path: Path, name: str, reading: Reading) -> bytes:
     """The whole file. A pipe or a device is refused, since reading it might never end."""
+    if sys.platform == "emscripten" and not path.exists():
+        cause = "No such file. A page gets its site's files by URL, with `await load_level` or `load_sheet`"
+        raise FileNotFoundError(errno.ENOENT, f"{cause} of pycollide.browser", str(path))
     status = path.stat()
     if stat.S_ISDIR(status.st_mode):
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))

@@ -8,6 +8,7 @@ import sys
 import wave
 import zipfile
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -16,6 +17,7 @@ from pycollide.cli.download import fetch
 from pycollide.cli.main import main
 from tests.browser import test_firefox
 from tests.browser.conftest import LEVEL, TILESET
+from tests.formats.levels.rasterizer import png, tileset
 from tests.support.browser import (
     CHROMIUM_FLAGS,
     HEAP_PROFILER,
@@ -24,6 +26,7 @@ from tests.support.browser import (
     boot,
     chromium_path,
     expect_errors,
+    pixel,
     run_python,
     wait_for_start,
 )
@@ -245,3 +248,29 @@ def test_the_released_settings_still_work_in_an_app_with_its_own(page, tmp_path,
         page.goto(url)
         assert page.wait_for_function("window.answer").json_value() == 42
         assert not page.evaluate(CAN_SWITCH_STACKS)
+
+
+@pytest.mark.parametrize("command", ["build", "serve"])
+def test_art_beside_the_apps_folder_comes_along(page, serve, tmp_path, command):
+    program = """
+from pycollide.browser import *
+canvas = Canvas()
+canvas.draw_level(await load_level("maps/a.tmx", art=True))
+canvas.draw((await load_sheet("hero.json"))[0], position=(50, 0))
+"""
+    red, blue = (png(np.full((8, 8, 4), color)) for color in ([255, 0, 0, 255], [0, 0, 255, 255]))
+    frames = [{"frame": {"x": 0, "y": 0, "w": 8, "h": 8}}]
+    files = {
+        "main.py": program,
+        "maps/a.tmx": LEVEL.format(tileset="../../My art/Tiles.tsx"),
+        "hero.json": json.dumps({"frames": frames, "meta": {"image": "../tiles.png"}}),
+        "../My art/tiles.tsx": tileset("tiles.png", 8, 8),
+        "../My art/tiles.png": red,
+        "../tiles.png": blue,
+    }
+    with plain_file_server(tmp_path) as host:
+        site = build(tmp_path, files)
+        for name in ("My art/tiles.png", "tiles.png") if command == "build" else ():
+            (tmp_path / name).unlink()
+        boot(page, f"{host}{site.name}/" if command == "build" else serve(tmp_path / "app"))
+    assert [pixel(page, 12, 4), pixel(page, 54, 4)] == [[255, 0, 0, 255], [0, 0, 255, 255]]

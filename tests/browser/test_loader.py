@@ -1,11 +1,15 @@
 """Starting a page: progress, what failed, and Python errors with their file and line."""
 
 import sys
+from contextlib import closing
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
+from pycollide.cli import server
 from pycollide.cli.main import main
+from pycollide.cli.site import app_site
 from tests.support.browser import boot, expect_errors, run_python, wait_for_start
 from tests.support.servers import ROOT, plain_file_server, serving, write_files
 
@@ -126,13 +130,61 @@ def test_serve_reloads_the_page_after_each_change_even_one_that_broke_it(page, t
         (tmp_path / "pyscript.toml").unlink()
         page.wait_for_function("document.documentElement.dataset.pycollide === 'ready'")
         assert run_python(page, "answer") == 2
-    page.wait_for_timeout(300)
+    expect_errors(page, "ERR_CONNECTION_(REFUSED|RESET)")
+    page.wait_for_event("console")
     assert run_python(page, "answer") == 2  # the server's end is no change
+    with closing(server.start(app_site(tmp_path), urlsplit(url).port, reloads=True)):
+        with page.expect_navigation():
+            write_files(tmp_path, {"main.py": "answer = 3"})
+        wait_for_start(page)
+        assert run_python(page, "answer") == 3
+        page.close()
+
+
+def test_serve_shows_warnings_and_how_to_add_a_file_on_the_page(page, tmp_path):
+    program = """
+import js, warnings
+warnings.warn("<b>careful")
+await js.fetch("".join(reversed("txt.sdrow")))
+"""
+    write_files(tmp_path, {"main.py": program, "words.txt": "", "draft.tmx": "<map"})
+    expect_errors(page, "404")
+    with closing(server.start(app_site(tmp_path), reloads=True)) as running:
+        boot(page, running.url)
+        for text in ("UserWarning: <b>careful", 'publish = ["words.txt"]', "draft.tmx, line 1"):
+            expect(page.get_by_role("log")).to_contain_text(text)
+        page.close()
+
+
+def test_the_progress_bar_stays_while_the_games_files_arrive_and_not_for_ever(page, serve, tmp_path):
+    program = """
+import asyncio
+from pycollide.browser import Canvas, load_script
+canvas = Canvas()
+await load_script("slow.js")
+await asyncio.Future()
+"""
+    held = []
+    page.route("**/slow.js", lambda route: held.append(route))
+    with page.expect_request("**/slow.js"):
+        page.goto(serve(write_files(tmp_path, {"main.py": program, "slow.js": ""})))
+    page.wait_for_timeout(6000)
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    held[0].continue_()
+    expect(page.get_by_role("progressbar")).to_have_count(0)
+
+
+def test_a_host_with_the_wrong_type_for_scripts_is_named_as_the_cause(page, site):
+    with plain_file_server(site, js_type="text/plain") as url:
+        boot(page, url, "failed")
+        expect(page.get_by_role("alert")).to_contain_text("sends .js files as text/plain")
+        page.close()
+    forgive_errors(page)
 
 
 def test_a_built_site_opened_from_disk_says_what_to_do(page, site):
     boot(page, (site / "index.html").as_uri(), "failed")
-    expect(page.get_by_role("alert")).to_contain_text("python -m http.server")
+    expect(page.get_by_role("alert")).to_contain_text("pycollide serve")
 
 
 @pytest.mark.parametrize("folder", [ROOT, ROOT / "pycollide" / "cli" / "starter"])

@@ -59,3 +59,16 @@ def test_a_package_is_fetched_once_with_its_licence_and_leaves_when_it_is_no_lon
 
     assert build("") == 0
     assert not list((tmp_path / "site").rglob("*pure*"))
+
+
+def test_dependencies_are_those_of_the_page_and_not_of_this_machine(build, tmp_path):
+    needs = [
+        "pure; sys_platform == 'emscripten' and python_version == '3.14'",
+        "native; platform_system != 'Emscripten'",
+    ]
+    write_wheel(tmp_path / "index", "picky", {}, needs=needs)
+    assert build('packages = ["picky"]') == 0
+    assert sorted(path.name.split("-")[0] for path in tmp_path.glob("site/runtime/wheels/*")) == [
+        "picky",
+        "pure",
+    ]

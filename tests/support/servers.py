@@ -39,7 +39,13 @@ def running(handler, tls=None):
 
 
 def plain_file_server(
-    folder, wasm_type="application/octet-stream", *, mjs_type="text/javascript", headers=(), asked=None
+    folder,
+    wasm_type="application/octet-stream",
+    *,
+    js_type="text/javascript",
+    mjs_type="text/javascript",
+    headers=(),
+    asked=None,
 ):
     """A server that by default sends no special header, and knows no type for WebAssembly.
 
@@ -47,7 +53,7 @@ def plain_file_server(
     """
 
     class Handler(QuietHandler):
-        extensions_map = {".wasm": wasm_type, ".mjs": mjs_type}  # noqa: RUF012
+        extensions_map = {".wasm": wasm_type, ".js": js_type, ".mjs": mjs_type}  # noqa: RUF012
 
         def send_response(self, code, message=None):
             if asked is not None:

@@ -45,7 +45,7 @@
   if (location.protocol === "file:") {
     fail(
       "Browsers do not run Python from a page that was opened from disk. " +
-        "Run `python -m http.server` in this folder and open the address that it prints.",
+        "Run `pycollide serve .` in this folder and open the address that it prints.",
     );
     return;
   }
@@ -55,7 +55,18 @@
     failToLoad(address(path), error.message);
     throw error;
   };
-  const load = (path) => import(address(path)).catch(blame(path));
+  async function blameModule(path, error) {
+    const response = await fetch(address(path), { cache: "no-store" }).catch(() => {});
+    const type = response?.headers.get("Content-Type") ?? "no type";
+    if (response?.ok && !/script|html/i.test(type)) {
+      fail(
+        `This server sends .js files as ${type}, and browsers run them only as text/javascript. ` +
+          "Set that type on the server. On your own computer, run `pycollide serve` on this folder.",
+      );
+    }
+    blame(path)(error);
+  }
+  const load = (path) => import(address(path)).catch((error) => blameModule(path, error));
   const own = (name) => load(`${built.folder}/${name}.js`);
 
   async function fetchOrFail(plainFetch, request, options) {
@@ -99,7 +110,25 @@
     };
   }
 
-  function addProgram(config, onRunning) {
+  // A program that awaits for ever never finishes, and must still be seen. So after a while the panel goes
+  // behind the page, and goes altogether once the page shows something and waits for none of its files.
+  function giveWay(loader) {
+    const isShown = (node) =>
+      node !== panel && (node.nodeType === Node.TEXT_NODE ? node.data.trim() : node.offsetHeight || node.firstElementChild);
+    detail.textContent = "Loading";
+    bar.removeAttribute("value");
+    let quiet = 0;
+    const check = () => {
+      if (state.pycollide !== "loading") return;
+      panel.style.zIndex = -1;
+      quiet = loader.downloads || ![...document.body.childNodes].some(isShown) ? 0 : quiet + 1;
+      if (quiet > 2) panel.remove();
+      else setTimeout(check, 150);
+    };
+    setTimeout(check, 4500);
+  }
+
+  function addProgram(config, extras, onRunning) {
     const python = Object.assign(document.createElement("script"), { type: "py" });
     python.textContent = `
 import gc, js, traceback
@@ -118,14 +147,13 @@ except Exception:
     window.pycollideLoader = {
       main,
       fail,
+      ...extras,
+      downloads: 0, // how many files the program is waiting for
       running() {
         onRunning();
         python.target.style.display = "contents"; // PyScript's output element must not disturb the layout
       },
-      starting() {
-        // A program that awaits for ever never finishes, and must still be seen.
-        setTimeout(() => state.pycollide === "loading" && panel.remove(), 5000);
-      },
+      starting: () => giveWay(window.pycollideLoader),
       finish(succeeded) {
         state.pycollide = succeeded ? "ready" : "failed";
         panel.remove();
@@ -141,16 +169,19 @@ except Exception:
       document.head.append(Object.assign(document.createElement("link"), { rel: "modulepreload", href }));
     }
     const site = await (await manifest).json().catch(blame("site.json"));
-    if (site.changes) (await own("reloading")).reloadOnChange(address(site.changes));
+    const serving = site.changes && (await own("serving"));
+    serving?.follow(address(site.changes));
     if (site.error) return fail(site.error);
 
     const [python, storage, versions] = await Promise.all(["python", "storage", "versions"].map(own));
     if (site.config.interpreter) bar.removeAttribute("value");
     else python.startDownloads(site, showProgress(site)).catch((error) => fail(error.message));
-    versions.useVersions(site.versions, new URL("..", runtime));
+    const root = new URL("..", runtime);
+    versions.useVersions(site.versions, root);
     const undo = [storage.tolerateBlockedStorage(address(built.folder)), watchPyScript()];
     const config = { interpreter: address(`${built.folder}/python.js`), ...site.config };
-    addProgram(config, () => undo.forEach((step) => step()));
+    const contents = { root: root.href, paths: Object.keys(site.versions), moved: site.moved };
+    addProgram(config, { contents, warn: serving?.warn }, () => undo.forEach((step) => step()));
     // The second address is for a cache that holds an older core.js, without the modules that it imports.
     await import(address("pyscript/core.js")).catch(() => load(`pyscript/core.js?v=${built.pyscript}`));
   }

@@ -19,6 +19,7 @@ from pycollide.formats.levels.folder import folded
 _PAGES = (".html", ".htm")
 _NAMES_FILES = (".py", ".js", ".mjs", ".css", *_PAGES)
 _DRAWS_ART = re.compile(r"\bdraw_level\b|\bart\s*=\s*True")
+_LOADS = re.compile(r"""\bawait\s+load_(?:level|sheet|sprite|sound|font)\(\s*(["'])([^"'\n:?#%]+)\1\s*[,)]""")
 _LOADS_ANY_NAME = re.compile(r"""\bload_(level|sheet)\((?!\s*("[^"]*"|'[^']*')\s*[,)])""")
 
 
@@ -33,6 +34,7 @@ class Publication:
     """The Python that runs, and whether it does so as a main file."""
     faults: list[str] = field(default_factory=list)
     """Why the game would not play as it was made."""
+    warnings: list[str] = field(default_factory=list)
 
 
 def how_to_publish(name: str) -> str:
@@ -113,6 +115,9 @@ class _Selection:
                     chosen.files[name] = path
                 if links is not None:
                     self._add_links(name, links)
+        for name in dict.fromkeys(found[2] for found in _LOADS.finditer(self._code)):
+            if not self._names.meant_by([name], ""):
+                chosen.warnings.append(f"The game loads {name}, which is not in its folder.")
         chosen.left_out.extend(sorted(files.keys() - chosen.files.keys()))
         return chosen
 
@@ -149,12 +154,13 @@ class _Selection:
         draws_art = bool(_DRAWS_ART.search(self._code))
         for link in (*links.files, *(links.art if draws_art else ())):
             self._add_linked(posixpath.normpath(posixpath.join(posixpath.dirname(name), link)))
-        if name not in self._used and not _LOADS_ANY_NAME.search(self._code):
-            return  # a draft that the game cannot load may lack what it likes
-        faults = self._chosen.faults
+        is_loaded = name in self._used or _LOADS_ANY_NAME.search(self._code)  # else it may be a draft
+        faults = self._chosen.faults if is_loaded else self._chosen.warnings
         if links.error:
             faults.append(posixpath.join(posixpath.dirname(name), links.error))
-        faults += [f"{name} needs {each}, which is missing or is not what it says." for each in links.missing]
+        faults += [
+            f"{name} needs {each}, which is missing or is another kind of file." for each in links.missing
+        ]
         if draws_art:
             cause = "which is missing or is no picture that browsers read"
             faults += [f"{name} shows {each}, {cause}." for each in links.missing_art]

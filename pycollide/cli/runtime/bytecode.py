@@ -32,6 +32,18 @@ with zipfile.ZipFile("/job/sources.zip") as sources, zipfile.ZipFile("/job/outpu
         output.writestr(name, _code_to_hash_pyc(code, importlib.util.source_hash(source), {checked}))
 """
 
+_CHECK = """
+import warnings, zipfile
+
+warnings.simplefilter("ignore")
+with zipfile.ZipFile("/job/sources.zip") as sources, zipfile.ZipFile("/job/output.zip", "w") as output:
+    for name, flags in {flags!a}.items():
+        try:
+            compile(sources.read(name), name, "exec", flags, dont_inherit=True)
+        except SyntaxError as error:
+            output.writestr(name, f"{{name}}, line {{error.lineno or 1}}: {{error.msg}}")
+"""
+
 
 def bytecode(kind: str, files: Files, *, checked: bool = False) -> Files:
     """The compiled form of each module among `files`, under its source's name.
@@ -44,10 +56,28 @@ def bytecode(kind: str, files: Files, *, checked: bool = False) -> Files:
     key = f"bytecode/{kind}-{pins.PYODIDE.version}-{digest}"
     if (compiled := read_cached(key)) is not None:
         return compiled
-    node = shutil.which("node")
-    if not node:
+    if not shutil.which("node"):
         return {}
     _say_once("Compiling Python for the browser (first run only)")
+    if (compiled := _run_in_pyodide(program, sources)) is None:
+        _say_once("Node could not run Pyodide to precompile Python; pages will start slower.")
+        return {}
+    write_cached(key, compiled)
+    trim_cache(f"bytecode/{kind}-*", keep=12)
+    return compiled
+
+
+def syntax_errors_in_page(programs: dict[str, tuple[bytes, int]]) -> list[str] | None:
+    """Given each file's source and flags for `compile`. None without Node."""
+    program = _CHECK.format(flags={name: flags for name, (_, flags) in programs.items()})
+    errors = _run_in_pyodide(program.encode(), {name: source for name, (source, _) in programs.items()})
+    return None if errors is None else [error.decode() for error in errors.values()]
+
+
+def _run_in_pyodide(program: bytes, sources: Files) -> Files | None:
+    """The files that the program puts in its output.zip."""
+    if not (node := shutil.which("node")):
+        return None
     job = {"job.py": program, "sources.zip": pack(sources, compress=False)}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -55,13 +85,9 @@ def bytecode(kind: str, files: Files, *, checked: bool = False) -> Files:
             (folder / path).write_bytes(data)
         try:
             subprocess.run([node, _SCRIPT, folder], capture_output=True, check=True, timeout=600)
-            compiled = unpack((folder / "output.zip").read_bytes())
+            return unpack((folder / "output.zip").read_bytes())
         except (subprocess.SubprocessError, OSError):
-            _say_once("Node could not run Pyodide to precompile Python; pages will start slower.")
-            return {}
-    write_cached(key, compiled)
-    trim_cache(f"bytecode/{kind}-*", keep=12)
-    return compiled
+            return None
 
 
 @functools.cache

@@ -31,7 +31,7 @@ def script_files() -> Files:
     for name, data in fetch(pins.PYSCRIPT).items():
         if name.startswith("dist/"):
             files[name.replace("dist/", "pyscript/")] = data
-    seldom = ("/pyodide.asm.js", "/toml-", "/pyodide_graph-")
+    seldom = ("/pyodide.asm.js", "/toml-", "/pyodide_graph-", "/serving.js")
     built = {
         "folder": folder,
         "pyscript": pins.PYSCRIPT.version,

@@ -12,13 +12,16 @@ from pycollide.formats.ldtk.auto_tiles import AutoTiles
 from pycollide.formats.ldtk.entity_tiles import entity_cutouts
 from pycollide.formats.ldtk.project import Definitions, ProjectLevel
 from pycollide.formats.levels.art import STILL, ArtLayer, LevelArt, Parallax
+from pycollide.formats.levels.colors import color_of
 from pycollide.formats.levels.folder import picture_path
 from pycollide.formats.levels.looks import BLANK, Cutout, upright_stamps
 from pycollide.formats.levels.tile_art import CellArt, FixedArt, TileArt
+from pycollide.formats.reading import Reading
 from pycollide.formats.records import Record
 from pycollide.outlines.affine import box_around
 
 _BACKGROUND = "background image"  # no layer of LDtk's can have a space in its name
+_MARKER = "#808080"
 
 
 class _IntGrid(NamedTuple):
@@ -29,9 +32,11 @@ class _IntGrid(NamedTuple):
 
 
 class LevelDrawing:
-    def __init__(self, art: LevelArt, level: ProjectLevel, definitions: Definitions, file: str) -> None:
+    def __init__(
+        self, art: LevelArt, level: ProjectLevel, definitions: Definitions, file: str, reading: Reading
+    ) -> None:
         self._art, self._looks, self._level = art, art.looks, level
-        self._definitions, self._file = definitions, file
+        self._definitions, self._file, self._reading = definitions, file, reading
         self._depth = level.record.number("worldDepth", 0)
         self._heights = {layer.place: height for height, layer in enumerate(level.layers())}
         self._grids: dict[str, _IntGrid] = {}  # by the place of their layer
@@ -41,7 +46,9 @@ class LevelDrawing:
     ) -> None:
         side = layer.whole("__gridSize")
         squares = {
-            value: self._looks.square(color, side) for value, color in colors.items() if color and value
+            value: self._looks.plain(color, (side, side))
+            for value, color in colors.items()
+            if color and value
         }
         self._grids[layer.place] = _IntGrid(key, values, side, squares)
 
@@ -50,10 +57,16 @@ class LevelDrawing:
         added = self._add_layer(layer, None)
 
         def add(entity: Record, size: Vec, pivot: Vec, key: str) -> None:
-            tile = entity.record("__tile")
-            if found := self._picture(self._definitions.of_tileset(tile, "tilesetUid"), "relPath"):
-                cutouts = entity_cutouts(self._definitions.of_entity(entity), found[0], tile, size, pivot)
+            tile, definition = entity.record("__tile"), self._definitions.of_entity(entity)
+            tileset = self._definitions.of_tileset(tile, "tilesetUid")
+            if found := self._picture(tileset, "relPath"):
+                cutouts = entity_cutouts(definition, found[0], tile, size, pivot)
                 self._art.add_object(added, key, self._looks.number(cutouts))
+            elif "embedAtlas" in tileset:  # LDtk's own icons, which come with no project
+                color = color_of(entity, "__smartColor", self._reading)
+                color = color or color_of(definition, "color", self._reading) or _MARKER
+                corner = -pivot[0] * size[0], -pivot[1] * size[1]
+                self._art.add_object(added, key, self._looks.plain(color, size, corner))
 
         return add
 

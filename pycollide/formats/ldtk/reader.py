@@ -58,7 +58,7 @@ class LdtkProject(LevelFile):
             yield picture_path(level.record.fields.get("bgRelPath"), self.folder.name)
             for layer in level.layers():
                 users = [(each.record("__tile"), "tilesetUid") for each in layer.records("entityInstances")]
-                if layer.items("gridTiles") or layer.items("autoLayerTiles"):
+                if any(any(layer.items(key)) for key in ("gridTiles", "autoLayerTiles", "intGridCsv")):
                     users.append((layer, "__tilesetDefUid"))
                 for tileset in (self._definitions.of_tileset(*user) for user in users):
                     yield picture_path(tileset.fields.get("relPath"), self.folder.name)
@@ -132,7 +132,7 @@ class _LevelReader:
     ) -> None:
         self._level, self._definitions, self._builder = level, definitions, builder
         self._reading = builder.reading
-        self._drawing = builder.art and LevelDrawing(builder.art, level, definitions, file)
+        self._drawing = builder.art and LevelDrawing(builder.art, level, definitions, file, builder.reading)
 
     def read(self) -> None:
         for layer in self._level.layers():

@@ -77,6 +77,18 @@ class LevelArt:
         self._layers: dict[ArtLayer, int] = {}
         self._places: dict[str, _Place] = {}  # by source key
         self._margins = {STILL: 0.0}  # how far from its body an object's art can be
+        self.spare_pictures: set[str] = set()  # not loaded, as only a tile that is written later shows them
+        self.due_pictures: list[str] = []  # those that are now wanted
+        self.on_new_picture: list[Callable[[], None]] = []
+
+    def ask_for(self, pictures: set[str]) -> None:
+        self.due_pictures += pictures & self.spare_pictures
+        self.spare_pictures -= pictures
+
+    def add_picture(self, path: str, size: Vec) -> None:
+        self.looks.sizes[path] = size
+        for refresh in self.on_new_picture:
+            refresh()
 
     def add_layer(self, layer: ArtLayer) -> ArtLayer:
         self._layers[layer] = len(self._layers)
@@ -168,7 +180,7 @@ class LevelArt:
                 layer,
                 affine.combined(matrix, layer.parallax.matrix(view)),
                 name=f"{self._layers[layer]} {number}",
-                version=str([each._figure.serial for each in maps]),
+                version=str([len(self.looks.sizes), *(each._figure.serial for each in maps)]),
                 tiles=partial(tiles.stamps, maps, is_whole),
             )
 

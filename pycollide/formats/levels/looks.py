@@ -34,7 +34,7 @@ class Looks:
     """Owns the numbered pictures and looks of one level."""
 
     def __init__(self, sizes: Mapping[str, Vec]) -> None:
-        self._sizes = sizes
+        self.sizes = dict(sizes)
         self.pictures: dict[Picture, int] = {}
         self._numbers: dict[tuple[Cutout, ...], int] = {(): BLANK}
         self._rows: list[list[float]] = [[0]]
@@ -46,13 +46,14 @@ class Looks:
 
     def picture(self, path: str, transparent: str = "") -> tuple[int, Vec] | None:
         """A file's number and size, or None if it could not be loaded."""
-        if path not in self._sizes:
+        if path not in self.sizes:
             return None
-        return self.pictures.setdefault(Picture(path, transparent), len(self.pictures)), self._sizes[path]
+        return self.pictures.setdefault(Picture(path, transparent), len(self.pictures)), self.sizes[path]
 
-    def square(self, color: str, side: float) -> int:
+    def plain(self, color: str, size: Vec, corner: Vec = (0, 0)) -> int:
+        """A rectangle of one colour."""
         picture = self.pictures.setdefault(Picture("", color), len(self.pictures))
-        return self.number([Cutout(picture, (0, 0), (1, 1), (1, 1), (side, 0, 0, side, 0, 0))])
+        return self.number([Cutout(picture, (0, 0), (1, 1), (1, 1), (size[0], 0, 0, size[1], *corner))])
 
     def number(self, cutouts: Sequence[Cutout]) -> int:
         look = tuple(cutout for cutout in cutouts if min(*cutout.size, *cutout.area) > 0)

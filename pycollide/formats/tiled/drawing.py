@@ -77,7 +77,16 @@ class MapDrawing:
         self._pictures = cache(lambda tileset: _TilePictures(tileset, self._picture_of))
         self._cell_look = cache(self._new_cell_look)
         self._is_scaled = any(tileset.fills_cell for tileset in catalogue.tilesets)
-        self._reach = affine.box_around([(0, 0, 0, 0), *map(self._reach_of, catalogue.tilesets)])
+        self._cell_arts: list[CellArt] = []
+        self._read_pictures()
+        art.on_new_picture.append(self._read_pictures)
+
+    def _read_pictures(self) -> None:
+        self._pictures.cache_clear()
+        self._cell_look.cache_clear()
+        self._reach = affine.box_around([(0, 0, 0, 0), *map(self._reach_of, self._catalogue.tilesets)])
+        for each in self._cell_arts:
+            each.reach = self._reach
 
     def add_cells(self, layer: Layer, key: str) -> None:
         is_square = self._projection.orientation == "orthogonal"
@@ -92,6 +101,7 @@ class MapDrawing:
             reach=self._reach,
             order=_RENDER_ORDERS[order],
         )
+        self._cell_arts.append(tiles)
         self._add_layer(layer, tiles=tiles)
 
     def add_picture(self, layer: Layer) -> None:
@@ -165,6 +175,8 @@ class MapDrawing:
 
     def _new_cell_look(self, value: int) -> int:
         tile = self._catalogue.find(value) if 0 < value < 2**32 else None
+        if tile:
+            self._art.ask_for(tile.pictures())
         patch = tile and self._pictures(tile.tileset).patch(tile.number)
         if not (tile and patch):
             return BLANK

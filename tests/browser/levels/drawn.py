@@ -12,6 +12,7 @@ MAIN = f"""
 import asyncio, base64, copy, math, time, warnings
 from pathlib import Path
 import js
+import numpy as np
 import pycollide as pc
 from pycollide.browser import *
 

@@ -54,6 +54,7 @@ MODES = {
     "NineSlice": (16, 12),
 }
 CROPPED = {"topLeftPx": [2, 1], "scale": [2, 2], "cropRect": [4, 3, 15, 10]}
+ICON = {"__smartColor": "#FF8000", "__tile": {"tilesetUid": 2, "x": 0, "y": 0, "w": 16, "h": 16}}
 PROJECTS = {
     "painted": project(painted("West", (0, 0)), painted("East", (590, 20)), painted("Far", (9000, 0))),
     "plain": project(level("A", layer("Walls", [[1, 2], [0, 7]], offset=(4, 0)))),
@@ -80,6 +81,7 @@ PROJECTS = {
             for uid, mode in enumerate(MODES)
         ],
     ),
+    "icons": project(level("A", layer("Things", entityInstances=[entity("Key", 20, 30, **ICON)]))),
     "backgrounds": project(
         level("Cropped", bgRelPath="art/large.png", bgPos="Cover", __bgPos=CROPPED),
         level("Repeated", place=(40, 0), bgRelPath="art/small.png", bgPos="Repeat", __bgPos=CROPPED),

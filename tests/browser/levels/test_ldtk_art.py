@@ -102,6 +102,10 @@ def test_an_entitys_tile_is_fitted_as_its_definition_says(shows):
     shows(code, (552, 318, fitted[1]), *pieces[2:])
 
 
+def test_an_entity_with_a_built_in_icon_is_a_marker_in_its_colour(shows):
+    shows(loading("icons") + "show(world)", (16, 18, np.full((12, 8, 4), (255, 128, 0, 255))))
+
+
 def test_background_images(shows):
     cropped = noise(40, 26, 3)[3:13, 4:19].repeat(2, 0).repeat(2, 1)
     repeated = np.tile(noise(10, 6, 2), (4, 4, 1))[:, :32]

@@ -9,7 +9,7 @@ from PIL import Image
 from tests.browser.levels.conftest import FILES
 from tests.browser.levels.drawn import loading
 from tests.browser.levels.tiled_maps import MAPS, PICTURES
-from tests.support.browser import expect_errors, run_python
+from tests.support.browser import expect_errors, run_python, wait_for
 
 
 def test_tilesets_and_pictures_may_be_named_in_another_case(looks_like):
@@ -24,6 +24,17 @@ def test_a_missing_picture_is_a_warning(page, looks_like):
     expect_errors(page, r"404.*gone\.png")
     looks_like("world, messages = await warned(load_level('lost.tmx', art=True)); show(world)", "kept")
     assert run_python(page, "messages") == ["lost.tmx: cannot find gone.png, so that art is not drawn"]
+
+
+def test_a_picture_that_no_tile_shows_is_fetched_once_one_does(page, looks_like):
+    fetched = "performance.getEntriesByType('resource').some((each) => each.name.endsWith('large.png'))"
+    page.evaluate("performance.clearResourceTimings()")
+    looks_like(loading("spare") + "show(world)", "spare")
+    assert not page.evaluate(fetched)
+    run_python(page, "tiles = world[0].tiles; tiles[np.asarray(tiles) == tiles[2, 2]] = 90; show(world)")
+    wait_for(page, "'2 pictures' in repr(world.art)")
+    assert page.evaluate(fetched)
+    looks_like("show(world)", "spare used")
 
 
 def test_a_path_is_read_and_nothing_is_fetched(page, looks_like):
@@ -65,6 +76,7 @@ def test_a_sprite_in_any_format_that_the_browser_reads(page, name):
     ("code", "message"),
     [
         ("show(await load_level('kept.tmx'))", r"ValueError: this world has no art: .*art=True"),
+        ("pc.load('kept.tmx')", "FileNotFoundError: .*await load_level"),
         ("canvas.draw_level('kept.tmx')", "TypeError: draw_level takes a World"),
         ("show(await load_level('kept.tmx', art=True), 3)", "TypeError: layers must be a layer's name"),
         ("await load_level('a.gif', art=True)", "ValueError: art= is for Tiled maps and LDtk projects"),

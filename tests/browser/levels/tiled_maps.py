@@ -183,6 +183,10 @@ MAPS = {
         things('gid="1" x="16" y="14" width="16" height="12" opacity="0.5"', options='mode="add"'),
     ),
     "vast": level(picture_layer(source="art/vast.svg")),
+    "spare": level(SQUARES, tileset("art/large.png", 40, 26, first=90), layer(GRID)),
+    "spare used": level(
+        SQUARES, tileset("art/large.png", 40, 26, first=90), layer(np.where(GRID[2, 2] == GRID, 90, GRID))
+    ),
     "kept": level(SQUARES, layer(GRID)),
     **{
         f"solid {kind}": level(

@@ -3,7 +3,13 @@
 import json
 
 TILESET = {"uid": 1, "identifier": "Tiles", "relPath": "art/sheet.png", "tileGridSize": 8}
-ICONS = {"uid": 2, "identifier": "Internal_Icons", "relPath": None, "tileGridSize": 16}
+ICONS = {
+    "uid": 2,
+    "identifier": "Internal_Icons",
+    "relPath": None,
+    "embedAtlas": "LdtkIcons",
+    "tileGridSize": 16,
+}
 VALUES = [
     {"value": 1, "identifier": "dirt", "color": "#AA5500"},
     {"value": 2, "identifier": "ladder", "color": "#0000FF"},
