@@ -80,7 +80,7 @@ def draw():
     canvas.fit(ARENA, margin=12)
     canvas.clear("#10131f")
     canvas.boxes(ARENA, Style(stroke="#39415f"))
-    canvas.draw_world(world, STYLES)
+    canvas.draw_world(world, STYLES, fraction=loop.fraction)
     canvas.dots(MIDDLE, "#06d6a0", radius=9)
     canvas.text(f"Score {score}    {bullets.enabled.sum()} bullets", (24, 32), TEXT, size=18, fixed=True)
     canvas.text("Hold the mouse or a finger down to aim", (24, 58), TEXT, size=15, fixed=True)

@@ -1,4 +1,4 @@
-"""Drawing, a frame loop, input, loading by URL and the worker, for pages that run on Pyodide."""
+"""Drawing, a frame loop, input, sound, loading by URL and the worker, for pages that run on Pyodide."""
 
 import sys
 
@@ -7,11 +7,13 @@ if sys.platform != "emscripten":
 
 from pycollide.browser.canvas import Canvas
 from pycollide.browser.events import listen
+from pycollide.browser.fonts import load_font
 from pycollide.browser.input.state import Input
 from pycollide.browser.levels import load_level
 from pycollide.browser.loading import Sprite, load_script, load_sprite
 from pycollide.browser.loop import Loop
 from pycollide.browser.sheets import load_sheet
+from pycollide.browser.sound import Sound, load_sound
 from pycollide.browser.style import Style
 from pycollide.browser.worker import Worker
 
@@ -19,12 +21,15 @@ __all__ = [
     "Canvas",
     "Input",
     "Loop",
+    "Sound",
     "Sprite",
     "Style",
     "Worker",
     "listen",
+    "load_font",
     "load_level",
     "load_script",
     "load_sheet",
+    "load_sound",
     "load_sprite",
 ]

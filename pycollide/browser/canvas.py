@@ -13,6 +13,7 @@ from pycollide import _kernel
 from pycollide._numbers import Box, Floats, PointLike, Vec, box, floats, non_negative, number, point
 from pycollide.browser import page
 from pycollide.browser.events import call
+from pycollide.browser.fonts import css_font
 from pycollide.browser.level_art import LevelPainter
 from pycollide.browser.outlines import outline
 from pycollide.browser.style import Look, SpriteLike, Style, StyleLike, to_paint, to_stamp
@@ -143,31 +144,46 @@ class Canvas:
             rows = np.array([[self._key(thing), *position, angle, 0]], float)
             self._draw_rows(rows, [to_paint(style)], lambda _: [thing])
 
-    def draw_world(self, world: World, styles: Look | Mapping[str, Look | None] | None = None) -> None:
-        """Draw the enabled bodies in view: all in one style, or by `{group: style}`, where None hides."""
+    def draw_world(
+        self, world: World, styles: Look | Mapping[str, Look | None] | None = None, *, fraction: float = 1
+    ) -> None:
+        """Draw the enabled bodies in view: all in one style, or by `{group: style}`, where None hides.
+
+        With `fraction=loop.fraction` each is drawn at its `pose_at`, which is smooth on any screen.
+        """
         if not isinstance(world, World):
             raise TypeError(f"world must be a World, not {world!r:.60}")
         grouped = styles if isinstance(styles, Mapping) else {}
         choices = {group: -1 if look is None else at for at, (group, look) in enumerate(grouped.items(), 1)}
         paints = _paints([None, *styles.values()] if isinstance(styles, Mapping) else [styles])
-        packed_rows, packed_ids = _kernel.shown_in_box(world._table, choices, *self._view(_EDGE))
+        view, fraction = self._view(_EDGE), _checked_fraction(fraction)
+        packed_rows, packed_ids = _kernel.shown_in_box(world._table, choices, *view, fraction)
         ids = np.frombuffer(packed_ids, np.int64)
         rows = np.frombuffer(packed_rows).reshape(-1, 5)
         self._draw_rows(rows, paints, lambda which: [world[each].shape for each in ids[which].tolist()])
 
-    def draw_level(self, world: World, layers: str | Sequence[str] | None = None) -> None:
+    def draw_level(
+        self, world: World, layers: str | Sequence[str] | None = None, *, fraction: float = 1
+    ) -> None:
         """Draw a level's art as its editor does: every layer, or those named."""
-        self._levels.draw(world, layers, self.view, self._zoom)
+        self._levels.draw(world, layers, self.view, self._zoom, _checked_fraction(fraction))
 
     def draw_bodies(
         self,
         bodies: Bodies,
         styles: Look | Iterable[Look | None] | None = None,
         choices: ArrayLike | None = None,
+        *,
+        scales: ArrayLike | None = None,
+        fraction: float = 1,
     ) -> None:
-        """Draw many bodies as one buffer. With several styles or sprites, `choices` has each body's index."""
+        """Draw many bodies as one buffer. With several styles or sprites, `choices` has each body's index.
+
+        `scales` stretches sprites: a number, an (x, y) or one for each body. (-1, 1) faces the other way.
+        """
         paints = _paints([styles] if styles is None or isinstance(styles, Look) else styles)
         rows = np.zeros((len(bodies), 5))
+        stretch = None if scales is None else to_js(_scales(scales, len(bodies)).ravel())
         if choices is not None:
             chosen = floats(choices, "choices").astype(np.intp)
             if chosen.shape != (len(bodies),):
@@ -179,8 +195,8 @@ class Canvas:
             return
         if rows[:, 4].min() < 0 or rows[:, 4].max() >= len(paints):
             raise ValueError(f"choices must be indices into the {len(paints)} styles")
-        rows[:, 0], rows[:, 1:3], rows[:, 3] = bodies._shape_keys(), bodies.positions, bodies.angles
-        self._draw_rows(rows, paints, lambda which: bodies[which].shapes)
+        rows[:, 0], rows[:, 1:4] = bodies._shape_keys(), bodies._poses_at(_checked_fraction(fraction))
+        self._draw_rows(rows, paints, lambda which: bodies[which].shapes, scales=stretch)
 
     def lines(self, starts: ArrayLike, ends: ArrayLike, style: StyleLike | None = None) -> None:
         """Draw one line or many: each end is a point or an (n, 2) array."""
@@ -208,16 +224,19 @@ class Canvas:
         align: Literal["left", "center", "right"] = "left",
         offset: PointLike = (0, 0),
         fixed: bool = False,
+        font: str | None = None,
     ) -> None:
-        """Write a line at a world point or, if `fixed`, in CSS pixels from the top-left corner.
+        """Write text at a world point or, if `fixed`, in CSS pixels from the top-left corner.
 
-        `size` and `offset` are in screen pixels. A style with both colours gives the text a halo.
+        `size` and `offset` are in screen pixels. A style with both colours gives the text a halo. Further
+        lines go below the first. `font` is as in CSS, without a size: "bold Georgia, serif".
         """
         if align not in ("left", "center", "right"):
             raise ValueError(f"align must be 'left', 'center' or 'right', not {align!r:.60}")
         place, (dx, dy) = point(position, "position"), point(offset, "offset")
         x, y = place if fixed else self._on_canvas(place)
-        self._painter.text(str(text), x + dx, y + dy, to_paint(style), non_negative(size, "size"), align)
+        size = non_negative(size, "size")
+        self._painter.text(str(text), x + dx, y + dy, to_paint(style), css_font(font, size), size, align)
 
     def _resized(self, width: float, height: float) -> None:
         self._size = float(width), float(height)
@@ -254,9 +273,10 @@ class Canvas:
         paints: list[Any],
         shapes_of: Callable[[Any], Sequence[Shape | Convex]],
         joined: bool = False,
+        scales: Any = None,
     ) -> None:
         """`rows`: (n, 5) of key, x, y, angle and style. Python handles only shapes new to the painter."""
-        found = self._painter.shapes(rows.ravel(), False, joined, *paints) if len(rows) else None
+        found = self._painter.shapes(rows.ravel(), False, joined, scales, *paints) if len(rows) else None
         if found is None:
             return
         unknown = np.frombuffer(found.to_bytes(), np.int32)
@@ -270,7 +290,7 @@ class Canvas:
                 parts = outline(shape)
                 lesson += key, len(parts), *parts
         self._painter.learn(to_js(np.array(lesson, float)))
-        self._painter.shapes(rows.ravel(), True, joined, *paints)
+        self._painter.shapes(rows.ravel(), True, joined, scales, *paints)
 
     def _draw_tiles(self, tiles: TileMap, position: Vec, angle: float, paint: Any) -> None:
         xmin, ymin, xmax, ymax = self._view(_EDGE)
@@ -290,6 +310,22 @@ class Canvas:
 
 def _paints(looks: Iterable[Look | None]) -> list[Any]:
     return [to_stamp(look) if isinstance(look, SpriteLike) else to_paint(look) for look in looks]
+
+
+def _checked_fraction(fraction: float) -> float:
+    if not 0 <= number(fraction, "fraction") <= 1:
+        raise ValueError(f"fraction must be from 0 to 1, but is {fraction}")
+    return float(fraction)
+
+
+def _scales(scales: ArrayLike, count: int) -> Floats:
+    array = floats(scales, "scales")
+    if array.shape not in ((), (2,), (count, 1), (count, 2)):
+        raise ValueError(
+            f"scales must be a number, an (x, y) or a ({count}, 2) array, not {array.shape}; "
+            "(-1, 1) faces the other way"
+        )
+    return np.broadcast_to(array, (count, 2))
 
 
 def _table(values: ArrayLike, columns: int, name: str) -> Floats:

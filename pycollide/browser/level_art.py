@@ -69,8 +69,8 @@ class ShownArt:
             level.spare_pictures = file.pictures().keys() - file.shown_pictures().keys() - images.keys()
         return cls(level, images, reading, address)
 
-    def draw(self, element: Any, world: World, layers: Any, view: Box, zoom: float) -> None:
-        passes = list(self.level.passes(world, layers, view))
+    def draw(self, element: Any, world: World, layers: Any, view: Box, zoom: float, fraction: float) -> None:
+        passes = list(self.level.passes(world, layers, view, fraction))
         if self._start is None:
             self._start = time.monotonic()
         self._send_news()
@@ -126,7 +126,7 @@ class LevelPainter:
     def __init__(self, element: Any) -> None:
         self._element = element
 
-    def draw(self, world: World, layers: Any, view: Box, zoom: float) -> None:
+    def draw(self, world: World, layers: Any, view: Box, zoom: float, fraction: float) -> None:
         if not isinstance(world, World):
             raise TypeError(f"draw_level takes a World, not {world!r:.60}")
         if not isinstance(world.art, ShownArt):
@@ -134,4 +134,4 @@ class LevelPainter:
                 "this world has no art: load it with load_level(url, art=True), "
                 "or give it the `art` of a world that was"
             )
-        world.art.draw(self._element, world, layers, view, zoom)
+        world.art.draw(self._element, world, layers, view, zoom, fraction)

@@ -14,6 +14,8 @@ from pycollide.browser.page import show_error
 
 # The most seconds caught up after a gap between frames, such as a hidden tab or a breakpoint.
 _LONGEST_GAP = 0.1
+# An update may run this share of a step early, so that jitter does not give one frame none and the next two.
+_EARLY = 0.25
 
 
 class Loop:
@@ -41,6 +43,7 @@ class Loop:
         self._paused = self._stopped = self._stale = False
         self._previous: float | None = None  # when the last running frame began
         self._owed = 0.0  # real time that updates have yet to cover
+        self._is_blended = False  # whether a frame without an update looks new
         self._request: int | None = None
         self._frame, self._frame_ms = 0, 0.0
         self._proxy = create_proxy(self._tick)
@@ -55,6 +58,15 @@ class Loop:
     def frame_ms(self) -> float:
         """The script time of the last frame's updates and drawing."""
         return self._frame_ms
+
+    @property
+    def fraction(self) -> float:
+        """How far the picture is between the last two updates, from 0 to 1. It is 1 while paused.
+
+        Once this has been read, `draw` is called for every frame of the screen, with or without an update.
+        """
+        self._is_blended = True
+        return 1.0 if self._previous is None else min(max(self._owed / self._step + _EARLY, 0.0), 1.0)
 
     @property
     def paused(self) -> bool:
@@ -109,8 +121,8 @@ class Loop:
         else:
             self._owed += min(now - self._previous, _LONGEST_GAP)
         self._previous = now
-        # Running a quarter step early keeps jitter from giving one frame no update and the next two.
-        while self._owed >= 0.75 * self._step and not (self._paused or self._stopped):
+        self._stale |= self._is_blended
+        while self._owed >= (1 - _EARLY) * self._step and not (self._paused or self._stopped):
             self._owed -= self._step
             with one_update():
                 self._update(self._step)

@@ -37,7 +37,8 @@ async def load_sheet(
         with tempfile.TemporaryDirectory() as folder:
             write(path := Path(folder, _name_of(address)), content)
             file = SheetFile.opened(path, options)
-        named_data = [await _fetch_picture(stated, address) for stated in file.linked] or file.picture_data()
+        named_data = [await _fetch_picture(file.places_of(stated), address) for stated in file.linked]
+        named_data = named_data or file.picture_data()
     else:
         file = SheetFile.opened(Path(url), options)
         named_data = file.picture_data()
@@ -55,12 +56,16 @@ async def load_sheet(
     return sheet
 
 
-async def _fetch_picture(stated: str, beside: Any) -> tuple[str, bytes]:
-    try:
-        return await fetch_linked(stated, beside)
-    except OSError as error:
-        cause = f"the picture {stated} is missing; put it beside the JSON ({error})"
-        raise broken(_name_of(beside), cause) from None
+async def _fetch_picture(places: list[str], beside: Any) -> tuple[str, bytes]:
+    causes = []
+    for place in dict.fromkeys(places):
+        try:
+            return await fetch_linked(place, beside)
+        except OSError as error:
+            causes.append(error)
+    raise broken(
+        _name_of(beside), f"the picture {places[0]} is missing; put it beside the JSON ({causes[0]})"
+    )
 
 
 def _name_of(address: Any) -> str:

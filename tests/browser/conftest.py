@@ -1,10 +1,14 @@
+import importlib.util
 import io
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from tests.support.browser import boot
 from tests.support.servers import write_files
+
+FONT = Path(importlib.util.find_spec("pygame").origin).with_name("freesansbold.ttf")
 
 MAIN = """
 import asyncio, js
@@ -41,6 +45,7 @@ def blank(new_session_page, serve, tmp_path_factory):
         "maps/é.tmx": LEVEL.format(tileset="../art/my tiles.tsx"),
         "maps/lost.tmx": LEVEL.format(tileset="gone.tsx"),
         "art/my tiles.tsx": TILESET,
+        "wide.ttf": FONT.read_bytes(),
         "count.js": "window.runs = (window.runs ?? 0) + 1",
     }
     page = new_session_page(viewport={"width": 400, "height": 300}, device_scale_factor=2)

@@ -2,7 +2,9 @@
 
 import numpy as np
 import pytest
+from PIL import ImageFont
 
+from tests.browser.conftest import FONT
 from tests.support.browser import expect_errors, pixel, run_python, wait_for
 
 RED, BLUE, CLEAR = [255, 0, 0, 255], [0, 0, 255, 255], [0, 0, 0, 0]
@@ -258,3 +260,33 @@ def test_a_missing_file_is_named(page, code, message):
 def test_misuse_is_named(page, code, message):
     with pytest.raises(RuntimeError, match=message):
         run_python(page, code)
+
+
+@pytest.mark.parametrize("how", ["draw_world(world, 'red', ", "draw_bodies(bodies, 'red', "])
+def test_bodies_are_drawn_part_of_the_way_through_their_step(page, how):
+    code = f"""
+        bodies = world.add_many(pc.Circle(0, 0, 5), [(20, 20), (20, 60)], velocities=(100, 0))
+        world.step(1)
+        bodies[1].teleport((200, 60))
+        canvas.{how}fraction=0.25)
+    """
+    run_python(page, code)
+    assert [pixel(page, *point) for point in [(45, 20), (120, 20), (200, 60)]] == [RED, CLEAR, RED]
+
+
+def test_text_has_lines_and_fonts(page):
+    run_python(page, "canvas.text('█\\n\\n█', (50, 50), 'blue', size=20, align='center')")
+    assert [pixel(page, 50, y) for y in (50, 75, 100)] == [BLUE, CLEAR, BLUE]
+    widths = """
+        context = canvas.element.getContext("2d")
+        def width(font):
+            canvas.text("", (0, 0), size=100, font=font)
+            return [round(context.measureText(letter).width) for letter in "iM"]
+        [width(font) for font in (None, "bold", "Press Start 2P, monospace", await load_font("wide.ttf"))]
+    """
+    plain, bold, mono, loaded = run_python(page, widths)
+    assert plain[0] < plain[1] < bold[1] and mono[0] == mono[1]
+    assert loaded == pytest.approx([ImageFont.truetype(FONT, 100).getlength(each) for each in "iM"], abs=1)
+    for font, message in [("wide.ttf", "load_font"), ("20px serif", "size="), ("'a' 'b'", "is not a font")]:
+        with pytest.raises(RuntimeError, match=f"ValueError: .*{message}"):
+            run_python(page, f"canvas.text('a', (0, 0), font={font!r})")

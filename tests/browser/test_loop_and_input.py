@@ -32,6 +32,21 @@ def test_the_screens_rate_does_not_change_the_games_speed(page, frames_a_second)
     assert run_python(page, code) in (30, 31)
 
 
+@pytest.mark.parametrize("frames_a_second", [50, 60, 75, 144])
+def test_with_the_fraction_a_steady_body_moves_as_far_in_every_frame(page, frames_a_second):
+    code = f"""
+        loop.stop()
+        world, seen = pc.World(), []
+        body = world.add(pc.Circle(0, 0, 1), velocity=(100, 0))
+        loop = Loop(world.step, lambda: seen.append(body.pose_at(loop.fraction)[0][0]), rate=6)
+        for frame in range(100):
+            js.cancelAnimationFrame(loop._request)
+            loop._tick(frame * 4000 / {frames_a_second})
+        np.diff(seen)
+    """
+    assert run_python(page, code) == pytest.approx([400 / frames_a_second] * 99)
+
+
 def test_a_long_gap_between_frames_is_not_caught_up(page):
     """A hidden tab gets no animation frames. Neither does a page that is kept busy."""
     code = """
@@ -188,13 +203,13 @@ def test_arrows_and_wasd_give_a_direction(page, keys, direction):
     assert run_python(page, "keys.direction") == pytest.approx(direction)
 
 
-def set_gamepad(page, axes, down):
+def set_gamepad(page, axes, down, mapping="standard"):
     """A headless browser has no gamepad to plug in, so the page is given one's readings."""
-    script = """([axes, down]) => {
+    script = """([axes, down, mapping]) => {
         const buttons = Array.from({ length: 17 }, (_, index) => ({ pressed: down.includes(index) }));
-        navigator.getGamepads = () => [null, axes && { connected: true, axes, buttons }, null, null];
+        navigator.getGamepads = () => [null, axes && { connected: true, mapping, axes, buttons }, null, null];
     }"""
-    page.evaluate(script, [axes, down])
+    page.evaluate(script, [axes, down, mapping])
 
 
 def test_a_gamepad_holds_arrows_and_buttons(page):
@@ -219,6 +234,87 @@ def test_a_gamepad_holds_arrows_and_buttons(page):
         assert run_python(page, "keys.direction") == pytest.approx(direction)
     assert run_python(page, "sum(seen)") == 1
     page.evaluate("delete navigator.getGamepads")
+
+
+def test_a_pad_of_unknown_layout_does_nothing_by_itself(page):
+    run_python(page, "loop.paused = True; keys = Input(canvas)")
+    for axes, down, state in [
+        ([-1, -1], [12, 14], [[0, 0], False]),
+        ([0, 0], [0, 14], [[0, 0], True]),
+        ([1, 0], [], [[1, 0], False]),
+    ]:
+        set_gamepad(page, axes, down, mapping="")
+        assert run_python(page, "keys.direction, keys.pressed('GamepadA')") == state
+    page.evaluate("delete navigator.getGamepads")
+
+
+def test_a_release_is_seen_once_when_the_last_source_lets_go(page):
+    run_python(page, "loop.paused = True; keys = Input(canvas)")
+    state = "keys.released('ArrowUp'), keys.released('ArrowUp')"
+    set_gamepad(page, [0, 0], [12])
+    assert run_python(page, state) == [False, False]
+    page.keyboard.press("ArrowUp")
+    assert run_python(page, state) == [False, False]
+    page.evaluate("delete navigator.getGamepads")
+    assert run_python(page, state) == [True, False]
+
+
+def test_a_key_let_go_under_command_is_not_held(page):
+    """macOS sends no release for it."""
+    run_python(page, "loop.paused = True; keys = Input(canvas)")
+    page.keyboard.down("Shift")
+    page.keyboard.down("ArrowRight")
+    page.keyboard.press("Meta")
+    state = "keys.pressed('ArrowRight'), keys.held('ArrowRight'), keys.held('Shift')"
+    assert run_python(page, state) == [True, False, True]
+    page.keyboard.down("ArrowRight")  # a repeat: it was down after all
+    assert run_python(page, state) == [False, True, True]
+    page.keyboard.up("ArrowRight")
+    page.keyboard.up("Shift")
+
+
+@pytest.mark.parametrize("order", ["lrlr", "lrrl", "rllr", "rlrl"])
+def test_each_mouse_button_is_seen_whatever_the_other_does(page, order):
+    run_python(page, "loop.paused = True; keys = Input(canvas); keys.held('pointer2')")
+    page.evaluate("addEventListener('contextmenu', (event) => (window.hasMenu = !event.defaultPrevented))")
+    page.mouse.move(50, 50)
+    down = set()
+    for letter in order:
+        down ^= {letter}
+        (page.mouse.down if letter in down else page.mouse.up)(button={"l": "left", "r": "right"}[letter])
+        code = (
+            "[(keys.pressed(name), keys.released(name), keys.held(name)) for name in ('pointer', 'pointer2')]"
+        )
+        expected = [[each == letter in down, each == letter not in down, each in down] for each in "lr"]
+        assert run_python(page, code) == expected
+    assert page.evaluate("hasMenu") is False
+
+
+def test_each_turn_of_the_wheel_is_seen_by_one_update(page):
+    code = "loop.stop(); keys, seen = Input(canvas), []; loop = Loop(lambda dt: seen.append(keys.wheel), str)"
+    run_python(page, code)
+    page.mouse.move(50, 50)
+    page.evaluate("window.turned = 0; addEventListener('wheel', (event) => (turned += event.deltaY))")
+    for pixels in (400, -100):
+        page.mouse.wheel(0, pixels)
+    wait_for(page, "js.turned > 0 and sum(seen) == js.turned / 100 and seen[-9:] == [0] * 9")
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        ("held('left')", "there is no key 'left'; did you mean 'ArrowLeft'"),
+        ("pressed('a', 'spacebar')", "did you mean 'Space'"),
+        ("released('ArowUp')", "did you mean 'ArrowUp'"),
+        ("held('jump')", "there is no key 'jump'; names are like"),
+        ("held(['a'])", "TypeError: give each key's name as text"),
+    ],
+)
+def test_a_name_that_is_no_key_is_an_error(page, call, message):
+    fine = "'é', ' ', 'F11', 'numpad5', 'Digit0', 'IntlRo', 'MediaPlayPause', 'GamepadLB', 'Dash'"
+    assert not run_python(page, f"keys = Input(canvas, buttons=['dash']); keys.held({fine})")
+    with pytest.raises(RuntimeError, match=message):
+        run_python(page, f"keys.{call}")
 
 
 def test_without_a_touch_screen_there_are_no_controls_on_it(page):

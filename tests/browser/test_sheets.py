@@ -45,6 +45,9 @@ def shared_page(new_session_page, serve, tmp_path_factory):
         "art/out/my hero.webp": webp.getvalue(),
         "lost.json": json.dumps({"frames": entries, "meta": {"image": "gone.png"}}),
         "squares.png": encoded(squares),
+        "squares.json": json.dumps(
+            {"frames": [{"frame": {"x": 0, "y": 0, "w": 4, "h": 4}}], "meta": {"image": "old.png"}}
+        ),
         "bad.png": encoded(squares)[:20],
     }
     page = new_session_page(viewport={"width": 400, "height": 300}, device_scale_factor=2)
@@ -114,6 +117,28 @@ def test_thousands_of_sprites_take_one_call_and_keep_their_order(page):
     is_red = np.indices((75, 100)).sum(axis=0) % 2 == 1
     is_red[0, 0] = True  # the last body covers the first, though its frame comes before
     assert np.array_equal(run_python(page, code), is_red)
+
+
+def test_a_crowds_scales_are_those_of_single_sprites(page):
+    code = """
+        scales = [(-1, 1), (1, 1), (2, -1), (1, 1), (-1, 1), (-3, 2)]
+        angles = [0, 0, 0, 0, np.pi / 2, np.pi]
+        bodies = world.add_many(hero[0].mask, [(30 + 60 * index, 50) for index in range(6)], angles=angles)
+        canvas.draw_bodies(bodies, hero, range(6), scales=scales)
+        crowd = screen()
+        canvas.clear()
+        for frame, body, scale in zip(hero, bodies, scales):
+            canvas.draw(body, frame, scale=scale)
+        crowd.any(), np.array_equal(crowd, screen())
+    """
+    assert run_python(page, code) == [True, True]
+    with pytest.raises(RuntimeError, match=r"ValueError: scales must be .* \(6, 2\) array"):
+        run_python(page, "canvas.draw_bodies(bodies, hero[0], scales=[-1] * 6)")
+
+
+def test_a_renamed_sheet_gets_the_picture_of_its_own_name(page):
+    expect_errors(page, "404")
+    assert run_python(page, "(await load_sheet('squares.json'))[0].mask.area") == 16
 
 
 def test_sprites_and_styles_mix_in_one_call(page):

@@ -2,7 +2,7 @@
 
 
 def watch_text(page):
-    """Returns a function that gives the right end of each line written from now on, in CSS pixels."""
+    """Returns a function that gives each line written from now on, with its right end in CSS pixels."""
     page.evaluate("""() => {
         const context = document.querySelector("canvas").getContext("2d");
         const plain = context.fillText.bind(context);
@@ -12,4 +12,4 @@ def watch_text(page):
             plain(text, x, y);
         };
     }""")
-    return lambda: list(page.evaluate("textEnds").values())
+    return lambda: page.evaluate("textEnds")

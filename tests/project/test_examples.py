@@ -31,7 +31,7 @@ def test_the_shooter_flies_thousands_of_bullets_from_a_fixed_pool(page, serve):
     )
     assert 2000 < flying <= 5000
     assert score > 0
-    assert 200 < max(text_ends()) < 390
+    assert 200 < max(text_ends().values()) < 390
     assert bodies == 5000 + 40 + 4
 
 

@@ -102,6 +102,17 @@ def test_by_keyboard(page, url):
 
     play(page, steer, lambda: page.keyboard.press("Space"))
 
+    steer(UP)
+    run_python(page, "hero.teleport((696, 100)); await until(\"pose == 'idle'\")")
+    stay = "{(update(1 / 60), pose, round(hero.position[1], 1)) for _ in range(60)} == {(None, 'idle', 80)}"
+    assert run_python(page, stay)  # at the top of the ladder, with Up still held
+    for height in (80, 120):
+        run_python(page, f"hero.teleport((696, {height})); update(1 / 60)")
+        page.keyboard.press("Space")
+        run_python(page, "await until('True'); [update(1 / 60) for _ in range(10)]")
+        assert run_python(page, "hero.position[1]") < height - 30
+        run_python(page, "await until(\"pose == 'idle'\")")
+
 
 def test_by_touch_alone(new_page, url):
     page = boot(new_page(viewport={"width": 390, "height": 700}, has_touch=True, is_mobile=True), url)
@@ -115,4 +126,11 @@ def test_by_touch_alone(new_page, url):
 
     text_ends = watch_text(page)
     play(page, lambda way: fingers.put(0, x + 50 * way[0], y + 50 * way[1]), jump)
-    assert 200 < max(text_ends()) < 390
+    assert 100 < max(text_ends().values()) < 320
+    assert not [line for line in text_ends() if "Space" in line]
+
+    run_python(page, "hero.teleport((536, 79))")
+    fingers.put(0, x + 40, y + 35)  # a thumb that means "right"
+    wait_for(page, "controls.direction[1] > 0.6")
+    run_python(page, "await until('x > 570')")
+    assert run_python(page, "hero.position[1]") < 81

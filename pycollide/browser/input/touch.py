@@ -82,6 +82,10 @@ class TouchControls:
     def keys(self) -> set[str]:
         return {key for key in self._fingers.values() if key is not None}
 
+    @property
+    def is_shown(self) -> bool:
+        return bool(self._bar.style.display != "none")
+
     def release(self) -> None:
         self._fingers.clear()
         self._refresh()

@@ -4,6 +4,7 @@ const LOOP = 0, FILL_ONLY = 1, STROKE_ONLY = 2, LINE = 3; // roles of a part, as
 const ROW = 5; // key, x, y, angle, style
 const BATCH = 32; // shapes in one path: fewer cost more calls, more make the rasteriser slow
 const FEW = 400; // up to here each shape is a path of its own, so that translucent overlaps show
+const LINE_HEIGHT = 1.25; // of the text's size
 const TAU = 2 * Math.PI;
 
 // In a crowd, a circle up to this radius is three curves, which stray 0.02 pixels and cost half of an `arc`.
@@ -136,33 +137,36 @@ return (canvas, OutlinePool) => {
     context.stroke();
   }
 
-  // Draws a sprite for each of the `chosen` rows. An upright one takes a single call.
-  function stampAll(chosen, rows, stamps) {
+  // Draws a sprite for each of the `chosen` rows. An upright one of its own size takes a single call.
+  function stampAll(chosen, rows, stamps, scales) {
     const base = context.getTransform();
-    let isTurned = false;
+    let isMapped = false;
     context.globalAlpha = 1;
     context.imageSmoothingEnabled = zoom < 1;
     for (const index of chosen) {
       const row = index * ROW;
       const { image, originX, originY, width, height } = stamps[rows[row + 4]];
       let x = (rows[row + 1] - left) * zoom, y = (rows[row + 2] - top) * zoom;
-      if (rows[row + 3]) {
-        const cos = Math.cos(rows[row + 3]), sin = Math.sin(rows[row + 3]);
-        context.setTransform(base.a * cos, base.d * sin, -base.a * sin, base.d * cos, base.a * x, base.d * y);
+      const across = scales ? scales[2 * index] : 1, down = scales ? scales[2 * index + 1] : 1;
+      const wasMapped = isMapped;
+      isMapped = rows[row + 3] !== 0 || across !== 1 || down !== 1;
+      if (scales) context.imageSmoothingEnabled = Math.abs(across * zoom) < 1;
+      if (isMapped) {
+        const cos = Math.cos(rows[row + 3]), sin = Math.sin(rows[row + 3]), { a, d } = base;
+        context.setTransform(a * cos * across, d * sin * across, -a * sin * down, d * cos * down, a * x, d * y);
         x = y = 0;
-      } else if (isTurned) context.setTransform(base);
-      isTurned = rows[row + 3] !== 0;
+      } else if (wasMapped) context.setTransform(base);
       context.drawImage(image, x - originX * zoom, y - originY * zoom, width * zoom, height * zoom);
     }
     context.setTransform(base);
   }
 
   // `joined` puts all rows in one path, so that no hairline shows between neighbouring tiles.
-  function drawRows(rows, learned, joined, styles) {
+  function drawRows(rows, learned, joined, scales, styles) {
     const count = rows.length / ROW;
     if (styles.every((style) => style.image)) {
       // In the rows' order, or one sprite would pass behind another whenever its frame changed.
-      return stampAll(upTo(count), rows, styles);
+      return stampAll(upTo(count), rows, styles, scales);
     }
     const starts = pool.startsOf(rows, ROW), size = joined ? count : count <= FEW ? 1 : BATCH;
     const { order, ends, unknown } = byStyle(rows, styles, starts);
@@ -170,7 +174,7 @@ return (canvas, OutlinePool) => {
     styles.forEach((style, index) => {
       const first = index ? ends[index - 1] : 0, end = ends[index];
       if (first === end) return;
-      if (style.image) return stampAll(order.subarray(first, end), rows, styles);
+      if (style.image) return stampAll(order.subarray(first, end), rows, styles, scales);
       use(style);
       for (let i = first; i < end; i += size) drawBatch(rows, starts, order, i, Math.min(i + size, end), style);
     });
@@ -200,10 +204,10 @@ return (canvas, OutlinePool) => {
 
     // `array` is NumPy's, and is read where it lies. Unless `learned`, rows whose outlines `learn` has yet
     // to supply are returned, and nothing is drawn.
-    shapes(array, learned, joined, ...styles) {
+    shapes(array, learned, joined, scales, ...styles) {
       const view = array.getBuffer();
       try {
-        return drawRows(view.data, learned, joined, styles);
+        return drawRows(view.data, learned, joined, scales, styles);
       } finally {
         view.release();
       }
@@ -254,16 +258,17 @@ return (canvas, OutlinePool) => {
       context.restore();
     },
 
-    text(text, x, y, style, size, align) {
+    text(text, x, y, style, font, size, align) {
       use(style);
-      context.font = `${size}px system-ui, sans-serif`;
+      context.font = font;
       context.textAlign = align;
       context.textBaseline = "middle";
+      const lines = text.split(/\r?\n/).map((line, index) => [line, x, y + index * LINE_HEIGHT * size]);
       if (style.fill && style.stroke) {
         context.lineWidth = Math.max(3, style.width);
-        context.strokeText(text, x, y);
+        for (const line of lines) context.strokeText(...line);
       }
-      context.fillText(text, x, y);
+      for (const line of lines) context.fillText(...line);
     },
 
     // Calls `changed(width, height)` now, and when the canvas's size or the screen's density changes.

@@ -39,7 +39,9 @@ _LAPACK = re.compile(r"numpy/linalg/_umath_linalg\..*\.so")
 _USES_LAPACK = re.compile(rb"\b(linalg\b(?!\.(norm|cross|outer|matmul)\b)|polyfit|multivariate_normal)")
 # NumPy imports numpy.ma inside these, only to ask whether the argument is masked.
 _USES_MASKED_ARRAYS = re.compile(rb"\b(np|numpy)\.(unique\((?!.*return_)|median|union1d|setdiff1d)")
-_OPENS_FILES = re.compile(rb"\b(load_(?!script)\w+|inspect_file|from_image|(pc|pycollide)\.load)\b")
+_OPENS_FILES = re.compile(
+    rb"\b(load_(?!script|sound|font)\w+|inspect_file|from_image|(pc|pycollide)\.load)\b"
+)
 # browser/worker.py copies these to the worker.
 _READ_AS_TEXT = ("pycollide/_kernel/", "pycollide/broad/job.py")
 

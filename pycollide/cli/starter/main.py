@@ -1,7 +1,7 @@
 """A small platformer. The level opens in Tiled (mapeditor.org), and the hero is a sprite sheet."""
 
 import pycollide as pc
-from pycollide.browser import Canvas, Input, Loop, Style, load_level, load_sheet
+from pycollide.browser import Canvas, Input, Loop, Style, load_level, load_sheet, load_sound
 
 RUN, CLIMB, JUMP, GRAVITY = 100, 70, 255, 800  # pixels and seconds
 TEXT = Style(fill="#33243b", stroke="white", width=4)
@@ -13,6 +13,7 @@ LAYERS["crates"] = {"kind": "dynamic", "damping": 1}
 TILES = {"ladder": SENSOR, "ledge": {"one_way": (0, -1)}}
 world = await load_level("level.tmx", art=True, layers=LAYERS, tiles=TILES)
 sheet = await load_sheet("hero.json", origin=(10, 20))  # (0, 0) is between the feet
+sounds = {name: await load_sound(f"{name}.wav") for name in ("jump", "coin", "win")}
 
 world.gravity = (0, GRAVITY)
 left, top, right, bottom = world.source["bounds"]
@@ -27,6 +28,10 @@ canvas = Canvas()
 controls = Input(canvas, stick=True, buttons={"Space": "Jump"})
 
 
+def on_ladder(shape):
+    return bool(world.query(shape, groups="ladder"))
+
+
 def update(dt):
     global fall_speed, clock, facing, pose, score, won
     (x, y), jumps = controls.direction, controls.pressed("Space")
@@ -37,11 +42,15 @@ def update(dt):
         x, y, jumps = 0, 0, False
     world.step(dt)
 
-    climbing = (pose == "climb" or abs(y) > 0.5) and bool(world.query(hero.placed, groups="ladder"))
+    down = y > max(0.5, 2 * abs(x))  # on purpose, and not a thumb that is a little low
+    climbing = (pose == "climb" or down) and on_ladder(hero.placed)
+    if y < -0.5 and fall_speed >= 0:  # from the top of a ladder there is nothing to grab
+        climbing = climbing or on_ladder(hero.placed.transformed((0, -2)))
     fall_speed = CLIMB * y if climbing else fall_speed + GRAVITY * dt
     if jumps and pose != "jump":
         fall_speed, climbing = -JUMP, False
-    ledges = world.find(group="ledge") if y > 0.5 else None  # holding down drops through them
+        sounds["jump"].play()
+    ledges = world.find(group="ledge") if down or (climbing and y > 0) else None  # to drop through
     snap = 0 if climbing or pose == "jump" else 9  # keeps the feet on stairs and slopes
     motion = RUN * x * dt, fall_speed * dt
     move = world.move_and_slide(hero, motion, step_height=8, snap=snap, push="crates", exclude=ledges)
@@ -53,10 +62,13 @@ def update(dt):
     facing = 1 if x > 0 else -1 if x < 0 else facing
     clock += 0 if pose == "climb" and not y else dt
     for body in move.sensors:
-        won = won or body.group == "flag"
+        if body.group == "flag" and not won:
+            won = True
+            sounds["win"].play()
         if body.group == "coins":
             world.remove(body)
             score += 1
+            sounds["coin"].play()
     for body, home in homes.items():
         if body.position[1] > bottom + 50:  # it fell in the water
             body.teleport(home)
@@ -65,13 +77,15 @@ def update(dt):
 
 def draw():
     canvas.zoom = max(canvas.size[0] / 420, canvas.size[1] / 288)  # the most pixels to show
-    (x, y), (across, down) = hero.position, (side / canvas.zoom / 2 for side in canvas.size)
+    (x, y), _ = hero.pose_at(loop.fraction)  # between two updates, so that a fast screen is smooth
+    across, down = (side / canvas.zoom / 2 for side in canvas.size)
     canvas.center = min(max(x, left + across), right - across), min(max(y, top + down), bottom - down)
     canvas.clear(world.source["background"])
-    canvas.draw_level(world)
-    canvas.draw(sheet.animation(pose).at(clock), position=hero.position, scale=(facing, 1))
+    canvas.draw_level(world, fraction=loop.fraction)
+    canvas.draw(sheet.animation(pose).at(clock), position=(x, y), scale=(facing, 1))
     canvas.text(f"Coins {score} / {coins}", (16, 28), TEXT, size=22, fixed=True)
-    hint = "You made it! Jump to play again." if won else "Reach the flag. Arrows move, Space jumps."
+    keys = "" if controls.on_screen else "\nArrows move, Space jumps."
+    hint = "You made it!\nJump to play again." if won else f"Reach the flag.{keys}"
     canvas.text(hint, (16, 56), TEXT, size=16, fixed=True)
 
 

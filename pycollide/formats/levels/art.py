@@ -103,9 +103,9 @@ class LevelArt:
             across = math.hypot(right - left, bottom - top)
             self._margins[layer.parallax] = max(self._margins.get(layer.parallax, 0), across)
 
-    def passes(self, world: World, layers: Any, view: Box) -> Iterator[Pass]:
+    def passes(self, world: World, layers: Any, view: Box, fraction: float = 1.0) -> Iterator[Pass]:
         names = self._checked_names(layers)
-        seen = self._bodies_in_view(world, view)
+        seen = self._bodies_in_view(world, view, fraction)
         homes, listed = self._homes
         near = np.flatnonzero(((homes[:, :2] <= view[2:]) & (homes[:, 2:] >= view[:2])).all(1))
         active = {listed[index] for index in near.tolist()} | seen.keys()
@@ -113,7 +113,7 @@ class LevelArt:
             if not (layer.is_visible if names is None else any(map(layer.names.get, names))):
                 continue
             if layer.tiles:
-                yield from self._tile_passes(layer, layer.tiles, world, view)
+                yield from self._tile_passes(layer, layer.tiles, world, view, fraction)
             elif layer in seen:
                 x, y = layer.downward  # rounded, so that a projection's last bit does not break a tie
                 rows = sorted(seen[layer], key=lambda row: (round(row[1] * x + row[2] * y, 6), row[5]))
@@ -139,7 +139,9 @@ class LevelArt:
                 raise ValueError(printable(f"the level has no layer {name!r}; it has {quoted(self._names)}"))
         return names
 
-    def _bodies_in_view(self, world: World, view: Box) -> dict[ArtLayer, list[tuple[float, ...]]]:
+    def _bodies_in_view(
+        self, world: World, view: Box, fraction: float
+    ) -> dict[ArtLayer, list[tuple[float, ...]]]:
         """For each layer, a stamp for each of its bodies, followed by its place in the file."""
         seen: dict[ArtLayer, list[tuple[float, ...]]] = defaultdict(list)
         for parallax, margin in self._margins.items():
@@ -156,13 +158,15 @@ class LevelArt:
                     continue
                 runs = np.frombuffer(packed, np.int32)
                 drawn = np.array([bool(place and place.layer.parallax == parallax) for place in places])[runs]
-                columns = runs[drawn], np.asarray(bodies.positions)[drawn], np.asarray(bodies.angles)[drawn]
-                for run, (x, y), angle in zip(*[column.tolist() for column in columns], strict=True):
+                poses = bodies._poses_at(fraction)[drawn]
+                for run, (x, y, angle) in zip(runs[drawn].tolist(), poses.tolist(), strict=True):
                     layer, look, index = places[run]
                     seen[layer].append((look, x, y, angle, 1.0, index))
         return seen
 
-    def _tile_passes(self, layer: ArtLayer, tiles: TileArt, world: World, view: Box) -> Iterator[Pass]:
+    def _tile_passes(
+        self, layer: ArtLayer, tiles: TileArt, world: World, view: Box, fraction: float
+    ) -> Iterator[Pass]:
         key = tiles.cells_of
         bodies = (world._tile_layer(key) or self.scenery._tile_layer(key)) if key else []
         # Bodies that lie on one another are drawn together, since their tiles may overlap.
@@ -172,7 +176,7 @@ class LevelArt:
         else:
             for body in bodies:
                 if body.enabled:
-                    groups[_matrix_of(body, tiles.transform)].append(body)
+                    groups[_matrix_of(body, tiles.transform, fraction)].append(body)
         for number, (matrix, group) in enumerate(groups.items()):
             maps = [body._tile_map() for body in group]
             is_whole = any("tiles" not in body.source for body in group)
@@ -185,9 +189,9 @@ class LevelArt:
             )
 
 
-def _matrix_of(body: Body, loaded: Matrix) -> Matrix:
+def _matrix_of(body: Body, loaded: Matrix, fraction: float) -> Matrix:
     """To the world, from where a tile layer's art was when its shape had the transform `loaded`."""
-    pose, shape = affine.placement(body.position, body.angle, 1.0), body.shape
+    pose, shape = affine.placement(*body.pose_at(fraction), 1.0), body.shape
     assert isinstance(shape, TileMap)
     if shape.transform == loaded:
         return pose

@@ -106,6 +106,14 @@ def test_an_entity_with_a_built_in_icon_is_a_marker_in_its_colour(shows):
     shows(loading("icons") + "show(world)", (16, 18, np.full((12, 8, 4), (255, 128, 0, 255))))
 
 
+def test_art_is_drawn_part_of_the_way_through_a_step(shows):
+    move = "for body in world: body.kind, body.velocity = 'kinematic', (40, 0)\nworld.step(1); show(world)\n"
+    move += "canvas.clear(); canvas.draw_level(world, fraction=0.25)"
+    shows(loading("icons") + move, (26, 18, np.full((12, 8, 4), (255, 128, 0, 255))))
+    code = loading("plain") + "world[0].tiles[:] = [[2, 0], [0, 0]]\n"
+    shows(code + move, (14, 0, np.full((8, 8, 4), (0, 0, 255, 255))))
+
+
 def test_background_images(shows):
     cropped = noise(40, 26, 3)[3:13, 4:19].repeat(2, 0).repeat(2, 1)
     repeated = np.tile(noise(10, 6, 2), (4, 4, 1))[:, :32]
