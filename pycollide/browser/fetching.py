@@ -51,24 +51,27 @@ async def fetch_linked(stated: str, beside: Any) -> tuple[str, bytes]:
     raise cause
 
 
+def unstated_links(address: Any) -> set[str]:
+    """The files that a level finds by searching its folders, which only the site's build could do for it."""
+    path = _path_in_site(address)
+    return set(getattr(_loader().links.unstated, folded(path), ())) if path else set()
+
+
 def _address_of(link: str, beside: Any) -> str:
     """A site has a place of its own for what lay outside the app's folder."""
-    if (folder := _folder_in_site(beside)) is not None:
-        contents = _loader().contents
-        path = folded(posixpath.normpath(posixpath.join(folder, link)))
-        if path.startswith("../") and (moved := getattr(contents.moved, path, None)):
-            return str(contents.root + quote(moved))
+    if referrer := _path_in_site(beside):
+        path = folded(posixpath.normpath(posixpath.join(referrer, "..", link)))
+        if path.startswith("../") and (moved := getattr(_loader().links.moved, path, None)):
+            return str(_loader().root + quote(moved))
     try:
         return str(js.URL.new(f"./{quote(link)}", beside).href)
     except (JsException, ValueError):
         raise OSError(f"cannot load {link!r:.200}") from None
 
 
-def _folder_in_site(address: Any) -> str | None:
+def _path_in_site(address: Any) -> str | None:
     loader, plain = _loader(), address.origin + address.pathname
-    if not (loader and plain.startswith(loader.contents.root)):
-        return None
-    return posixpath.dirname(unquote(plain.removeprefix(loader.contents.root)))
+    return unquote(plain.removeprefix(loader.root)) if loader and plain.startswith(loader.root) else None
 
 
 def write(path: Path, data: bytes) -> None:

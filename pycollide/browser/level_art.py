@@ -35,7 +35,7 @@ async def opened_picture(data: bytes, name: str, reading: Reading) -> Any:
     except JsException:
         return None
     check_size(image.width, image.height, name)
-    reading.spend(limits.PICTURE_PIXELS, image.width * image.height, name)
+    reading.spend(limits.ART_PIXELS, image.width * image.height, name)
     return image
 
 

@@ -15,9 +15,9 @@ from pyodide.ffi import JsException
 from pycollide._errors import broken
 from pycollide._numbers import flag
 from pycollide.browser import page
-from pycollide.browser.fetching import fetch, fetch_linked, write
+from pycollide.browser.fetching import fetch, fetch_linked, unstated_links, write
 from pycollide.browser.level_art import ShownArt, opened_picture
-from pycollide.formats.loading import LayerChoices, OpenedFile, TileChoices
+from pycollide.formats.loading import Depth, LayerChoices, OpenedFile, TileChoices
 from pycollide.world import World
 
 _ROOM_ABOVE = 16  # folders, for links that lead up from the site
@@ -29,6 +29,7 @@ async def load_level(
     layers: LayerChoices = None,
     tiles: TileChoices = None,
     level: str | None = None,
+    depth: Depth = None,
     art: bool = False,
 ) -> World:
     """`pycollide.load` for a URL, or for a `Path` in Pyodide's file system, which fetches nothing.
@@ -39,7 +40,7 @@ async def load_level(
     art = flag(art, "art")
     with tempfile.TemporaryDirectory() as folder:
         mirror = _Mirror(url, Path(folder)) if isinstance(url, str) else None
-        opened = await mirror.opened(level, art) if mirror else OpenedFile(Path(url), level)
+        opened = await mirror.opened(level, depth, art) if mirror else OpenedFile(Path(url), level, depth)
         if art and not opened.map:
             raise ValueError(f"art= is for Tiled maps and LDtk projects, and {opened.file.name} is not one")
         if opened.document.kind == "sprite" and not opened.document.content.startswith(b"\x89PNG"):
@@ -71,11 +72,11 @@ class _Mirror:
             parts = ["level"]
         self._folder, self._file = folder, Path(folder, *"-" * _ROOM_ABOVE, *parts)
 
-    async def opened(self, level: str | None, with_pictures: bool) -> OpenedFile:
+    async def opened(self, level: str | None, depth: Depth, with_pictures: bool) -> OpenedFile:
         write(self._file, await fetch(self.address.href))
-        asked: set[str] = set()
+        await self._fetch_all(asked := unstated_links(self.address))
         while True:
-            opened = OpenedFile(self._file, level)
+            opened = OpenedFile(self._file, level, depth)
             info = opened.info()
             if not (missing := set(info.missing) - asked):  # tilesets may name templates in turn
                 break

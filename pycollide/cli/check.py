@@ -1,14 +1,20 @@
 """`pycollide check FILE`: a file's bodies, and which of them overlap."""
 
+import itertools
 import json
 import os
 import sys
 import warnings
 from typing import Any, TextIO
 
+from pycollide import narrow
 from pycollide._errors import printable
 from pycollide.formats import FormatWarning, load
-from pycollide.world import World
+from pycollide.shapes import TileMap
+from pycollide.world import Body, World
+
+# The shortest move that parts two whole layers tells nobody anything, and its cost grows faster than they do.
+_MOST_CELLS_WITH_DEPTH = 64 * 64
 
 
 def run(path: str | os.PathLike[str], as_json: bool, level: str | None = None) -> int:
@@ -56,9 +62,30 @@ def _overlaps(world: World) -> list[dict[str, Any]]:
     for body in world:
         if body.kind == "static":
             body.kind = "kinematic"
+    layers = [body for body in world if body.enabled and _is_large_layer(body)]
+    found = []
+    for a, b in itertools.combinations(layers, 2):
+        world.ignore(a, b)
+        if _admits(a, b) and _admits(b, a):
+            is_deep = narrow.overlaps(a.placed, b.placed, touching=False)
+            if is_deep or narrow.overlaps(a.placed, b.placed):
+                found.append({"a": a.id, "b": b.id, "depth": None if is_deep else 0.0, "normal": None})
     contacts = world.detect(events=False)
     rows = zip(contacts.ids.tolist(), contacts.depths.tolist(), contacts.normals.tolist(), strict=True)
-    return [{"a": a, "b": b, "depth": depth, "normal": normal} for (a, b), depth, normal in rows]
+    found += [{"a": a, "b": b, "depth": depth, "normal": normal} for (a, b), depth, normal in rows]
+    return sorted(found, key=lambda pair: (pair["a"], pair["b"]))
+
+
+def _is_large_layer(body: Body) -> bool:
+    return isinstance(body.shape, TileMap) and body.shape.grid.size > _MOST_CELLS_WITH_DEPTH
+
+
+def _admits(body: Body, other: Body) -> bool:
+    return body.collides_with is None or other.group in body.collides_with
+
+
+def _depth_text(depth: float | None) -> str:
+    return "overlapping" if depth is None else f"depth {depth:.6g}" if depth > 1e-9 else "touching"
 
 
 def _print_text(report: dict[str, Any]) -> None:
@@ -74,7 +101,7 @@ def _print_text(report: dict[str, Any]) -> None:
     labels = {body["id"]: f"{body['id']} {body['name'] or body['group']}" for body in bodies}
     verb = "pair overlaps or touches" if len(overlaps) == 1 else "pairs overlap or touch"
     print(f"\n{len(overlaps):,} {verb}")
-    depths = [f"depth {pair['depth']:.6g}" if pair["depth"] > 1e-9 else "touching" for pair in overlaps]
+    depths = [_depth_text(pair["depth"]) for pair in overlaps]
     _print_table([[labels[p["a"]], labels[p["b"]], depth] for p, depth in zip(overlaps, depths, strict=True)])
     for message in report["warnings"]:
         _write(f"warning: {message}", sys.stderr)

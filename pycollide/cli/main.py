@@ -63,7 +63,9 @@ def _parser() -> argparse.ArgumentParser:
     command = commands.add_parser("check", help="list a file's bodies, and which overlap")
     command.add_argument("file", type=Path, metavar="FILE")
     command.add_argument("--json", action="store_true", help="print JSON")
-    command.add_argument("--level", metavar="NAME", help="check one level of an LDtk project")
+    command.add_argument(
+        "--level", metavar="NAME", help="check one level of an LDtk project or a Tiled world"
+    )
 
     command = commands.add_parser("new", help="write a small working game to start from")
     command.add_argument("folder", type=Path, metavar="DIR")

@@ -9,6 +9,7 @@ from pathlib import Path
 from pycollide.cli.archives import Files, sha256
 from pycollide.cli.errors import CommandError
 from pycollide.cli.itch import is_built_zip
+from pycollide.cli.publishing.links import public_bytes
 from pycollide.cli.publishing.selection import Publication, Publisher, stamps_of
 from pycollide.cli.runtime.assembly import MANIFEST, runtime_files
 from pycollide.cli.runtime.bytecode import bytecode
@@ -60,7 +61,7 @@ class Site:
         source = sources.get(path)
         if source is None and path.startswith("opened/"):  # like `load`, forgive a map's spelling of a name
             source = next((file for name, file in sources.items() if folded(name) == folded(path)), None)
-        return source.read_bytes() if source else None
+        return public_bytes(source) if source else None
 
     def state(self) -> str:
         """Changes whenever a source file is edited, added or removed."""
@@ -75,7 +76,8 @@ class Site:
         with self._lock:
             published = self.publication()
             library, code = _read(_library_sources()), _read(_modules(published.files))
-            files = runtime_files(library, code, self._app_bytecode, self._settings(), published.moved)
+            links: dict[str, object] = {"moved": published.moved, "unstated": published.unstated}
+            files = runtime_files(library, code, self._app_bytecode, self._settings(), links)
             self._runtime = self._runtime | files  # a page that is still open may ask for an older pack
             return files
 
@@ -148,4 +150,4 @@ def _modules(files: dict[str, Path]) -> dict[str, Path]:
 
 
 def _read(files: dict[str, Path]) -> Files:
-    return {name: path.read_bytes() for name, path in files.items()}
+    return {name: public_bytes(path) for name, path in files.items()}

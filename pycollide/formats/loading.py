@@ -5,10 +5,10 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from pycollide._errors import FormatError, broken
-from pycollide.formats.documents import Kind, is_ldtk, open_document
+from pycollide.formats.documents import Kind, is_ldtk, is_tiled_world, open_document
 from pycollide.formats.reading import Reading, blame
 from pycollide.shapes import Shape
 from pycollide.world import World
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pycollide.formats.levels.art import LevelArt
     from pycollide.formats.levels.building import LevelFile
 
+Depth: TypeAlias = int | Literal["all"] | None
 LayerChoices: TypeAlias = Mapping[str, Mapping[str, Any] | None] | None
 TileChoices: TypeAlias = Mapping[Any, Shape | Mapping[str, Any] | None] | None
 
@@ -42,7 +43,7 @@ class FileInfo:
     """The pictures of a map's art."""
     missing_pictures: tuple[str, ...] = field(default=(), compare=False)
     levels: tuple[str, ...] = field(default=(), compare=False)
-    """For an LDtk project: each level's key for `load(level=...)`."""
+    """For an LDtk project or a Tiled world: each level's key for `load(level=...)`."""
 
 
 def load(
@@ -50,46 +51,51 @@ def load(
     layers: LayerChoices = None,
     tiles: TileChoices = None,
     level: str | None = None,
+    *,
+    depth: Depth = None,
 ) -> World:
     """Read a sprite, a sheet, an SVG, a Tiled or LDtk map, PhysicsEditor JSON or a scene as a new world.
 
     Imported bodies are static. For a map, `layers` gives a layer's bodies options of `World.add`, or skips
     the layer with None. `tiles` gives a tile, by its id or name, a shape, None for no shape, or options,
-    which move its cells to a body of their own. `level` picks one level of an LDtk project.
+    which move its cells to a body of their own. `level` picks one level of an LDtk project or a Tiled world.
+    Of LDtk's levels that lie above one another, only those at one `depth` are loaded, unless it is "all".
 
     A broken file raises `FormatError`. Whatever is skipped is reported as a `FormatWarning`.
     """
-    opened = OpenedFile(Path(path), level)
+    opened = OpenedFile(Path(path), level, depth)
     world = opened.world(layers, tiles)
     opened.report_warnings()
     return world
 
 
-def inspect_file(path: str | os.PathLike[str], level: str | None = None) -> FileInfo:
+def inspect_file(path: str | os.PathLike[str], level: str | None = None, *, depth: Depth = None) -> FileInfo:
     """Find out what a file is, and a map's layers and linked files, without building a world."""
-    return OpenedFile(Path(path), level).info()
+    return OpenedFile(Path(path), level, depth).info()
 
 
 class OpenedFile:
     """A parsed file and those that it links to. It can make one world."""
 
-    def __init__(self, file: Path, level: str | None) -> None:
+    def __init__(self, file: Path, level: str | None, depth: Depth = None) -> None:
         self.file, self.reading = file, Reading()
         self.document = open_document(file, file.name, self.reading)
-        self.map = self._open_map(level)
+        self.map = self._open_map(level, depth)
 
-    def _open_map(self, level: str | None) -> "LevelFile | None":
+    def _open_map(self, level: str | None, depth: Depth) -> "LevelFile | None":
         if self.document.kind == "map" and is_ldtk(self.document.content):
             from pycollide.formats.ldtk.reader import LdtkProject
 
-            return LdtkProject(self.document, self.file, self.reading, level)
-        if level is not None:
-            raise ValueError(f"level= is for LDtk projects, and {self.file.name} is not one")
+            return LdtkProject(self.document, self.file, self.reading, level, depth)
+        if depth not in (None, "all"):
+            raise ValueError(f"depth= is for LDtk projects, and {self.file.name} is not one")
+        if level is not None and not is_tiled_world(self.document.content):
+            raise ValueError(f"level= is for LDtk projects and Tiled worlds, and {self.file.name} is not one")
         if self.document.kind != "map":
             return None
-        from pycollide.formats.tiled.reader import TiledMap
+        from pycollide.formats.tiled.reader import TiledFile
 
-        return TiledMap(self.document, self.file, self.reading)
+        return TiledFile(self.document, self.file, self.reading, level)
 
     def info(self) -> FileInfo:
         if self.document.kind == "sheet":
@@ -129,7 +135,7 @@ class OpenedFile:
         else:
             self._read_bodies()
         if not reading.bodies:
-            reading.warn(name, "there is no shape to load")
+            reading.warn(name, f"there is no shape to load{self.map.advice_if_empty if self.map else ''}")
         world = World()
         world._source = reading.source
         for place, shape, options in reading.bodies:

@@ -48,6 +48,12 @@ class Record:
             raise broken(self.place, f"{key!r} must be a finite number such as 12.5, not {given!r:.40}")
         return float(value)
 
+    def coordinate(self, key: str) -> float:
+        """0 if it is left out. JavaScript writes null for a number that went wrong, so that is refused."""
+        if self.fields.get(key, 0) is None:
+            raise broken(self.place, f"{key!r} must be a finite number such as 12.5, not null")
+        return self.number(key, 0)
+
     def whole(self, key: str, default: int | None = None, least: int = 0) -> int:
         value = self.number(key, default)
         if not value.is_integer() or not least <= value < 2**32:

@@ -1,19 +1,22 @@
 """XML as a tree that remembers line numbers. Only plain entities are expanded; nothing is fetched."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
-from pycollide._errors import broken
+from pycollide._errors import FormatError, broken
 from pycollide.formats import limits
 from pycollide.formats.reading import Reading, check_limit
 
-_DECLARATION = re.compile(r"\A(\s*)(<\?xml\s[^>]*>)")
-_REFERENCE = re.compile(r"&([^\s&;#]++);")
+_DECLARATION = re.compile(rb"\A(\s+)(<\?xml\s[^>]*>)")
 # Illustrator spells styles and namespaces as entities. Text without markup or references cannot snowball.
 _PLAIN_VALUE = re.compile(r"[^&%<]{0,1000}")
+_ENCODING_ERRORS = {
+    expat.errors.codes[error]
+    for error in (expat.errors.XML_ERROR_INCORRECT_ENCODING, expat.errors.XML_ERROR_UNKNOWN_ENCODING)
+}
+_AS_UTF_8 = 'save it as UTF-8, with encoding="UTF-8" if its first line names one'
 
 
 @dataclass(eq=False, slots=True)
@@ -38,18 +41,17 @@ class Element:
             waiting.extend(reversed(element.children))
 
 
-def parse_xml(text: str, name: str, reading: Reading) -> Element:
+def parse_xml(data: bytes, name: str, reading: Reading) -> Element:
     """The root element. Tags lose the root's prefix (`svg:path` is `path`) and keep any other."""
     # expat refuses blank lines before the declaration; moving them after it keeps the line numbers.
-    text = _DECLARATION.sub(r"\2\1", text)
-    references = Counter(found[1] for found in _REFERENCE.finditer(text)) if "<!ENTITY" in text else Counter()
+    data = _DECLARATION.sub(rb"\2\1", data)
 
-    parser = expat.ParserCreate("utf-8")
+    parser = expat.ParserCreate()
     parser.buffer_text = True
     parser.specified_attributes = True
     document = Element("", {}, name, None)
     open_elements: list[tuple[Element, list[str]]] = [(document, [])]
-    prefix, heading = "", list[str]()
+    prefix, heading, longest_entity = "", list[str](), 0
 
     def here() -> str:
         return f"{name}, line {parser.CurrentLineNumber}"
@@ -71,12 +73,15 @@ def parse_xml(text: str, name: str, reading: Reading) -> Element:
         element.text = "".join(texts)
 
     def check_entity(entity: str, is_parameter: bool, value: str | None, *source: object) -> None:
+        nonlocal longest_entity
         if is_parameter or value is None or not _PLAIN_VALUE.fullmatch(value):
             cause = (
                 f"the entity {entity!r:.40} is not expanded, as it is not plain text of 1,000 letters or less"
             )
             raise broken(here(), f"{cause}; write its value in its place")
-        reading.spend(limits.EXPANDED_BYTES, references[entity] * len(value), here())
+        if len(value) > longest_entity:  # any reference may be to this one
+            reading.spend(limits.EXPANDED_BYTES, data.count(b"&") * (len(value) - longest_entity), here())
+            longest_entity = len(value)
 
     def note_comment(comment: str) -> None:
         if not document.children:
@@ -88,12 +93,18 @@ def parse_xml(text: str, name: str, reading: Reading) -> Element:
     parser.EntityDeclHandler = check_entity
     parser.CommentHandler = note_comment
     try:
-        parser.Parse(text.encode("utf-8", "replace"), True)
+        parser.Parse(data, True)
     except expat.ExpatError as error:
         cause = expat.ErrorString(error.code)
         if error.code == expat.errors.codes[expat.errors.XML_ERROR_NO_ELEMENTS] and len(open_elements) > 1:
             cause = f"the file ends inside <{open_elements[-1][0].tag:.40}>"
+        elif error.code in _ENCODING_ERRORS or not data[parser.ErrorByteIndex :][:4].isascii():
+            cause += f". Its text may not be in the encoding that it declares; {_AS_UTF_8}"
         place = f"{name}, line {error.lineno}, column {error.offset + 1}"
         raise broken(place, f"this is not valid XML: {cause}") from None
+    except FormatError:
+        raise
+    except (LookupError, ValueError, Warning):  # from the codec that the declaration names
+        raise broken(here(), f"the encoding that it declares cannot be read; {_AS_UTF_8}") from None
     document.children[0].heading = "".join(heading)
     return document.children[0]

@@ -1,6 +1,6 @@
 """A level as a grid of tiles."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from operator import index
 from types import MappingProxyType
@@ -17,6 +17,7 @@ from pycollide.outlines.convex import Convex, map_piece
 from pycollide.shapes.base import Shape, checked_nesting, checked_shape, read_shape
 from pycollide.shapes.grids import BAND, grid_array, in_bands
 from pycollide.shapes.stagger import checked_stagger
+from pycollide.shapes.tile_flips import TileFlips, checked_flips, flipped_shapes
 from pycollide.shapes.tile_grid import TileGrid, Values
 
 _LIMIT = 2**62
@@ -30,6 +31,8 @@ class TileMap(Shape, name="tilemap"):
 
     With a `stagger`, every other row or column is shifted by half a cell, and a cell is the hexagon that fits
     `tile_size` and has two straight sides of length `side`. With no `side` that is a diamond.
+
+    `flips` is how a level's reader says which values are flipped forms of those in `shapes`.
     """
 
     _required = ("grid", "tile_size")
@@ -38,6 +41,7 @@ class TileMap(Shape, name="tilemap"):
         "transform": IDENTITY,
         "stagger": None,
         "side": 0.0,
+        "flips": (),
     }
     _tiles: TileGrid
     tile_size: Vec
@@ -46,6 +50,7 @@ class TileMap(Shape, name="tilemap"):
     transform: Matrix
     stagger: str | None
     side: float
+    flips: TileFlips
 
     def __init__(
         self,
@@ -56,19 +61,21 @@ class TileMap(Shape, name="tilemap"):
         transform: ArrayLike = IDENTITY,
         stagger: str | None = None,
         side: float = 0,
+        flips: Iterable[Any] = (),
     ) -> None:
         values = _whole_numbers(grid_array(grid, "grid"), "grid")
         size = affine.number_or_pair(tile_size, "tile_size")
         if min(size) < 1 / _numbers.LARGEST:
             raise ValueError(f"tile_size must be positive, not {tile_size!r:.60}")
         layout = checked_stagger(stagger, size, side)
-        by_value = _checked_shapes(shapes)
+        by_value, flips = _checked_shapes(shapes), checked_flips(flips)
+        by_value = dict(sorted((by_value | flipped_shapes(flips, by_value, values)).items()))
         nesting = checked_nesting(
             1 + max([shape._nesting for shape in by_value.values() if shape], default=0)
         )
         pieces = {key: shape._canonical._pieces if shape else () for key, shape in by_value.items()}
         self.__dict__.update(tile_size=size, shapes=MappingProxyType(by_value), _nesting=nesting)
-        self.__dict__.update(stagger=stagger and str(stagger), side=float(side))
+        self.__dict__.update(stagger=stagger and str(stagger), side=float(side), flips=flips)
         self._place(TileGrid(values, size, pieces, layout), affine.checked_matrix(transform))
 
     def _place(self, tiles: TileGrid, transform: Matrix) -> None:
@@ -78,7 +85,7 @@ class TileMap(Shape, name="tilemap"):
     def _like(self, tiles: TileGrid, transform: Matrix) -> "TileMap":
         other = object.__new__(TileMap)
         other.__dict__.update(tile_size=self.tile_size, shapes=self.shapes, _nesting=self._nesting)
-        other.__dict__.update(stagger=self.stagger, side=self.side)
+        other.__dict__.update(stagger=self.stagger, side=self.side, flips=self.flips)
         other._place(tiles, transform)
         return other
 
@@ -186,6 +193,11 @@ class TileMap(Shape, name="tilemap"):
     def _with_cells(self, key: Any, values: ArrayLike) -> "TileMap":
         """The map after grid[key] = values."""
         checked = _whole_numbers(np.asarray(values), "tile values")
+        if flipped_shapes(self.flips, self.shapes, checked):  # a new kind of tile, so all is built again
+            grid = np.array(self.grid)
+            grid[key] = checked
+            arguments: dict[str, Any] = self._arguments() | {"grid": grid}
+            return TileMap(**arguments)
         if cell := self._one_cell(key):
             bands = {cell[0] // BAND: self._tiles.bands[cell[0] // BAND].copy()}
             bands[cell[0] // BAND][cell[0] % BAND, cell[1]] = checked

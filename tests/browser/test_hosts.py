@@ -17,7 +17,7 @@ from pycollide.cli.download import fetch
 from pycollide.cli.main import main
 from tests.browser import test_firefox
 from tests.browser.conftest import LEVEL, TILESET
-from tests.formats.levels.rasterizer import png, tileset
+from tests.formats.levels.rasterizer import layer, level, png, tileset
 from tests.support.browser import (
     CHROMIUM_FLAGS,
     HEAP_PROFILER,
@@ -274,3 +274,24 @@ canvas.draw((await load_sheet("hero.json"))[0], position=(50, 0))
             (tmp_path / name).unlink()
         boot(page, f"{host}{site.name}/" if command == "build" else serve(tmp_path / "app"))
     assert [pixel(page, 12, 4), pixel(page, 54, 4)] == [[255, 0, 0, 255], [0, 0, 255, 255]]
+
+
+def test_a_world_finds_its_maps_and_its_project_in_a_site(page, tmp_path):
+    types = [{"name": "Bat", "type": "class", "members": [{"name": "hp", "type": "int", "value": 3}]}]
+    bat = '<objectgroup><object type="Bat"/></objectgroup>'
+    room = level(tileset("../red.png", 16, 16), layer([[1]]), bat, options='skewx="8"').replace(
+        "orthogonal", "oblique"
+    )
+    files = {
+        "main.py": "from pycollide.browser import *\n"
+        "world = await load_level('maps/a.world', art=True); Canvas().draw_level(world)",
+        "maps/a.world": json.dumps({"patterns": [{"regexp": r"(\d)_(\d)", "multiplierX": 100}]}),
+        **dict.fromkeys(["maps/0_0.tmx", "maps/2_0.tmx"], room),
+        "red.png": png(np.full((16, 16, 4), [255, 0, 0, 255])),
+        "../my.tiled-project": json.dumps({"folders": ["app"], "propertyTypes": types, "commands": ["hush"]}),
+    }
+    with plain_file_server(site := build(tmp_path, files)) as url:
+        boot(page, url)
+    assert run_python(page, "[body.data for body in world.find(group='Bat')]") == [{"hp": 3}] * 2
+    assert [pixel(page, x, 2)[3] for x in (4, 9, 23, 100, 204, 209)] == [0, 255, 255, 0, 0, 255]
+    assert "hush" not in (site / "linked/1/my.tiled-project").read_text()

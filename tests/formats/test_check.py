@@ -8,7 +8,7 @@ import pytest
 
 import pycollide as pc
 from pycollide.cli import check
-from tests.formats.files import FIXTURES, svg, write
+from tests.formats.files import FIXTURES, svg, tile_layer, tmx, write
 from tests.formats.levels.ldtk import two_levels
 
 
@@ -82,3 +82,18 @@ def test_one_level_of_a_project_can_be_checked(tmp_path, capsys):
     assert [(pair["a"], pair["b"], pair["depth"]) for pair in report["overlaps"]] == [(0, 1, 2)]
     assert check.run(tmp_path / "game.ldtk", False, "Moon") == 1
     assert "no level 'Moon'; it has 'Start', 'Cave'" in capsys.readouterr().err
+
+
+def test_large_layers_are_told_apart_without_a_depth(tmp_path, capsys):
+    def one_cell(column):
+        return tile_layer(",".join(str(int(at == column)) for at in range(4900)), 70, 70)
+
+    path = write(tmp_path, "a.tmx", tmx("".join(map(one_cell, (0, 0, 1, 9)))))
+    assert check.run(path, True) == 0
+    pairs = json.loads(capsys.readouterr().out)["overlaps"]
+    assert [(pair["a"], pair["b"], pair["depth"]) for pair in pairs] == [(0, 1, None), (0, 2, 0), (1, 2, 0)]
+    assert check.run(path, False) == 0
+    assert [line.split()[-1] for line in capsys.readouterr().out.splitlines()[-3:-1]] == [
+        "overlapping",
+        "touching",
+    ]

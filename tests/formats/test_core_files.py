@@ -10,7 +10,6 @@ from tests.formats.files import (
     TEXT_FIXTURES,
     copy_fixtures,
     load_cleanly,
-    load_with_warnings,
     refusal,
     scene,
     svg,
@@ -20,11 +19,9 @@ from tests.formats.files import (
 RESAVES = {
     "byte-order mark": lambda text: text.encode("utf-8-sig"),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
-    "UTF-16": lambda text: text.encode("utf-16"),
+    "UTF-16": lambda text: text.replace("UTF-8", "UTF-16").encode("utf-16"),
     "UTF-16 BE": lambda text: codecs.BOM_UTF16_BE + text.replace("UTF-8", "UTF-16").encode("utf-16-be"),
-    "UTF-16 without a mark": lambda text: text.encode("utf-16-le"),
-    "UTF-8, declared as UTF-16": lambda text: text.replace("UTF-8", "UTF-16").encode(),
-    "blank lines around": lambda text: f"\n\n{text}\n\x1a".encode(),
+    "blank lines around": lambda text: f"\n\n{text}\n".encode(),
 }  # fmt: skip
 
 
@@ -38,16 +35,31 @@ def test_text_files_load_however_they_were_saved(tmp_path, resave):
     assert [scene(load_cleanly(tmp_path / name)) for name in names] == expected
 
 
+def declared(encoding, name):
+    return f'<?xml version="1.0" encoding="{encoding}"?>' + svg(f'<circle id="{name}" r="1"/>')
+
+
 def test_a_declared_encoding_is_used(tmp_path):
-    text = '<?xml version="1.0" encoding="Shift_JIS"?>' + svg('<circle id="壁" r="1"/>')
-    assert load_cleanly(write(tmp_path, "a.svg", text.encode("shift_jis")))[0].name == "壁"
+    path = write(tmp_path, "a.svg", declared("windows-1251", "стена").encode("cp1251"))
+    assert load_cleanly(path)[0].name == "стена"
 
 
-def test_an_undeclared_windows_encoding_is_reported(tmp_path):
-    path = write(tmp_path, "a.svg", svg('<circle id="café" r="1"/>').encode("cp1252"))
-    (body,), (message,) = load_with_warnings(path)
-    assert body.name == "café"
-    assert message.startswith("a.svg, line 2: the text is not UTF-8")
+@pytest.mark.parametrize(
+    "content",
+    [
+        declared("UTF-8", "café").encode("cp1252"),
+        declared("UTF-8", "a").encode("utf-16"),
+        declared("UTF-16", "a").encode(),
+        declared("Shift_JIS", "壁").encode("shift_jis"),
+        declared("hex", "a").encode(),
+        '{"café": {"fixtures": []}}'.encode("cp1252"),
+        "{}".encode("utf-16")[:-1],
+    ],
+    ids=range(7),
+)
+def test_text_in_another_encoding_is_refused_with_the_cure(tmp_path, content):
+    message = refusal(write(tmp_path, "a.txt", content))
+    assert message.startswith("a.txt, line ") and "as UTF-8" in message
 
 
 @pytest.mark.parametrize("name", ["レベル 1.SVG", "drawing.svg.txt", "drawing"])
@@ -85,8 +97,6 @@ def test_everything_that_is_loaded_survives_saving(tmp_path, name):
         ("version https://git-lfs.github.com/spec/v1", "git lfs pull"),
         ("<html/>", "the root element is <html>"),
         ("<svg><g>", "the file ends inside <g>"),
-        ('<?xml version="1.0" encoding="hex"?><svg/>', "the encoding 'hex' is unknown"),
-        ("{}".encode("utf-16")[:-1], "not valid utf-16"),
         ("[1]", "the JSON is a list"),
         ('{"name": "app"}', "the keys ['name']"),
         ('{"a": 1,\n "b": }', "a.json, line 2, column 7: this is not valid JSON"),

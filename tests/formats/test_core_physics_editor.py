@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 import pycollide as pc
@@ -44,3 +46,29 @@ def test_a_broken_fixture_is_refused_with_its_place(tmp_path, fixture, message):
     assert f"a.json, 'hero'.{message}" in refusal(
         write(tmp_path, "a.json", {"hero": {"fixtures": [fixture]}})
     )
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_bodies_touch_as_their_filters_say_in_matter(tmp_path, seed):
+    def can_collide(a, b):
+        if a["group"] == b["group"] != 0:
+            return a["group"] > 0
+        return a["mask"] & b["category"] and b["mask"] & a["category"]
+
+    pick = random.Random(seed).choice
+    choices = {"category": [1, 2, 4, 6], "mask": [0, 1, 3, 6, 255, -1], "group": [0, 0, 0, 1, -1]}
+    filters = [{key: pick(values) for key, values in choices.items()} for _ in range(12)]
+    entries = {str(n): {"collisionFilter": each, "fixtures": [BALL]} for n, each in enumerate(filters)}
+    world = load_cleanly(write(tmp_path, "a.json", entries))
+    world.add(pc.Circle(0, 0, 1), name="12")
+    filters.append({"category": 1, "mask": -1, "group": 0})
+    for body in world:
+        body.kind = "dynamic"
+    expected = [(a, b) for a in range(13) for b in range(a + 1, 13) if can_collide(filters[a], filters[b])]
+    assert sorted((int(each.a.name), int(each.b.name)) for each in world.detect()) == expected
+
+
+def test_filters_that_part_nothing_leave_the_groups_alone():
+    assert {(body.group, body.collides_with) for body in load_cleanly(FIXTURES / "bodies.json")} == {
+        ("default", None)
+    }

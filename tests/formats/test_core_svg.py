@@ -339,3 +339,18 @@ def test_a_viewport_cuts_lines_and_leaves_what_fits_or_may_overflow(one):
         10, 10, 10
     )
     assert one(f'<svg width="5" height="5" style="overflow:visible">{SQUARE}</svg>').shape.area == 100
+
+
+@pytest.mark.parametrize(
+    ("query", "applies"),
+    [
+        *((query, True) for query in ("screen", "ALL", "only screen", "not print", "print, screen", "")),
+        *((query, False) for query in ("print", "not screen", "print and (color)")),
+        *((query, None) for query in ("(prefers-color-scheme: dark)", "screen and (min-width: 9px)")),
+    ],
+)
+@pytest.mark.parametrize("form", ["<style>@media {} {{ {} }}</style>", '<style media="{}">{}</style>'])
+def test_a_media_rule_applies_as_on_a_screen_or_is_reported(tmp_path, form, query, applies):
+    content = form.format(query, "rect { transform: translate(5px, 0) }") + '<rect width="1" height="1"/>'
+    (body,), messages = load_with_warnings(write(tmp_path, "a.svg", svg(content)))
+    assert (body.placed.bounds[0], len(messages)) == (5 if applies else 0, applies is None)

@@ -180,8 +180,7 @@ except Exception:
     versions.useVersions(site.versions, root);
     const undo = [storage.tolerateBlockedStorage(address(built.folder)), watchPyScript()];
     const config = { interpreter: address(`${built.folder}/python.js`), ...site.config };
-    const contents = { root: root.href, paths: Object.keys(site.versions), moved: site.moved };
-    addProgram(config, { contents, warn: serving?.warn }, () => undo.forEach((step) => step()));
+    addProgram(config, { root: root.href, links: site.links, warn: serving?.warn }, () => undo.forEach((step) => step()));
     // The second address is for a cache that holds an older core.js, without the modules that it imports.
     await import(address("pyscript/core.js")).catch(() => load(`pyscript/core.js?v=${built.pyscript}`));
   }

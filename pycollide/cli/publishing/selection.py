@@ -30,6 +30,8 @@ class Publication:
     left_out: list[str] = field(default_factory=list)
     moved: dict[str, str] = field(default_factory=dict)
     """Where the site has each linked file whose path leads out of the app's folder."""
+    unstated: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """For a level, the files that it finds by searching, which a page cannot do."""
     programs: dict[str, bool] = field(default_factory=dict)
     """The Python that runs, and whether it does so as a main file."""
     faults: list[str] = field(default_factory=list)
@@ -152,7 +154,9 @@ class _Selection:
 
     def _add_links(self, name: str, links: Links) -> None:
         draws_art = bool(_DRAWS_ART.search(self._code))
-        for link in (*links.files, *(links.art if draws_art else ())):
+        if links.unstated:
+            self._chosen.unstated[folded(name)] = links.unstated
+        for link in (*links.files, *links.unstated, *(links.art if draws_art else ())):
             self._add_linked(posixpath.normpath(posixpath.join(posixpath.dirname(name), link)))
         is_loaded = name in self._used or _LOADS_ANY_NAME.search(self._code)  # else it may be a draft
         faults = self._chosen.faults if is_loaded else self._chosen.warnings

@@ -20,7 +20,7 @@ _compressed = functools.lru_cache(maxsize=256)(Pack.compressed)
 
 
 def runtime_files(
-    library: Files, code: Files, code_bytecode: Files, settings: PageSettings, moved: dict[str, str]
+    library: Files, code: Files, code_bytecode: Files, settings: PageSettings, links: dict[str, object]
 ) -> dict[str, Callable[[], bytes]]:
     """Each path, and a function that makes its content, as a served page asks for few of them."""
     plan = _plan(tuple(library.items()))
@@ -42,7 +42,7 @@ def runtime_files(
         },
         "wheels": [f"wheels/{name}" for name in sorted(settings.wheels)],
         "versions": {},
-        "moved": moved,
+        "links": links,
         "lock": lock(),
         "config": settings.config,
     }

@@ -37,7 +37,7 @@ class LevelDrawing:
     ) -> None:
         self._art, self._looks, self._level = art, art.looks, level
         self._definitions, self._file, self._reading = definitions, file, reading
-        self._depth = level.record.number("worldDepth", 0)
+        self._depth = level.depth
         self._heights = {layer.place: height for height, layer in enumerate(level.layers())}
         self._grids: dict[str, _IntGrid] = {}  # by the place of their layer
 

@@ -27,6 +27,10 @@ class ProjectLevel(NamedTuple):
         return self.record.whole("pxWid"), self.record.whole("pxHei")
 
     @property
+    def depth(self) -> int:
+        return self.record.whole("worldDepth", 0, least=-(2**31))
+
+    @property
     def bounds(self) -> Box:
         (x, y), (width, height) = self.corner, self.size
         return x, y, x + width, y + height
@@ -79,6 +83,22 @@ def chosen_levels(levels: list[ProjectLevel], wanted: object) -> list[ProjectLev
         return world
     keys = quoted(level.key for level in levels)
     raise ValueError(printable(f"the project has no level {wanted!r}; it has {keys}"))
+
+
+def at_one_depth(
+    levels: list[ProjectLevel], wanted: object, name: str, reading: Reading
+) -> list[ProjectLevel]:
+    """A cellar lies under its house, and loaded together their walls would stand in each other's rooms."""
+    depths = sorted({level.depth for level in levels})
+    listed = ", ".join(map(str, depths))
+    if wanted == "all" or (wanted is None and len(depths) < 2):
+        return levels
+    if wanted is None:
+        wanted = min(depths, key=abs)
+        reading.warn(name, f"of its depths {listed}, only {wanted} is loaded; choose with depth=")
+    if isinstance(wanted, str | bool) or wanted not in depths:
+        raise ValueError(f"depth must be 'all' or that of a level ({listed}), not {wanted!r:.60}")
+    return [level for level in levels if level.depth == wanted]
 
 
 def with_own_files(levels: list[ProjectLevel], folder: Folder, reading: Reading) -> list[ProjectLevel]:

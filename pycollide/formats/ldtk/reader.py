@@ -16,10 +16,12 @@ from pycollide.formats.ldtk.fields import fields_of
 from pycollide.formats.ldtk.project import (
     Definitions,
     ProjectLevel,
+    at_one_depth,
     chosen_levels,
     every_level,
     with_own_files,
 )
+from pycollide.formats.ldtk.tagged_tiles import TaggedTiles, tags_of
 from pycollide.formats.levels.building import LevelBuilder, LevelFile, values_in
 from pycollide.formats.levels.choices import Options
 from pycollide.formats.levels.colors import color_of
@@ -34,12 +36,17 @@ _HOLDS = {"IntGrid": "tiles", "Entities": "objects", "Tiles": None, "AutoLayer":
 
 
 class LdtkProject(LevelFile):
-    def __init__(self, document: Document, file: Path, reading: Reading, level: object) -> None:
+    advice_if_empty = "; give a tile layer collision by its name in layers=, or by an enum tag in tiles="
+
+    def __init__(
+        self, document: Document, file: Path, reading: Reading, level: object, depth: object
+    ) -> None:
         self._project = Record(document.content, file.name)
         self._definitions = Definitions(self._project)
         self._every_level = every_level(self._project)
         self.folder = Folder(file, reading)
-        self._chosen = with_own_files(chosen_levels(self._every_level, level), self.folder, reading)
+        chosen = at_one_depth(chosen_levels(self._every_level, level), depth, file.name, reading)
+        self._chosen = with_own_files(chosen, self.folder, reading)
         self.levels = tuple(each.key for each in self._every_level)
         defined = [(each.text("identifier"), each) for each in self._definitions.layers.values()][::-1]
         used = [(each.text("__identifier", None), each) for one in self._chosen for each in one.layers()]
@@ -71,9 +78,14 @@ class LdtkProject(LevelFile):
                 f"cannot find {', '.join(self.folder.missing)}. A project needs the files of its levels, "
                 "at those paths or in its own folder",
             )
-        builder.choices.require_layers(self.layers, self.layers, self._every_layer)
+        builder.choices.require_layers(self._every_layer, self._every_layer, ())
         values = [each for layer in self._definitions.layers.values() for each in _values_of(layer).items()]
-        builder.choices.require_tile_names({each.text("identifier") for _, each in values} - {""}, "value")
+        value_names = {each.text("identifier") for _, each in values} - {""}
+        tags = {
+            tag for tileset in self._definitions.tilesets.values() for tag in tags_of(tileset)
+        } - value_names
+        builder.choices.require_tile_names(value_names | tags, "value or enum tag")
+        chosen_tags = [key for key in builder.choices.tile_keys if isinstance(key, str) and key in tags]
         for key in builder.choices.tile_keys:
             if isinstance(key, int) and key not in dict(values):
                 raise ValueError(
@@ -83,7 +95,7 @@ class LdtkProject(LevelFile):
             reading.warn(name, f"its {len(worlds)} worlds lie on one another; choose one with level=")
 
         for level in self._chosen:
-            _LevelReader(level, self._definitions, builder, name).read()
+            _LevelReader(level, self._definitions, builder, name).read(chosen_tags)
         keys = {level.record.text("iid"): level.key for level in self._every_level}
         levels = {level.key: _facts_of(level, keys, reading) for level in self._chosen}
         first = next(iter(levels.values()), {})
@@ -118,7 +130,7 @@ def _facts_of(level: ProjectLevel, keys: dict[str, str], reading: Reading) -> di
         "id": record.text("iid") or None,
         "world": level.world or None,
         "place": level.place,
-        "depth": record.whole("worldDepth", 0, least=-(2**31)),
+        "depth": level.depth,
         "bounds": level.bounds,
         "background": color_of(record, "__bgColor", reading) or None,
         "neighbours": list(filter(None, beside)),
@@ -134,11 +146,12 @@ class _LevelReader:
         self._reading = builder.reading
         self._drawing = builder.art and LevelDrawing(builder.art, level, definitions, file, builder.reading)
 
-    def read(self) -> None:
+    def read(self, tags: list[str]) -> None:
         for layer in self._level.layers():
             name, holds = layer.text("__identifier"), _holds(layer)
             options = self._builder.choices.for_layer([name])
-            if not holds or (options is None and not self._drawing):
+            is_solid = options is not None and (tags or self._builder.choices.names_layer(name))
+            if not ((options is not None or self._drawing) if holds else is_solid):
                 continue
             shared: dict[str, Any] = {
                 "layer": name,
@@ -150,8 +163,10 @@ class _LevelReader:
             sources = self._builder.sources(shared, layer.place)
             if holds == "tiles":
                 self._add_int_grid(layer, sources(shared["layer_id"]), options)
-            else:
+            elif holds:
                 self._add_entities(layer, sources, options)
+            else:
+                self._add_tiles(layer, sources(shared["layer_id"]), tags, options or {})
         if self._drawing:
             self._drawing.add_tiles()
 
@@ -187,6 +202,20 @@ class _LevelReader:
         )
         if self._drawing:
             self._drawing.note_int_grid(layer, source.key, grid, colors)
+
+    def _add_tiles(self, layer: Record, source: ReadOnlyDict, tags: list[str], options: Options) -> None:
+        choices, tileset = self._builder.choices, self._definitions.of_tileset(layer, "__tilesetDefUid")
+        tiles = TaggedTiles(layer, self._definitions.of_layer(layer), tileset, self._reading)
+        for tag, shape, described in tiles.groups(tags, choices, choices.names_layer(source["layer"])):
+            found = {
+                "name": source["layer"],
+                "group": source["layer"],
+                "position": self._level.corner_of(layer),
+                "data": self._reading.own_copy({"properties": {}, "tiles": described}, layer.place),
+                "source": ReadOnlyDict({**source, "tiles": tag}) if tag else source,
+            }
+            own = {"name": tag, "group": tag, **choices.for_tiles(tag)} if tag else {}
+            self._reading.add(layer.place, shape, {**found, **options, **own})
 
     def _add_entities(
         self, layer: Record, sources: Callable[[Any], ReadOnlyDict], options: Options | None

@@ -41,6 +41,7 @@ class LevelFile(ABC):
     folder: Folder
     layers: dict[str, str]
     levels: tuple[str, ...] = ()
+    advice_if_empty = ""
 
     def pictures(self) -> dict[str, str | None]:
         """Where each picture that is a file is on disk, by its stated path."""

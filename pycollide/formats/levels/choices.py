@@ -55,6 +55,9 @@ class Choices:
             if isinstance(key, str) and key not in names:
                 raise ValueError(printable(f"the map has no {what} {key!r}; it has {quoted(sorted(names))}"))
 
+    def names_layer(self, key: str) -> bool:
+        return key in self._layers
+
     def for_layer(self, keys: Iterable[str]) -> Options | None:
         """The options for each key on top of those for the ones before it. None if the layer is skipped."""
         options: Options | None = {}
@@ -72,7 +75,7 @@ class Choices:
         return tile_id if tile_id in self._tile_options else name if name in self._tile_options else None
 
     def for_tiles(self, key: TileKey | None) -> Options:
-        return {} if key is None else self._tile_options[key]
+        return {} if key is None else self._tile_options.get(key, {})
 
 
 def quoted(names: Iterable[str]) -> str:

@@ -24,6 +24,7 @@ class Folder:
         self.name = file.name
         self.found: list[str] = []
         self.missing: list[str] = []
+        self.unstated: list[str] = []  # files that count though no link names them, so a page must be told
         self._root = Path(os.path.abspath(file)).parent
         self._reading = reading
         self._listings: dict[Path, dict[str, str]] = {}
@@ -34,6 +35,9 @@ class Folder:
     def find(self, stated: str) -> str | None:
         """The path on disk: as stated, or else the file of that name in this folder."""
         return self._spelled(stated) or self._spelled(posixpath.basename(stated))
+
+    def names_in(self, folder: str) -> list[str]:
+        return list(self._listing(self.full(folder)).values())
 
     def open(self, path: str, wanted: str, place: str) -> Document:
         try:

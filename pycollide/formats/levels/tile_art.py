@@ -42,11 +42,15 @@ class CellArt(TileArt):
     look_of: Callable[[int], int]
     reach: Box  # holds every look
     order: Vec = (1, 1)  # the directions in which x and y run
+    is_ordered_by_cell: bool = False  # whether x and y are then the grid's, and not the screen's
 
     def stamps(self, maps: Sequence[TileMap], is_whole: bool, box: Box, grain: float) -> Floats:
         stamps = np.concatenate([self._stamps_of(each, box, grain) for each in maps])
         stamps = self.looks.touching(stamps, box)
-        ordered: Floats = stamps[np.lexsort((stamps[:, 1] * self.order[0], stamps[:, 2] * self.order[1]))]
+        places = stamps[:, 1:3]
+        if self.is_ordered_by_cell:
+            places = affine.map_array(places, affine.inverse(self.transform)).round(6)
+        ordered: Floats = stamps[np.lexsort((places * self.order).T)]
         return ordered
 
     def _stamps_of(self, tile_map: TileMap, box: Box, grain: float) -> Floats:

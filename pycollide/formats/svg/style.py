@@ -95,19 +95,34 @@ class Styles:
         return True
 
     def _add_sheet(self, sheet: Element) -> None:
+        applies = _on_screen(sheet.attributes.get("media", ""))
+        if applies is not False:
+            self._add_rules(_tokens(sheet.text, sheet.place), sheet.place, is_certain=bool(applies))
+
+    def _add_rules(self, tokens: list[Any], place: str, is_certain: bool) -> None:
         import tinycss2
 
-        for rule in tinycss2.parse_stylesheet(_tokens(sheet.text, sheet.place), skip_whitespace=True):
-            if rule.type == "at-rule" and rule.lower_at_keyword == "import":
-                self._reading.warn(sheet.place, "a style sheet in another file is not read")
+        for rule in tinycss2.parse_stylesheet(tokens, skip_whitespace=True):
+            keyword = rule.lower_at_keyword if rule.type == "at-rule" else None
+            if keyword == "import":
+                self._reading.warn(place, "a style sheet in another file is not read")
+            if keyword in ("media", "supports", "layer", "container", "scope") and rule.content:
+                applies = _on_screen(_serialize(rule.prelude)) if keyword == "media" else None
+                if applies is not False:
+                    self._add_rules(rule.content, place, is_certain and bool(applies))
             if rule.type != "qualified-rule" or not (declarations := _declarations(rule.content)):
+                continue
+            if not is_certain:
+                self._reading.warn(
+                    place, "a style rule is skipped: it has a condition other than a media type"
+                )
                 continue
             for selector in _serialize(rule.prelude).split(","):
                 if steps := _parse_selector(selector.strip()):
                     self._add_rule(steps, declarations)
                 else:
                     self._reading.warn(
-                        sheet.place, "a style rule is skipped: selectors may use tags, classes and ids only"
+                        place, "a style rule is skipped: selectors may use tags, classes and ids only"
                     )
 
     def _add_rule(self, steps: list[_Step], declarations: list[_Declaration]) -> None:
@@ -118,6 +133,18 @@ class Styles:
         last = {(declaration.name, declaration.important): declaration for declaration in declarations}
         rule = _Rule(steps, (0, ids, classes, len(signs) - ids - classes), self._rule_count, [*last.values()])
         self._rules.setdefault(min(steps[-1].needs, default="*"), []).append(rule)
+
+
+def _on_screen(queries: str) -> bool | None:
+    """Whether a list of media queries holds on a screen. None if that depends on the screen or its user."""
+    verdicts: set[bool | None] = set()
+    for query in queries.lower().split(","):
+        words = [word for word in query.split() if word != "only"] or ["all"]
+        is_negated = words[0] == "not"
+        kind, *features = words[is_negated:] or [""]
+        is_screen = kind in ("screen", "all")
+        verdicts.add(None if "(" in kind or (is_screen and features) else is_screen != is_negated)
+    return True if True in verdicts else None if None in verdicts else False
 
 
 def _ancestors(element: Element) -> Iterator[Element]:

@@ -71,9 +71,11 @@ class _TilePictures:
 
 
 class MapDrawing:
-    def __init__(self, art: LevelArt, files: MapFiles, catalogue: TileCatalogue, reading: Reading) -> None:
+    def __init__(
+        self, art: LevelArt, files: MapFiles, catalogue: TileCatalogue, corner: Vec, reading: Reading
+    ) -> None:
         self._art, self._files, self._catalogue, self._reading = art, files, catalogue, reading
-        self._projection = catalogue.projection
+        self._projection, self._corner = catalogue.projection, corner
         self._pictures = cache(lambda tileset: _TilePictures(tileset, self._picture_of))
         self._cell_look = cache(self._new_cell_look)
         self._is_scaled = any(tileset.fills_cell for tileset in catalogue.tilesets)
@@ -89,8 +91,12 @@ class MapDrawing:
             each.reach = self._reach
 
     def add_cells(self, layer: Layer, key: str) -> None:
-        is_square = self._projection.orientation == "orthogonal"
-        order = self._files.map.choice("renderorder", tuple(_RENDER_ORDERS)) if is_square else "right-down"
+        is_square, is_oblique = (self._projection.orientation == each for each in ("orthogonal", "oblique"))
+        order = (
+            self._files.map.choice("renderorder", tuple(_RENDER_ORDERS))
+            if is_square or is_oblique
+            else "right-down"
+        )
         tiles = CellArt(
             looks=self._art.looks,
             cells_of=key,
@@ -100,13 +106,14 @@ class MapDrawing:
             look_of=self._cell_look,
             reach=self._reach,
             order=_RENDER_ORDERS[order],
+            is_ordered_by_cell=is_oblique,
         )
         self._cell_arts.append(tiles)
         self._add_layer(layer, tiles=tiles)
 
     def add_picture(self, layer: Layer) -> None:
         record, look = layer.record, BLANK
-        if found := self._picture_of(record, self._files.folder.name):
+        if found := self._picture_of(record, self._files.path):
             picture, (width, height) = found
             left = width * (_ENDLESS // width) * record.flag("repeatx")
             top = height * (_ENDLESS // height) * record.flag("repeaty")
@@ -148,7 +155,10 @@ class MapDrawing:
         color = bytes(round(share * 255) for share in tint[:3]).hex()
         factors = [math.prod(each.number(f"parallax{axis}", 1) for each in layer.lineage) for axis in "xy"]
         x, y = (min(max(1 - factor, -1e9), 1e9) for factor in factors)
-        origin = [self._files.map.number(f"parallaxorigin{axis}", 0) for axis in "xy"]
+        origin = [
+            at + self._files.map.number(f"parallaxorigin{axis}", 0)
+            for axis, at in zip("xy", self._corner, strict=True)
+        ]
         made = ArtLayer(
             names=names,
             is_visible=all(shown),

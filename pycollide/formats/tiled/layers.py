@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from pycollide._errors import broken
 from pycollide._numbers import Vec
 from pycollide.formats.records import Record
-from pycollide.formats.tiled.properties import overridden, properties_of
+from pycollide.formats.tiled.project import Classes
+from pycollide.formats.tiled.properties import overridden
 
 _HOLDS = {"tilelayer": "tiles", "objectgroup": "objects", "imagelayer": "picture", "group": "layers"}
 
@@ -34,17 +35,17 @@ class Layer(NamedTuple):
         paths = ["/".join(self.names[: depth + 1]) for depth in range(len(self.names))]
         return [key for name, path in zip(self.names, paths, strict=True) for key in (name, path)]
 
-    def properties(self) -> dict[str, Any]:
+    def properties(self, classes: Classes) -> dict[str, Any]:
         """Its own on top of its groups'."""
         merged: dict[str, Any] = {}
         for record in self.lineage:
-            merged = overridden(merged, properties_of(record))
+            merged = overridden(merged, classes.properties(record.text("class"), record))
         return merged
 
 
-def walk_layers(level: Record) -> Iterator[Layer]:
-    """Every layer and group, in the order of the file."""
-    return _inside(level, Layer((), "layers", (), (0.0, 0.0)))
+def walk_layers(level: Record, corner: Vec = (0.0, 0.0)) -> Iterator[Layer]:
+    """Every layer and group, in the order of the file, for a map that lies at `corner`."""
+    return _inside(level, Layer((), "layers", (), corner))
 
 
 def _inside(parent: Record, group: Layer) -> Iterator[Layer]:

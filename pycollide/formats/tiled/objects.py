@@ -1,7 +1,7 @@
 """Objects with their templates applied, and the shapes of those that are not tiles."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pycollide._errors import broken
 from pycollide._numbers import Vec
@@ -10,7 +10,7 @@ from pycollide.formats.fill import line_shape, outline_shape
 from pycollide.formats.reading import Reading, blame
 from pycollide.formats.records import Record
 from pycollide.formats.tiled.links import MapFiles
-from pycollide.formats.tiled.properties import class_of, overridden, properties_of
+from pycollide.formats.tiled.properties import class_of
 from pycollide.outlines.affine import IDENTITY, Matrix
 from pycollide.shapes import Capsule, Circle, Ellipse, Point, Rect, Shape
 
@@ -21,7 +21,6 @@ class MapObject(NamedTuple):
     place: str
     name: str
     object_class: str
-    properties: dict[str, Any]
     position: Vec
     angle: float
     size: Vec
@@ -40,18 +39,19 @@ def read_object(own: Record, referrer: str, files: MapFiles) -> MapObject:
             raise broken(template[1].place, "the template has no object")
         base = template[1].record("object")
     form = _form(own)
+    needs_size = not template and form in (None, "ellipse", "capsule")
+    width, height = (
+        own.coordinate(side) if needs_size else own.number(side, 0) or base.number(side, 0)
+        for side in ("width", "height")
+    )
     definition = own if form or not template else base
     return MapObject(
         own.place,
         own.text("name") or base.text("name"),
         class_of(own) or class_of(base),
-        overridden(properties_of(base), properties_of(own)),
-        (own.number("x", 0), own.number("y", 0)),
+        (own.coordinate("x"), own.coordinate("y")),
         math.radians(own.number("rotation", base.number("rotation", 0))),
-        (
-            own.number("width", 0) or base.number("width", 0),
-            own.number("height", 0) or base.number("height", 0),
-        ),
+        (width, height),
         form or _form(base) or "rectangle",
         definition,
         None if definition is own else template,

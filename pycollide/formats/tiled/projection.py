@@ -11,8 +11,9 @@ from pycollide.formats.records import Record
 from pycollide.outlines import affine
 from pycollide.outlines.affine import IDENTITY, Matrix
 from pycollide.shapes import Shape, TileMap
+from pycollide.shapes.tile_flips import TileFlips
 
-_ORIENTATIONS = ("orthogonal", "isometric", "staggered", "hexagonal")
+_ORIENTATIONS = ("orthogonal", "isometric", "staggered", "hexagonal", "oblique")
 
 
 def isometric(width: int, height: int, origin: Vec) -> Matrix:
@@ -35,6 +36,12 @@ class Projection:
             self.objects = isometric(width, height, self._origin)
             self.transform = width / 2, height / 2, -width / 2, height / 2, 0.0, 0.0
             self.tile_corner, self._cell, self._pitch = (-width / 2, height), (1, 1), (1, 1)
+        elif self.orientation == "oblique":  # the grid and the objects are sheared, and the tiles are not
+            across, down = level.number("skewx", 0), level.number("skewy", 0)
+            self.objects = self.transform = 1.0, down / width, across / height, 1.0, 0.0, 0.0
+            self.tile_corner = across, height
+            if affine.flattens(self.transform):
+                raise broken(level.place, "'skewx' and 'skewy' flatten the map to a line")
         elif self.orientation != "orthogonal":
             self._read_stagger(level)
 
@@ -64,13 +71,15 @@ class Projection:
         """A shape in pixels from a cell's own point, as the layer's TileMap takes it."""
         return shape if self.transform == IDENTITY else shape._mapped(affine.inverse(self.transform))
 
-    def tile_map(self, grid: NDArray[Any], first: Vec, shapes: Mapping[int, Shape | None]) -> TileMap:
+    def tile_map(
+        self, grid: NDArray[Any], first: Vec, shapes: Mapping[int, Shape | None], flips: TileFlips
+    ) -> TileMap:
         """`first` is the column and row at which the grid starts."""
         if not self._staggered:
-            return TileMap(grid, self._cell, shapes=shapes, transform=self.transform)
+            return TileMap(grid, self._cell, shapes=shapes, transform=self.transform, flips=flips)
         is_odd = (first[self._staggered == "rows"] + self._parity) % 2
         stagger = f"{'odd' if is_odd else 'even'}-{self._staggered}"
-        return TileMap(grid, self._cell, shapes=shapes, stagger=stagger, side=self._side)
+        return TileMap(grid, self._cell, shapes=shapes, stagger=stagger, side=self._side, flips=flips)
 
     def bounds(self, left: int, top: int, right: int, bottom: int) -> Box:
         """Of the cells in these columns and rows, the right and bottom ones left out."""

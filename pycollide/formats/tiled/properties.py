@@ -18,7 +18,7 @@ def properties_of(record: Record) -> dict[str, Any]:
     listed = record.fields.get("properties")
     if isinstance(listed, dict):  # JSON from before Tiled 1.2
         return listed
-    return {entry.text("name", None): _value(entry) for entry in record.records("properties")}
+    return {entry.text("name", None): value_of(entry) for entry in record.records("properties")}
 
 
 def overridden(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -37,14 +37,14 @@ def _members(value: Record) -> dict[str, Any]:
         if isinstance(member, dict):
             members[name] = _members(value.record(name))
         elif isinstance(member, list) and all(isinstance(item, dict) and "type" in item for item in member):
-            members[name] = [_value(item) for item in value.records(name)]
+            members[name] = [value_of(item) for item in value.records(name)]
     return members
 
 
-def _value(entry: Record) -> Any:
+def value_of(entry: Record) -> Any:
     kind, value = entry.text("type", "string"), entry.fields.get("value")
     if kind == "list":
-        return [_value(item) for item in entry.records("value" if isinstance(value, list) else "items")]
+        return [value_of(item) for item in entry.records("value" if isinstance(value, list) else "items")]
     if kind == "class":
         return _members(entry.record("value")) if isinstance(value, dict) else properties_of(entry)
     if value in (None, "") and kind in _EMPTY:

@@ -2,6 +2,8 @@
 
 import math
 from bisect import bisect_right
+from collections import defaultdict
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from pycollide._errors import broken
@@ -15,10 +17,11 @@ from pycollide.formats.records import Record
 from pycollide.formats.tiled.links import MapFiles, tile_records
 from pycollide.formats.tiled.objects import MapObject, drawn_shape, read_object
 from pycollide.formats.tiled.projection import Projection, isometric
-from pycollide.formats.tiled.properties import class_of, properties_of
+from pycollide.formats.tiled.properties import class_of
 from pycollide.outlines import affine
 from pycollide.outlines.affine import IDENTITY, Matrix
 from pycollide.shapes import Rect, Shape
+from pycollide.shapes.tile_flips import TileFlips
 
 # A cell's value, or an object's gid, is the tile's id with these bits on top.
 FLIP_X, FLIP_Y, FLIP_DIAGONAL = 0x8000_0000, 0x4000_0000, 0x2000_0000
@@ -35,7 +38,7 @@ _ANCHORS = {
 
 class Tileset:
     def __init__(self, record: Record, path: str, files: MapFiles, reading: Reading) -> None:
-        self.record = record
+        self.record, self.classes = record, files.classes
         self.listed = tile_records(record)
         self.path, self._files, self._reading = path, files, reading
         self.fills_cell = record.text("tilerendersize") == "grid"
@@ -92,10 +95,6 @@ class Tile(NamedTuple):
     def tile_class(self) -> str:
         return class_of(self.tileset.entry(self.number))
 
-    @property
-    def properties(self) -> dict[str, Any]:
-        return properties_of(self.tileset.entry(self.number))
-
     def pictures(self) -> set[str]:
         """The stated paths of those that it is drawn from, in any frame of its animation."""
         tileset = self.tileset
@@ -113,7 +112,7 @@ class Tile(NamedTuple):
             "local_id": self.number,
             "class": self.tile_class,
             "flips": [name for name, bit in bits.items() if self.flips & bit],
-            "properties": self.properties,
+            "properties": self.tileset.classes.properties(self.tile_class, self.tileset.entry(self.number)),
         }
 
     def placement(self, own_size: Vec, size: Vec, bottom_left: Vec) -> tuple[Vec, float, Vec]:
@@ -157,32 +156,28 @@ class TileCatalogue:
         self.meaningful_bits = 0xFFFF_FFFF if self._is_hexagonal else 0xFFFF_FFFF - TURN_120
         links = sorted(files.map.records("tilesets"), key=lambda link: link.whole("firstgid", least=1))
         self._first_ids = [link.whole("firstgid") for link in links]
-        self.tilesets = [self._tileset(link, files.folder.name) for link in links]
+        self.tilesets = [self._tileset(link, files.path) for link in links]
         listed = sum(len(tileset.listed) for tileset in self.tilesets)
-        check_limit(limits.TILE_KINDS, listed, files.folder.name)
+        check_limit(limits.TILE_KINDS, listed, files.path)
         entries = [
             (first_id + number, entry)
             for first_id, tileset in zip(self._first_ids, self.tilesets, strict=True)
             for number, entry in tileset.listed.items()
             if first_id + number <= ID_BITS
         ]
-        self._require_chosen_tiles()
         # The ids that may be something other than a full cell.
-        self.shaped_ids = {key for key in choices.shapes if isinstance(key, int)} | {
+        self.shaped_ids = {key for key in choices.shapes if isinstance(key, int) and self.has_id(key)} | {
             tile_id
             for tile_id, entry in entries
             if "objectgroup" in entry or (choices.shapes and class_of(entry) in choices.shapes)
         }
 
-    def _require_chosen_tiles(self) -> None:
-        for key in self._choices.tile_keys:
-            if isinstance(key, str):
-                entries = (
-                    entry for _, tileset in self._files.tilesets for entry in tile_records(tileset).values()
-                )
-                self._choices.require_tile_names(set(map(class_of, entries)) - {""}, "tile of the class")
-            elif not ((tile := self.find(key)) and self.exists(tile)):
-                raise ValueError(f"tiles has the id {key}, which is in none of the map's tilesets")
+    def has_id(self, tile_id: int) -> bool:
+        return bool((tile := self.find(tile_id)) and self.exists(tile))
+
+    def class_names(self) -> set[str]:
+        entries = (entry for _, tileset in self._files.tilesets for entry in tile_records(tileset).values())
+        return set(map(class_of, entries)) - {""}
 
     def _tileset(self, link: Record, referrer: str) -> Tileset:
         if "source" not in link:
@@ -253,6 +248,30 @@ class TileCatalogue:
                 self._cell_shapes[value] = shape and projection.in_cell(tile.fitted(shape, size, corner))
             shapes[value] = self._cell_shapes[value]
         return shapes
+
+    @cached_property
+    def flips(self) -> TileFlips:
+        """For the `TileMap` of a layer. The tiles of one tileset and size are flipped alike."""
+        alike: dict[tuple[Tileset, Vec], list[Tile]] = defaultdict(list)
+        for tile in filter(None, map(self.find, sorted(self.shaped_ids))):
+            alike[tile.tileset, tile.tileset.size_of(tile.number)].append(tile)
+        step = TURN_120 if self._is_hexagonal else FLIP_DIAGONAL
+        groups = []
+        for tiles in alike.values():
+            back = affine.inverse(self._to_cell(tiles[0]))
+            maps = [
+                (bits, affine.combined(back, self._to_cell(tiles[0]._replace(flips=bits))))
+                for bits in range(step, 2**32, step)
+            ]
+            groups.append((tuple(tile.id or 0 for tile in tiles), tuple(maps)))
+        return tuple(groups)
+
+    def _to_cell(self, tile: Tile) -> Matrix:
+        """From a tile's own pixels, as a layer's `TileMap` takes it."""
+        own_size, projection = tile.tileset.size_of(tile.number), self.projection
+        size = projection.tile_size if tile.tileset.fills_cell else own_size
+        placed = affine.placement(*tile.placement(own_size, size, projection.tile_corner))
+        return affine.combined(placed, affine.inverse(projection.transform))
 
     def object_shape(self, tile: Tile, size: Vec) -> Shape | None:
         """The shape of a tile object about its position; None if the caller removed that tile."""

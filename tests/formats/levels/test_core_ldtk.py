@@ -5,7 +5,7 @@ import pytest
 import pycollide as pc
 from pycollide.formats import limits
 from tests.formats.files import covers, load_cleanly, load_with_warnings, named, refusal, scene, write
-from tests.formats.levels.ldtk import WALLS, layer, level, project, saved_apart, two_levels
+from tests.formats.levels.ldtk import WALLS, layer, level, project, saved_apart, tile, two_levels
 
 
 @pytest.fixture
@@ -146,8 +146,8 @@ def test_layers_and_values_take_options(game):
         ({"level": "cave"}, ValueError, "no level 'cave'; it has 'Start', 'Cave'"),
         ({"level": ""}, ValueError, "no level ''"),
         ({"level": 0}, TypeError, "level must be a level's identifier"),
-        ({"layers": {"Decor": {}}}, ValueError, "no tile or object layer 'Decor'; it has 'Walls', 'Things'"),
-        ({"tiles": {"Ladder": {}}}, ValueError, "no value 'Ladder'; it has 'dirt', 'ladder'"),
+        ({"layers": {"Deco": {}}}, ValueError, "no tile or object layer 'Deco'; it has 'Shade', 'Walls'"),
+        ({"tiles": {"Ladder": {}}}, ValueError, "no value or enum tag 'Ladder'; it has 'dirt', 'ladder'"),
         ({"tiles": {3: None}}, ValueError, "none of the project's IntGrid layers"),
     ],
 )
@@ -155,6 +155,49 @@ def test_a_bad_option_is_the_callers_fault_not_the_files(game, options, error, m
     with pytest.raises(error, match=message) as caught:
         pc.load(game, **options)
     assert not isinstance(caught.value, pc.FormatError)
+
+
+def test_levels_that_lie_above_one_another_are_loaded_one_depth_at_a_time(tmp_path):
+    floors = {"Cellar": -1, "House": 0, "Yard": 0, "Attic": 1}
+    path = write(
+        tmp_path,
+        "a.ldtk",
+        project(*(level(name, layer("Walls"), worldDepth=depth) for name, depth in floors.items())),
+    )
+    world, messages = load_with_warnings(path)
+    assert [body.source["level"] for body in world] == ["House", "Yard"]
+    assert messages == ["a.ldtk: of its depths -1, 0, 1, only 0 is loaded; choose with depth="]
+    for options, names in [
+        ({"depth": -1}, ["Cellar"]),
+        ({"level": "Attic"}, ["Attic"]),
+        ({"depth": "all"}, [*floors]),
+    ]:
+        assert [body.source["level"] for body in load_cleanly(path, **options)] == names
+    with pytest.raises(ValueError, match=r"that of a level \(-1, 0, 1\), not 2"):
+        pc.load(path, depth=2)
+
+
+def test_tile_layers_get_collision_by_enum_tag_or_by_name(tmp_path):
+    placed = [(0, 0, 0), (0, 2, 0), (8, 1, 0), (16, 1, 1), (24, 2, 0)]  # x, the tile, its flips
+    tiles = [tile(x, 8, (0, 0), flips, t=number) for x, number, flips in placed]
+    whole = project(level("A", layer("Decor", offset=(100, 0), gridTiles=tiles)))
+    tags = {"Solid": [0], "Slope": [1]}
+    whole["defs"]["tilesets"][0]["enumTags"] = [
+        {"enumValueId": tag, "tileIds": ids} for tag, ids in tags.items()
+    ]
+    path = write(tmp_path, "a.ldtk", whole)
+    assert "by an enum tag in tiles=" in load_with_warnings(path)[1][0]
+
+    choices = {"Solid": {"friction": 0.5}, "Slope": pc.Polygon([(0, 8), (8, 8), (8, 0)])}
+    world = load_cleanly(path, tiles=choices)
+    solid, slope = named(world, "Solid"), named(world, "Slope")
+    assert (len(world), solid.group, solid.friction, solid.shape.area) == (2, "Solid", 0.5, 64)
+    assert covers(solid, 104, 12)
+    assert [covers(slope, x, 10) for x in (109, 115, 117, 123)] == [False, True, True, False]
+    assert slope.data["tiles"][str(slope.tiles[1, 2])] == {"id": 1, "tags": ["Slope"], "flips": ["x"]}
+    assert len(load_with_warnings(path, tiles=choices, layers={"Decor": None})[0]) == 0
+    (decor,) = load_cleanly(path, layers={"Decor": {}}, tiles={"Slope": None})
+    assert [covers(decor, x, 12) for x in (104, 112, 120, 128)] == [True, False, False, True]
 
 
 WALLS_AT, LEVER_AT = "levels[0].layerInstances[2]", "levels[0].layerInstances[0].entityInstances[0]"

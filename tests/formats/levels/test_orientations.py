@@ -138,7 +138,10 @@ def test_xml_and_json_agree_on_a_hexagonal_map(tmp_path):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ('orientation="round"', "must be orthogonal, isometric, staggered or hexagonal, not 'round'"),
+        (
+            'orientation="round"',
+            "must be orthogonal, isometric, staggered, hexagonal or oblique, not 'round'",
+        ),
         ('orientation="staggered" staggeraxis="z"', "'staggeraxis' must be y or x, not 'z'"),
         ('orientation="hexagonal" hexsidelength="9"', "'hexsidelength' is 9, but a tile is only 8 long"),
         ('orientation="staggered"', "at least 2 pixels a side"),
