@@ -102,6 +102,11 @@ def test_by_keyboard(page, url):
 
     play(page, steer, lambda: page.keyboard.press("Space"))
 
+    steer(RIGHT)
+    wait_for(page, "controls.direction == (1, 0)")
+    places = run_python(page, "update(1 / 60); [hero.pose_at(fraction)[0][0] for fraction in (0, 0.5, 1)]")
+    assert [places[1] - places[0], places[2] - places[1]] == pytest.approx([100 / 120] * 2, abs=0.01)
+
     steer(UP)
     run_python(page, "hero.teleport((696, 100)); await until(\"pose == 'idle'\")")
     stay = "{(update(1 / 60), pose, round(hero.position[1], 1)) for _ in range(60)} == {(None, 'idle', 80)}"

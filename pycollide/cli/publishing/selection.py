@@ -71,14 +71,20 @@ class Publisher:
 
     def __call__(self) -> Publication:
         with self._lock:
-            files = self._listing()
-            if files != self._files:  # a new file may be one that a level was missing
-                self._files, self._links, self._latest = files, {}, None
-            own = stamps_of(files.values())
-            if self._latest is None or self._latest[1] != (own, self._link_stamps()):
-                made = _Selection(self._root, files, self._links_of).publication()
-                self._latest = made, (own, self._link_stamps())
-            return self._latest[0]
+            try:
+                return self._current()
+            except FileNotFoundError:  # an editor was replacing a file that had just been listed
+                return self._current()
+
+    def _current(self) -> Publication:
+        files = self._listing()
+        if files != self._files:  # a new file may be one that a level was missing
+            self._files, self._links, self._latest = files, {}, None
+        own = stamps_of(files.values())
+        if self._latest is None or self._latest[1] != (own, self._link_stamps()):
+            made = _Selection(self._root, files, self._links_of).publication()
+            self._latest = made, (own, self._link_stamps())
+        return self._latest[0]
 
     def _link_stamps(self) -> object:
         return stamps_of(path for _, paths, _ in self._links.values() for path in paths)

@@ -1,6 +1,7 @@
 """A damaged level either raises FormatError, or loads and can then be saved, restored and drawn."""
 
 import json
+import random
 
 import pytest
 
@@ -10,9 +11,11 @@ from pycollide.formats.levels.art import LevelArt
 from pycollide.formats.loading import OpenedFile
 from tests.browser.levels.ldtk_projects import PROJECTS
 from tests.browser.levels.tiled_maps import MAPS
-from tests.formats.files import write
+from tests.formats.files import load_with_warnings, write
+from tests.formats.levels import ldtk
 from tests.formats.levels.ldtk import saved_apart, two_levels
-from tests.formats.test_mutations import try_damaged
+from tests.formats.levels.test_core_tiled_projects import BATS, CLASSES, project
+from tests.formats.test_mutations import change_value, try_damaged
 
 ROUNDS = 80
 FILES = {
@@ -64,3 +67,31 @@ def test_art_has_limits(monkeypatch, tmp_path, limit, name):
     monkeypatch.setattr(limits, limit, limits.Limit(1, unit))
     with pytest.raises(pc.FormatError, match=f"past the limit of 1 {unit}"):
         load_and_draw(write(tmp_path, "a.tmx", MAPS[name]))
+
+
+@pytest.mark.parametrize("name", ["a.world", "a.tiled-project", "tagged.ldtk"])
+def test_a_damaged_world_project_or_tag_loads_or_raises_format_error(tmp_path, name):
+    tagged = ldtk.project(ldtk.level("A", ldtk.layer("Decor", gridTiles=[ldtk.tile(8, 0, (0, 0), 1, t=1)])))
+    tagged["defs"]["tilesets"][0]["enumTags"] = [{"enumValueId": "Solid", "tileIds": [1]}]
+    patterns = [{"regexp": r"(\d)_(\d)", "multiplierX": 64}]
+    world = {"maps": [{"fileName": "1_2.tmx", "x": 3, "y": 4}], "patterns": patterns}
+    files = {"a.world": world, "a.tiled-project": project(**CLASSES), "1_2.tmx": BATS, "tagged.ldtk": tagged}
+    for each, content in files.items():
+        write(tmp_path, each, content)
+
+    def load():
+        if name != "tagged.ldtk":
+            return load_with_warnings(tmp_path / "a.world")[0]
+        try:
+            return load_with_warnings(tmp_path / name, tiles={"Solid": {}}, layers={"Decor": {}})[0]
+        except ValueError as error:
+            if "; it has " not in str(error):
+                raise
+            return pc.World()  # the damage renamed the tag or the layer
+
+    if name == "a.tiled-project":
+        for seed in range(ROUNDS):
+            write(tmp_path, name, change_value(json.dumps(files[name]).encode(), random.Random(seed)))
+            assert len(load()) == 3
+    else:
+        try_damaged(tmp_path / name, ROUNDS, load, name)
