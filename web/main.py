@@ -17,14 +17,14 @@ def load(text: str) -> None:
     try:
         document = read_scene(text, "Loaded scene")
     except ValueError as error:
-        notify("error", f"That scene could not be opened: {error}", topic="file")
+        notify("error", f"That scene could not be opened: {error}", topic="refusal")
         raise
     app.library.open_new(document, source=text)
 
 
 def to_screen(x: float, y: float) -> Any:
-    app.camera.settle()
-    return to_js(app.canvas.to_screen((x, y)))
+    app.workspace.camera.settle()
+    return to_js(app.workspace.canvas.to_screen((x, y)))
 
 
 def stats() -> Any:
@@ -46,10 +46,11 @@ async def start() -> None:
     app.first_frame.clear()
     app.changed()
     await app.first_frame.wait()
+    app.arrivals.start()
     functions = {
         "load": load,
         "save": lambda: present_text(app.editor.document),
-        "play": lambda on=True: app.play(bool(on)),
+        "play": lambda on=True: app.workspace.play(bool(on)),
         "toScreen": to_screen,
         "stats": stats,
     }

@@ -4,6 +4,7 @@ import pytest
 
 from tests.playground.driver import BALL, BOX, IN_FIREFOX, Playground
 from tests.support.browser import boot, launch_firefox
+from tests.support.servers import write_files
 
 if IN_FIREFOX:
 
@@ -53,3 +54,14 @@ def ui(shared_page):
     yield ui
     ui.page.mouse.up()
     ui.page.evaluate("playground.play(false)")
+
+
+@pytest.fixture
+def drop(ui, tmp_path):
+    """Drops {path: bytes}."""
+
+    def drop_files(files, **options):
+        write_files(tmp_path, files)
+        ui.drop(*(tmp_path / name for name in files), **{"at": None} | options)
+
+    return drop_files

@@ -9,9 +9,13 @@ from playwright.sync_api import expect
 import pycollide as pc
 from tests.support.browser import pixel
 from web.scenes import EXAMPLES
+from web.storage.scene_text import read_scene
 
 FIXTURES = Path(__file__).parents[1] / "formats" / "fixtures"
-FIRST_RELEASE = json.loads(Path(__file__).with_name("stored").joinpath("first_release.json").read_text())
+FIRST_RELEASE, SECOND_RELEASE = (
+    json.loads(Path(__file__).with_name("stored").joinpath(f"{name}_release.json").read_text())
+    for name in ("first", "second")
+)
 IN_FIREFOX = os.environ.get("PLAYGROUND_BROWSER") == "firefox"
 # Firefox's driver points at whole pixels only, so there a unit is a pixel, about the same middle.
 VIEW = {"bounds": [-44, -55, 744, 655] if IN_FIREFOX else [0, 0, 700, 600]}
@@ -72,6 +76,12 @@ class Playground:
 
     def world(self):
         return pc.World.from_json(self.page.evaluate("playground.save()"))
+
+    def hitboxes(self, name):
+        """A sprite's {name: shape} for each frame, about its pivot."""
+        document = read_scene(self.page.evaluate("playground.save()"), "")
+        picture = document.pictures[document.world.find(name=name)[0].id]
+        return [picture.shapes(index) for index in range(len(picture.reel.stills))]
 
     def stored(self):
         """The text of the open scene's entry in localStorage."""

@@ -73,7 +73,7 @@ def ldtk_project():
     return {"game.ldtk": json.dumps(project).encode()}
 
 
-def sheet():
+def sheet(**meta):
     """Frames of 32 x 32 with bars 8, 16 and 24 wide. "walk" has the first two, and the last is orange."""
     bars = [(GREEN, (0, 0, 8, 32)), (GREEN, (32, 0, 48, 32)), (ORANGE, (64, 0, 88, 32))]
     frames = [
@@ -81,5 +81,5 @@ def sheet():
         for n in range(3)
     ]
     tags = [{"name": "walk", "from": 0, "to": 1}, {"name": "jump", "from": 2, "to": 2}]
-    text = json.dumps({"frames": frames, "meta": {"image": "hero.png", "frameTags": tags}})
+    text = json.dumps({"frames": frames, "meta": {"image": "hero.png", "frameTags": tags, **meta}})
     return {"hero.json": text.encode(), "hero.png": png((96, 32), *bars)}

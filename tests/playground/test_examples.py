@@ -214,6 +214,7 @@ def test_stress_switches_engine_as_it_runs_and_reaches_50000(ui):
         assert (ui.stats()["broadPhase"], ui.stats()["contacts"]) == (method, contacts)
         pictures.add(ui.page.evaluate("canvas.toDataURL()"))
     assert len(pictures) == 3
+    expect(ui.page.locator("#kept")).to_have_text("Example")  # no copy of it is saved
     ui.field("Broad phase cells").uncheck()
     ui.field("Broad phase").select_option("auto")
     ui.field("Bodies").fill("50000")

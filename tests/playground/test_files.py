@@ -172,11 +172,6 @@ def test_a_broken_file_is_named_and_leaves_the_scene_as_it_was(ui, tmp_path, nam
     assert ui.page.evaluate("playground.save()") == before
 
 
-def test_a_picture_dropped_with_a_map_is_not_lost_silently(ui):
-    ui.drop(LEVEL, TILESET, TEMPLATE, FIXTURES / "ring.png")
-    expect(ui.page.locator(".notice.warning")).to_contain_text("Left out ring.png")
-
-
 def test_warnings_are_shown(ui, tmp_path):
     Image.new("RGB", (40, 40)).save(tmp_path / "solid.png")
     ui.drop(tmp_path / "solid.png")

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 from pytest import approx
 
 import pycollide as pc
-from tests.playground.driver import BALL, FIRST_RELEASE, Playground, scene
+from tests.playground.driver import BALL, FIRST_RELEASE, SECOND_RELEASE, Playground, scene
+from tests.playground.made_files import GREEN
 from tests.support.browser import Watch, boot, wait_for_start
 from web.storage.links import pack
 
@@ -138,6 +139,36 @@ def test_what_the_first_release_stored_and_linked_opens_whole(ui):
         assert (now["bodies"], now.get("pictures")) == (then["bodies"], then.get("pictures"))
         expect(ui.page.locator("#scene-title")).to_have_text(then["view"]["title"])
         expect(ui.page.locator(".notice")).to_have_count(0)
+
+
+def test_what_the_second_release_stored_and_linked_opens_with_its_edited_outlines(ui):
+    ui.page.evaluate("stored => Object.assign(localStorage, stored)", SECOND_RELEASE["localStorage"])
+    for address in (
+        f"?mine={SECOND_RELEASE['localStorage']['pycollide.home']}",
+        f"?#link={SECOND_RELEASE['link']}",
+    ):
+        ui.go_to(address)
+        expect(ui.page.locator("#scene-title")).to_have_text("Traced and edited")
+        assert [frame["body"].area for frame in ui.hitboxes("hero")] == [2 * 8 * 32, 2 * 416, 2 * 24 * 32]
+        assert ui.hitboxes("gem") == [{"body": pc.Polygon([(2, 2), (14, 2), (8, 14)])}]
+        ui.wait_for_colour((120, 100), GREEN)
+        expect(ui.page.locator(".notice")).to_have_count(0)
+
+
+def test_scenes_of_one_title_are_told_apart_and_renamed(ui):
+    ui.load(BALL)
+    expect(ui.page.locator("#scene-title")).to_have_text("Loaded scene (2)")
+    ui.page.locator("#scene-menu").click()
+    expect(ui.page.locator("#own-scenes [aria-current=true]")).to_contain_text("Loaded scene (2)Open now")
+    for old, new in [("Loaded scene (2)", "Ball"), ("Loaded scene", "Both")]:
+        ui.page.once("dialog", lambda question, new=new: question.accept(new))
+        ui.button(f"Rename {old}").click()
+    expect(ui.page.locator("#own-scenes a b")).to_have_text(["Ball", "Both"])
+    expect(ui.page.locator("#scene-title")).to_have_text("Ball")
+    ui.page.get_by_role("link", name="Both").click()
+    expect(ui.field("Title")).to_have_value("Both")
+    ui.press("]", "ArrowLeft")
+    assert ui.own_scenes() == ["Both", "Ball"] and ui.names() == ["ball", "box"]
 
 
 def test_a_saved_file_that_is_dropped_renamed_and_edited_is_a_second_scene(ui, tmp_path):

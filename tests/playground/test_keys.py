@@ -8,15 +8,18 @@ from pytest import approx
 
 import pycollide as pc
 from tests.playground.driver import BOX, body
+from tests.playground.made_files import GREEN, png
 
 
 def test_a_game_keeps_its_keys_after_a_click_on_a_button_a_checkbox_or_a_dialog(ui):
     ui.open_example("platformer")
     ui.button("Reset").click()
+    ui.button("Play").click()
     expect(ui.fact("On the floor")).to_have_text("Yes")
     ui.press("Space")
     ui.page.wait_for_function("JSON.parse(playground.save()).bodies.at(-1).position[1] < 380")
     ui.button("Reset").click()
+    ui.button("Play").click()
     ui.page.locator("#scene-menu").click()
     ui.press("Escape")
     ui.page.get_by_text("Bounding boxes").click()
@@ -105,3 +108,63 @@ def test_the_file_menu_opens_and_closes_without_the_popover_interface(ui):
     ui.press("Enter", "Tab", "Enter")
     expect(ui.page.locator("#scene-title")).to_have_text("Untitled")
     expect(menu).to_be_hidden()
+
+
+def test_letters_are_shortcuts_after_a_drop_down_is_used(ui):
+    ui.press("]")
+    ui.field("Kind").focus()
+    ui.press("p")
+    expect(ui.button("Pause")).to_be_visible()
+    ui.play_for(2)
+    ui.press("k")
+    expect(ui.button("Keep this moment")).to_be_disabled()
+    assert ui.body("ball").kind == "dynamic"
+
+
+def test_a_half_drawn_outline_waits_for_a_pan_and_closes_on_the_snap_grid(ui):
+    ui.field("Snap").check()
+    ui.type_in("Step", 50)
+    try:
+        ui.button("Draw").click()
+        for point in [(115, 115), (200, 100)]:
+            ui.click(point)
+        ui.button("Pan").click()
+        ui.button("Draw").click()
+        for point in [(200, 200), (115, 115)]:
+            ui.click(point)
+        assert ui.body("polygon").shape.area == 5000
+    finally:
+        ui.type_in("Step", 10)
+
+
+def test_the_inspector_holds_still_as_the_pair_changes(ui):
+    ui.load(BOX | {"kind": "static"}, body("far", pc.Circle(0, 0, 20), (-900, 300), kind="static"))
+    ui.press("[")
+    expect(ui.page.locator("#pair-empty")).to_be_visible()
+    top = ui.field("X").bounding_box()["y"]
+    ui.type_in("X", 400)
+    expect(ui.page.locator("#pair-note")).to_contain_text("both are static")
+    assert ui.field("X").bounding_box()["y"] == top
+
+
+def test_a_message_goes_with_its_cause(ui, drop):
+    drop({"notes.txt": b"hello"})
+    expect(ui.page.locator(".notice")).to_contain_text("notes.txt")
+    ui.press("]", "ArrowLeft")
+    expect(ui.page.locator(".notice")).to_have_count(0)
+    ui.type_in("Mass", -1)
+    expect(ui.page.locator(".form .error")).to_be_visible()
+    ui.button("Undo").click()
+    expect(ui.page.locator(".form .error")).to_have_count(0)
+    drop({"solid.png": png((4, 4), (GREEN, (0, 0, 4, 4)))})
+    expect(ui.page.locator(".notice")).to_contain_text("no transparency")
+    ui.button("Undo").click()
+    expect(ui.page.locator(".notice")).to_have_count(0)
+
+
+def test_with_solid_on_a_shape_from_the_palette_stays_out_of_the_floor(ui):
+    ui.load(body("floor", pc.Rect(-2000, 0, 4000, 400), (0, 280), kind="static"))
+    ui.field("Solid").check()
+    ui.drag_from_palette("Circle", (300, 330))
+    ui.button("Rect").click()
+    assert (ui.body("circle").bounds[3], ui.body("rect").bounds[3]) == pytest.approx((280, 280), abs=0.1)

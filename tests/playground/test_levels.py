@@ -12,15 +12,6 @@ from tests.support.browser import boot
 from tests.support.servers import write_files
 
 
-@pytest.fixture
-def drop(ui, tmp_path):
-    def drop_files(files, **options):
-        write_files(tmp_path, files)
-        ui.drop(*(tmp_path / name for name in files), **{"at": None} | options)
-
-    return drop_files
-
-
 def test_a_map_shows_its_art_which_follows_edits_and_survives_a_reload_with_the_layers(ui, drop):
     ui.load()
     drop(tiled_map() | tileset() | tile_picture())
@@ -73,12 +64,15 @@ def test_the_open_map_its_tileset_or_its_picture_dropped_again_updates_it(ui, dr
     drop(tiled_map() | tileset() | tile_picture())
     ui.wait_for_body("door of one")
     drop(tiled_map(door=300))
+    ui.button("Update the open map").click()
     expect(ui.page.locator(".notice.note")).to_contain_text("one.tmx is updated. Bodies changed: 1.")
     assert (len(ui.names()), ui.body("door of one").position) == (5, (300, 0))
     drop(tileset(height=8))
+    ui.button("Replace it in the map").click()
     expect(ui.page.locator(".notice.note")).to_contain_text("Bodies changed: 2.")
     assert sorted(body.shape.area for body in ui.world().find(name="Walls")) == [256, 512]
     drop(tile_picture(ORANGE))
+    ui.button("Replace it in the map").click()
     ui.wait_for_colour((16, 52), ORANGE)
 
 

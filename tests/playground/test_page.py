@@ -93,7 +93,7 @@ def test_axe_finds_nothing_serious(ui, axe_source, scheme, tmp_path):
         page.locator("#settings-panel").evaluate("panel => panel.open = true")
         ui.settle()
         assert serious_findings(page, axe_source) == []
-        for opener in ("#scene-menu", "#copy-scene"):
+        for opener in ("#scene-menu", "#copy-scene", "#export-top"):
             page.locator(opener).click()
             assert serious_findings(page, axe_source) == []
             ui.press("Escape")

@@ -93,7 +93,13 @@ def test_the_platformer_has_buttons(phone):
 def test_pinball_has_its_own_names_for_the_buttons(phone):
     phone.open_example("pinball")
     for name in ("Left flipper", "Right flipper", "Both flippers"):
-        expect(phone.button(name)).to_be_visible()
+        expect(phone.button(name)).to_have_text(name.split()[0])
+    assert (
+        phone.button("Left flipper").bounding_box()["x"]
+        < 30
+        < 300
+        < phone.button("Right flipper").bounding_box()["x"]
+    )
     phone.page.evaluate("playground.play(false)")
 
 

@@ -28,7 +28,7 @@ def test_an_edit_in_a_paused_run_is_one_step_and_reset_returns_to_the_layout_wit
     assert ui.body("ball").position == (150, 300)
     expect(ui.page.locator("#scene-title")).to_have_text("Drop")
     ui.button("Undo").click()
-    expect(ui.page.locator("#scene-title")).to_have_text("Loaded scene")
+    expect(ui.page.locator("#scene-title")).to_have_text("Loaded scene (2)")
     expect(ui.button("Undo")).to_be_disabled()
     assert ui.body("ball").position == (150, 300)
 
@@ -125,3 +125,50 @@ def test_a_hitbox_slider_that_ends_where_it_began_keeps_an_edited_outline(ui):
     assert ui.body("heart").shape.area == 1250
     ui.button("Undo").click()
     assert ui.body("heart").shape.area > 4000
+
+
+def test_a_field_is_not_rewritten_while_it_is_typed_in(ui):
+    ui.load(BALL | {"velocity": (20, 0)})
+    ui.press("]", "p")
+    ui.field("X").focus()
+    ui.press("Control+a")
+    shown = ui.field("X").input_value()
+    ui.page.wait_for_function(
+        "x => JSON.parse(playground.save()).bodies[0].position[0] > x + 10", arg=float(shown)
+    )
+    ui.page.keyboard.type("500", delay=250)
+    ui.press("Enter")
+    assert pc.World.from_json(ui.stored())[0].position == (500, 300)
+
+
+def test_undo_takes_back_an_edit_that_changed_only_the_run(ui):
+    ui.load(BALL, gravity=(0, 600))
+    ui.press("]")
+    ui.type_in("Mass", 5)
+    ui.page.locator("#canvas").focus()
+    ui.press(*"." * 20)
+    falling = ui.body("ball")
+    ui.type_in("Velocity Y", 0)
+    assert ui.body("ball").velocity == (0, 0) != falling.velocity
+    ui.button("Undo").click()
+    ball = ui.body("ball")
+    assert (ball.mass, ball.position, ball.velocity) == (5, falling.position, falling.velocity)
+
+
+def test_reset_and_an_undo_that_ends_the_run_both_pause(ui):
+    let_fall(ui)
+    ui.type_in("Title", "Drop")
+    for command in ("Reset", "Undo"):
+        ui.page.evaluate("playground.play(true)")
+        ui.page.wait_for_function("JSON.parse(playground.save()).bodies[0].position[1] > 301")
+        ui.button(command).click()
+        expect(ui.button("Play")).to_be_visible()
+        assert ui.body("ball").position == (150, 300)
+
+
+def test_a_mixed_list_of_groups_is_cleared_by_delete(ui):
+    ui.load(BALL | {"collides_with": ["a"]}, BOX | {"collides_with": ["b"]})
+    ui.press("Control+a")
+    ui.field("Collides with").press("Delete")
+    ui.press("Enter")
+    assert [body.collides_with for body in ui.world()] == [None, None]

@@ -80,7 +80,7 @@ def what_runs(source):
     return ast.unparse(tree)
 
 
-def circle_in(sources):
+def circle_in(sources, looked_at=what_runs):
     """Some modules that import each other in a ring, or None. Imports inside a function count too."""
     files = {".".join(path.with_suffix("").parts).removesuffix(".__init__"): path for path in sources}
 
@@ -88,7 +88,7 @@ def circle_in(sources):
         return name if name in files or not name else module_of(name.rpartition(".")[0])
 
     needs = {
-        module: {module_of(name) for name in imports(what_runs(sources[path]), list(path.parts[:-1]))}
+        module: {module_of(name) for name in imports(looked_at(sources[path]), list(path.parts[:-1]))}
         for module, path in files.items()
     }
     try:
@@ -103,10 +103,26 @@ def test_no_folder_has_an_import_circle(layer):
     assert circle_in(dict(modules(f"pycollide/{layer}"))) is None
 
 
+def test_the_playground_has_no_import_circle_even_for_types():
+    assert circle_in(dict(modules("web")), looked_at=str) is None
+
+
+def test_only_the_playgrounds_page_and_canvas_need_a_browser():
+    needing = {
+        path.as_posix()
+        for path, source in modules("web")
+        for name in imports(what_runs(source), list(path.parts[:-1]))
+        if name.split(".")[0] in BROWSER_ONLY or name.startswith(("pycollide.browser", "web.ui", "web.view"))
+    }
+    outside = {path for path in needing if not path.startswith(("web/ui/", "web/view/"))}
+    assert outside == {"web/app.py", "web/main.py", "web/scenes/matter.py"}
+
+
 def test_the_check_catches_a_circle():
     sources = {Path("top/a.py"): "from top.b import thing", Path("top/b.py"): "from top import c"}
     assert circle_in(sources | {Path("top/c.py"): "import json"}) is None
     assert circle_in(sources | {Path("top/c.py"): "def f():\n    from . import a"})
+    assert circle_in(sources | {Path("top/c.py"): "if TYPE_CHECKING:\n    import top.a"}, looked_at=str)
 
 
 def test_no_two_classes_share_a_name():

@@ -1,7 +1,7 @@
 """What a ray or a sweep meets, what it passes through, and why."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pycollide as pc
 from web.explain.pair import why_unmet
@@ -43,23 +43,37 @@ def cast_ray(document: Document, start: Vec, motion: Vec) -> Outcome:
 def cast_shape(document: Document, shape: pc.Shape, motion: Vec, body: pc.Body | None) -> Outcome:
     """With `body`, whose shape it is, it meets only what that body would."""
     world, own, length = document.world, [body] if body else [], math.hypot(*motion)
-    skipped = [
-        (each, reason)
-        for each in world.sweep_all(shape, motion, groups=_groups(world), exclude=own)
-        if (reason := "it is a sensor" if each.body.sensor else body and why_unmet(document, body, each.body))
-    ]
-    hit = world.sweep(shape, motion, exclude=[*own, *(each.body for each, _ in skipped)])
-    passed = _passed([(each.body, reason) for each, reason in skipped if not hit or each.time <= hit.time])
-    if hit is None:
+    skipped, late = [], []
+    for each in world.sweep_all(shape, motion, groups=_groups(world), exclude=own):
+        if reason := "it is a sensor" if each.body.sensor else body and why_unmet(document, body, each.body):
+            skipped.append((each, reason))
+        elif each.body.one_way:
+            blocked = _one_way_hit(shape, motion, each.body)
+            late += [(hit, each.body) for hit in blocked]
+            skipped.append((each, "" if blocked else "it is one-way"))
+    solid = world.sweep(shape, motion, exclude=[*own, *(each.body for each, _ in skipped)])
+    hits = [(solid, solid.body), *late] if solid else late
+    hit, wall = min(hits, key=lambda each: each[0].time, default=(None, None))
+    passed = _passed(
+        [(each.body, why) for each, why in skipped if why and (not hit or each.time <= hit.time)]
+    )
+    if hit is None or wall is None:
         return Outcome(None, f"The sweep hits nothing within {brief(length)}.{passed}")
-    name, time, distance = label_of(hit.body), brief(hit.time), brief(hit.time * length)
-    if not hit.time and (contact := pc.collide(shape, hit.body.placed)):
+    name, time, distance = label_of(wall), brief(hit.time), brief(hit.time * length)
+    if not hit.time and (contact := pc.collide(shape, wall.placed)):
         state = f"is {brief(contact.depth)} deep in" if contact.depth else "touches"
         sentence = f"The shape {state} {name} before it moves, so the sweep hits at time 0."
     else:
         normal = brief_point(hit.normal)
         sentence = f"The sweep hits {name} after {distance}, at time {time}, with normal {normal}."
     return Outcome(Stop(hit.time, hit.point, hit.normal, f"{distance}, t = {time}"), sentence + passed)
+
+
+def _one_way_hit(shape: pc.Shape, motion: Vec, wall: pc.Body) -> list[Any]:
+    """The first hit, if any. A sweep meets a one-way body from every side, so this moves a body instead."""
+    world = pc.World()
+    world.add(wall.shape, wall.position, angle=wall.angle, kind="static", one_way=wall.one_way)
+    return list(world.move_and_slide(world.add(shape, kind="kinematic"), motion, up=None).hits[:1])
 
 
 def _groups(world: pc.World) -> set[str]:

@@ -7,6 +7,7 @@ from typing import Any
 import pycollide as pc
 from web.explain.pair import Pair
 from web.model.bodies import DEFAULTS, kind_of, settings_of
+from web.model.pictures import Picture
 
 WIDTH = 92
 PAIR_CODE = """
@@ -41,11 +42,26 @@ ARGUMENTS = {
 }
 
 
-def shape_code(shape: pc.Shape) -> str:
-    return f"import pycollide as pc\n\nshape = {_literal(shape)}\n"
+def shape_code(shape: pc.Shape, picture: Picture | None = None) -> str:
+    code = f"import pycollide as pc\n\nshape = {_literal(shape)}\n"
+    if frames := _frames(picture):
+        code += f"\n# Every hitbox of every frame, in the sheet's order.\nframes = {_literal(frames)}\n"
+    return code
 
 
-def world_code(world: pc.World, ignored: Iterable[tuple[int, int]], pair: Pair | None) -> str:
+def _frames(picture: Picture | None) -> list[dict[str, pc.Shape]]:
+    """Nothing for a sprite that has no more than its body's shape."""
+    if not (picture and (picture.reel.is_animated or len(picture.hitboxes) > 1)):
+        return []
+    return [picture.shapes(index) for index in range(len(picture.reel.stills))]
+
+
+def world_code(
+    world: pc.World,
+    ignored: Iterable[tuple[int, int]],
+    pair: Pair | None,
+    pictures: Mapping[int, Picture] = {},
+) -> str:
     """It prints what the Pair panel shows for `pair`, then the same depth for each contact."""
     options = [f"broad_phase={world.broad_phase!a}"] if world.broad_phase != "auto" else []
     options += [f"gravity={_literal(world.gravity)}"] if any(world.gravity) else []
@@ -53,6 +69,10 @@ def world_code(world: pc.World, ignored: Iterable[tuple[int, int]], pair: Pair |
     living = set(world.select().ids.tolist())
     ignored = sorted(ids for ids in ignored if living.issuperset(ids))
     variables = {id: f"body_{id}" for ids in ignored for id in ids}
+    sprites = {
+        id: frames for id, picture in pictures.items() if id in living and (frames := _frames(picture))
+    }
+    variables |= {id: f"body_{id}" for id in sprites}
     variables |= {pair.a.id: "a", pair.b.id: "b"} if pair else {}
     lines = ["import pycollide as pc", "", f"world = {_enclosed('pc.World(', options, ')')}"]
     for body in world:
@@ -62,6 +82,9 @@ def world_code(world: pc.World, ignored: Iterable[tuple[int, int]], pair: Pair |
         target = f"{variables[body.id]} = " if body.id in variables else ""
         lines.append(_enclosed(f"{target}world.add(", arguments, ")"))
     lines += [f"world.ignore({variables[a]}, {variables[b]})" for a, b in ignored]
+    if sprites:
+        lines += ["", "# For each sprite, every hitbox of every frame.", "frames = {}"]
+        lines += [f"frames[{variables[id]}] = {_literal(frames)}" for id, frames in sprites.items()]
     return "\n".join(lines) + "\n" + (PAIR_CODE if pair else "") + CONTACTS_CODE
 
 

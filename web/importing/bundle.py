@@ -106,8 +106,8 @@ class Gathering:
             if stated not in served and (age, path) not in self.taken:
                 served.add(stated)
                 self.taken.add((age, path))
-                is_beside = self.main in self.drops[age] and posixpath.dirname(path) == folder
-                # The reader looks beside the main file too, and says so when it has had to.
+                is_beside = folder and self.main in self.drops[age] and posixpath.dirname(path) == folder
+                # In a folder, the reader looks beside the main file too, and says so when it has had to.
                 found[posixpath.basename(path) if is_beside else stated] = self.drops[age][path]
         return found
 

@@ -1,46 +1,31 @@
-"""The scene's map: its files and its layers' roles. Its bodies are those that have a `source`."""
-
-from __future__ import annotations
+"""Bringing a map into the scene and up to date, and its layers' controls."""
 
 import contextlib
 import zlib
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from itertools import groupby
+from typing import Any
 
 import pycollide as pc
 from web.importing.bundle import Bundle
 from web.model.bodies import settings_of
+from web.model.document import Change, Document
 from web.model.fields import Field
-
-if TYPE_CHECKING:
-    from web.model.document import Change, Document
-
-ROLES = {"solid": "Solid", "sensor": "Sensor", "one-way": "One-way", "skip": "Skip"}
-ROLE_SETTINGS: dict[str, dict[str, Any]] = {"sensor": {"sensor": True}, "one-way": {"one_way": (0, -1)}}
+from web.model.level import ROLES, Level, numbered_layer
 
 
-@dataclass(frozen=True)
-class Level:
-    bundle: Bundle
-    roles: dict[str, str]  # layer -> a key of ROLES
-    groups: dict[str, str] = field(default_factory=dict)  # layer -> the group that replaces the map's own
-
-    def settings_for(self, read: pc.Body) -> dict[str, Any] | None:
-        """The options of `World.add` for a body as the map has it, or None if its layer is skipped."""
-        layer = read.source["layer"]
-        if (role := self.roles.get(layer, "solid")) == "skip":
-            return None
-        return settings_of(read, group=self.groups.get(layer) or read.group, **ROLE_SETTINGS.get(role, {}))
+def write_level(level: Level, world: pc.World) -> dict[str, Any]:
+    """The ids of its bodies are written as runs, each a first and a last."""
+    ids = sorted(level.placed.intersection(world.select().ids.tolist()))
+    runs = [[id for _, id in run] for _, run in groupby(enumerate(ids), lambda at: at[1] - at[0])]
+    placed = [(run[0], run[-1]) for run in runs]
+    return {**level.bundle.packed, "roles": level.roles, "groups": level.groups, "placed": placed}
 
 
-def write_level(level: Level) -> dict[str, Any]:
-    return {**level.bundle.packed, "roles": level.roles, "groups": level.groups}
-
-
-def read_level(saved: Any) -> Level:
+def read_level(saved: Any, world: pc.World) -> Level:
     """The opposite of `write_level`. Raises ValueError for anything that it did not write."""
     try:
         roles, groups = dict(saved["roles"]), dict(saved["groups"])
@@ -49,32 +34,53 @@ def read_level(saved: Any) -> Level:
             and all(isinstance(text, str) for text in [*roles, *groups.values()])
         ):
             raise ValueError("a layer's role or group is unknown")
-        return Level(Bundle.unpacked(saved), roles, groups)
+        level, ids = Level(Bundle.unpacked(saved), roles, groups), world.select().ids
+        if "placed" not in saved:
+            return _with_placed_guessed(level, [body for body in world if body.source])
+        runs = (ids[(first <= ids) & (ids <= last)].tolist() for first, last in saved["placed"])
+        return replace(level, placed=frozenset(id for run in runs for id in run))
     except (LookupError, TypeError, AttributeError, zlib.error) as error:
         raise ValueError(f"it is not in the playground's form ({error!r})") from None
+
+
+def _with_placed_guessed(level: Level, bodies: list[pc.Body]) -> Level:
+    """An older scene tells neither layers of one name apart, nor an object from its later copies."""
+    placed = frozenset({_key(body): body.id for body in reversed(bodies)}.values())
+    return replace(_with_layers(level, list(level.roles), bodies), placed=placed)
+
+
+def _with_layers(level: Level, names: Iterable[str], bodies: Iterable[pc.Body]) -> Level:
+    """With these layers, each as `level` has it or else as it has the layer's name."""
+    twins = defaultdict[str, dict[str, None]](dict)
+    for body in bodies:
+        if isinstance(body.source.get("layer_id"), int):  # LDtk's differs from level to level
+            twins[body.source["layer"]][numbered_layer(body)] = None
+    layers = {layer: name for name in names for layer in (twins[name] if len(twins[name]) > 1 else [name])}
+    roles = {layer: level.roles.get(layer, level.roles.get(name, "solid")) for layer, name in layers.items()}
+    groups = {layer: level.groups.get(layer, level.groups.get(name, "")) for layer, name in layers.items()}
+    return replace(level, roles=roles, groups={layer: group for layer, group in groups.items() if group})
 
 
 def opening(document: Document, bundle: Bundle) -> tuple[Change, int, list[str]]:
     """What brings the scene up to this version of its map, how many bodies that changes, and the warnings.
 
-    A body that is the same in both versions is left as the user has it.
+    A body that is the same in both versions is left as the user has it, and so is every copy.
     """
-    (new, notes), former = _read(bundle), document.level
-    old: dict[str, pc.Body] = {}
+    (new, notes), former = _read(bundle), document.level or Level(bundle, {})
+    old: list[pc.Body] = []
     with contextlib.suppress(
         ValueError, OSError
     ):  # a stored map that no longer opens keeps none of its bodies
-        old = _read(former.bundle)[0] if former else {}
-    same = {key for key in new.keys() & old.keys() if _is_same(old[key], new[key])}
-    roles = {layer: former.roles.get(layer, "solid") if former else "solid" for layer in bundle.info.layers}
-    level = Level(bundle, roles, former.groups if former else {})
+        old = _read(former.bundle)[0] if document.level else []
+    before, after = _by_key(old), _by_key(new)
+    same = {key for key in before.keys() & after.keys() if _described(before[key]) == _described(after[key])}
+    level = _with_layers(replace(former, bundle=bundle), bundle.info.layers, new)
 
     def change() -> None:
-        world, document.level = document.world, level
-        world.remove([body for body in world if former and body.source and _key(body) not in same])
-        _add(world, level, [body for key, body in new.items() if key not in same])
+        document.world.remove([body for body in document.bodies(former.placed) if _key(body) not in same])
+        _add(document, level, [body for body in new if _key(body) not in same])
 
-    return change, len((new.keys() | old.keys()) - same), notes
+    return change, len((before.keys() | after.keys()) - same), notes
 
 
 def layer_fields(document: Document, level: Level) -> list[Field]:
@@ -105,39 +111,47 @@ def _change_layer(document: Document, layer: str, aspect: str, value: str) -> No
     level = document.level = replace(
         document.level, **{aspect: getattr(document.level, aspect) | {layer: value}}
     )
-    read = {key: body for key, body in _read(level.bundle)[0].items() if body.source["layer"] == layer}
-    bodies = defaultdict(list)
-    for body in world:
-        if body.source.get("layer") == layer:
-            bodies[_key(body)].append(body)
-    for key, original in read.items():
-        settings = level.settings_for(original)
-        if settings is None:
-            world.remove(bodies[key])
-        elif was_skipped:
-            _add(world, level, [original])
-        else:
-            for body in bodies[key]:
-                for name in ("group",) if aspect == "groups" else ("sensor", "one_way"):
-                    setattr(body, name, settings[name])
+    read = [body for body in _read(level.bundle)[0] if level.layer_of(body) == layer]
+    bodies = [body for body in world if body.source and level.layer_of(body) == layer]
+    if level.roles[layer] == "skip":
+        world.remove([body for body in bodies if body.id in level.placed])
+        return
+    originals = _by_key(read)
+    for body in bodies:
+        if _key(body) in originals and (settings := level.settings_for(originals[_key(body)][0])):
+            for name in ("group",) if aspect == "groups" else ("sensor", "one_way"):
+                setattr(body, name, settings[name])
+    if was_skipped:
+        _add(document, level, read)
 
 
-def _add(world: pc.World, level: Level, read: list[pc.Body]) -> None:
-    for body in read:
-        if (settings := level.settings_for(body)) is not None:
-            world.add(body.shape, **settings)
+def _add(document: Document, level: Level, read: list[pc.Body]) -> None:
+    """And make `level` the scene's."""
+    added = [
+        document.world.add(body.shape, **settings).id
+        for body in read
+        if (settings := level.settings_for(body))
+    ]
+    document.level = replace(level, placed=level.placed.union(added))
 
 
 @lru_cache(maxsize=2)
-def _read(bundle: Bundle) -> tuple[dict[str, pc.Body], list[str]]:
+def _read(bundle: Bundle) -> tuple[list[pc.Body], list[str]]:
     world, notes = bundle.read()
-    return {_key(body): body for body in world}, notes
+    return list(world), notes
 
 
 def _key(body: pc.Body) -> str:
-    """Which object or tile layer of the map it came from."""
+    """Which object or tile layer of the map it came from. In a map without ids, several may share one."""
     return repr(sorted(item for item in body.source.items() if not isinstance(item[1], dict)))
 
 
-def _is_same(a: pc.Body, b: pc.Body) -> bool:
-    return a.shape == b.shape and settings_of(a) == settings_of(b)
+def _by_key(bodies: list[pc.Body]) -> dict[str, list[pc.Body]]:
+    found = defaultdict(list)
+    for body in bodies:
+        found[_key(body)].append(body)
+    return found
+
+
+def _described(bodies: list[pc.Body]) -> list[object]:
+    return [(body.shape, settings_of(body)) for body in bodies]

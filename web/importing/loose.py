@@ -25,8 +25,8 @@ def clusters_of(world: pc.World, kind: str) -> list[list[Newcomer]]:
 
 
 def pictured(picture: Picture, name: str) -> list[Newcomer]:
-    shape, (height, width) = picture.hitbox(), picture.mask.pixels.shape
-    bounds = (*picture.corner, *plus(picture.corner, (width, height))) if picture.reel else shape.bounds
+    shape = picture.shape()
+    bounds = picture.box if picture.reel.is_animated else shape.bounds
     return [Newcomer(shape, {"position": (0, 0), "kind": "static", "name": name}, bounds, picture)]
 
 

@@ -6,6 +6,8 @@ import math
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
+import numpy as np
+
 import pycollide as pc
 
 Vec: TypeAlias = tuple[float, float]
@@ -37,6 +39,12 @@ def kind_of(shape: pc.Shape) -> str:
 def label_of(body: pc.Body) -> str:
     kind = kind_of(body.shape).lower() if body.group == DEFAULTS["group"] else body.group
     return body.name or f"{kind} {body.id}"
+
+
+def is_alike(a: pc.Shape, b: pc.Shape) -> bool:
+    """Equal but for rounding, as far as resizing or moving a point would show."""
+    first, second = ([*shape.bounds, *shape.centroid, math.sqrt(shape.area)] for shape in (a, b))
+    return bool(np.allclose(first, second, rtol=0, atol=1e-9 * max(map(abs, first))))
 
 
 def plus(a: Vec, b: Vec, times: float = 1.0) -> Vec:

@@ -1,14 +1,11 @@
 """Combining bodies into a compound, and splitting it into the bodies that they were."""
 
-import math
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 import pycollide as pc
 from web.model import edits
-from web.model.bodies import minus, plus, settings_of, to_world
+from web.model.bodies import around, is_alike, middle, minus, plus, settings_of, to_world
 from web.model.document import Document
 from web.model.parts import Part
 
@@ -20,7 +17,8 @@ def combine(document: Document) -> None:
     bodies = document.selected
     if len(bodies) < 2:
         raise ValueError("Select two or more bodies to combine.")
-    centre, places = edits.turning_point(bodies), {body.id: place for place, body in enumerate(bodies)}
+    centre = middle(around(body.bounds for body in bodies))
+    places = {body.id: place for place, body in enumerate(bodies)}
     parts = tuple(
         Part(
             body.shape,
@@ -39,11 +37,17 @@ def combine(document: Document) -> None:
     document.select([compound])
 
 
+def can_split(document: Document, body: pc.Body) -> bool:
+    """Not a sprite, whose traced islands are one hitbox of one frame, and whose others would be lost."""
+    is_sprite = body.id in document.pictures and document.pictures[body.id].url
+    return isinstance(body.shape, pc.Compound) and bool(body.shape.shapes) and not is_sprite
+
+
 def split(document: Document) -> None:
     """Replace each selected compound by its parts."""
     made: list[pc.Body] = []
     for body in document.selected:
-        if isinstance(shape := body.shape, pc.Compound):
+        if isinstance(shape := body.shape, pc.Compound) and can_split(document, body):
             document.world.remove(body)  # it can still be read
             made += (parts := _add_parts(document, body, shape))
             edits.pass_on_ignoring(document, {body.id: parts})
@@ -67,7 +71,7 @@ def _add_parts(document: Document, compound: pc.Body, shape: pc.Compound) -> lis
         part = replace(
             part, settings=part.settings | changed | {"position": plus(part.settings["position"], shift)}
         )
-        if _is_alike(part.placed, piece):
+        if is_alike(part.placed, piece):
             bodies.append(_add_part(document, compound, part))
         else:  # the compound has been reshaped since
             bodies.append(_add_piece(document, compound, piece, part.settings))
@@ -77,12 +81,6 @@ def _add_parts(document: Document, compound: pc.Body, shape: pc.Compound) -> lis
         for place in part.ignores:
             document.ignore(body, bodies[place])
     return bodies
-
-
-def _is_alike(a: pc.Shape, b: pc.Shape) -> bool:
-    """Equal but for rounding, as far as resizing or moving a point would show."""
-    first, second = ([*shape.bounds, *shape.centroid, math.sqrt(shape.area)] for shape in (a, b))
-    return bool(np.allclose(first, second, rtol=0, atol=1e-9 * max(map(abs, first))))
 
 
 def _add_part(document: Document, compound: pc.Body, part: Part) -> pc.Body:

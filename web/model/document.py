@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeAlias
+from dataclasses import replace
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -16,11 +17,9 @@ import pycollide as pc
 from web.model import history
 from web.model.bodies import Box
 from web.model.history import State, Step
-
-if TYPE_CHECKING:
-    from web.importing.level import Level
-    from web.model.parts import Part
-    from web.model.pictures import Picture
+from web.model.level import Level
+from web.model.parts import Part
+from web.model.pictures import Picture
 
 # An edit. During a run it is called twice, on the running copy and on the arrangement, so it must
 # fetch its bodies from the document when it is called.
@@ -89,6 +88,13 @@ class Document:
 
     def select(self, bodies: Iterable[pc.Body]) -> None:
         self.selection = list(dict.fromkeys(body.id for body in bodies))
+
+    def show(self, id: int, picture: Picture) -> None:
+        """Give a body a picture, and with it its shape."""
+        self.world[id].shape = shape = picture.shape()
+        self.pictures[id] = picture
+        if not picture.url and isinstance(shape, pc.Mask):  # a bare mask is its own picture
+            del self.pictures[id]
 
     def ignores(self, a: pc.Body, b: pc.Body) -> bool:
         return (min(a.id, b.id), max(a.id, b.id)) in self.ignored
@@ -163,6 +169,14 @@ class Document:
             raise
         self.commit(change)
 
+    def try_broad_phase(self, name: str) -> None:
+        """Switch it in the run and in the arrangement, without making that an edit."""
+        refuse_brute_force(name, len(self.world))
+        self.world.broad_phase = name
+        self._arrangement = self._arrangement and replace(self._arrangement, broad_phase=name)
+        self._text = None
+        self.touch()
+
     def begin(self) -> None:
         """Start an edit that is made bit by bit on the world, such as a drag."""
         if self._before is None:
@@ -187,7 +201,7 @@ class Document:
         self.touch()
         if not self._arrangement:
             self.script.attach(self.world)
-        if self._differs(before.arranged, after):
+        if self._differs(before.arranged, after) or self._has_left(before.moment):
             self._record(before)
 
     def cancel(self) -> None:
@@ -206,6 +220,16 @@ class Document:
             self.selection = list((before.moment or before.arranged).selection)
             change()
             return self._capture()
+
+    def _has_left(self, moment: State | None) -> bool:
+        """Whether an edit has changed the run, as it may though the arrangement had that value already."""
+        if moment is None:
+            return False
+        present, text = self._capture(), self.world.to_json()
+        self._restore(moment)
+        has_left = self.world.to_json() != text or moment.pictures != present.pictures
+        self._restore(present)
+        return has_left
 
     def _differs(self, before: State, after: State) -> bool:
         """A heavy scene's bodies are taken to have changed, as finding out would cost more than a step."""

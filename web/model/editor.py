@@ -4,11 +4,14 @@ import math
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+import numpy as np
+from numpy.typing import NDArray
+
 import pycollide as pc
 from web.explain.pair import Pair, is_empty, neighbour, why_untested
 from web.explain.steps import Steps
 from web.model.animation import animate
-from web.model.bodies import Box, Vec, around, grown, middle, rect_of
+from web.model.bodies import Box, Vec, around, grown, middle, rect_of, to_local
 from web.model.document import Document
 from web.scenes.scene import Scene
 
@@ -140,6 +143,16 @@ class Editor:
         return self.cached("untested", (self.document.revision, *self.document.selection[:9]), work)
 
     @property
+    def touching_ids(self) -> NDArray[np.int64]:
+        """With repeats."""
+        untested = np.array([body.id for pair in self.untested for body in pair], np.int64)
+        return (
+            np.concatenate([self.contacts.ids.ravel(), untested])
+            if len(untested)
+            else self.contacts.ids.ravel()
+        )
+
+    @property
     def disabled(self) -> pc.Bodies | None:
         """Bodies that no query finds, but that the user must still be able to see and pick."""
 
@@ -156,7 +169,20 @@ class Editor:
             body for body in self.disabled or () if pc.overlaps(probe, body.placed)
         ]
         under = [body for body in near if isinstance(body.shape, THIN) or pc.overlaps(spot, body.placed)]
+        # A sprite is had by its pixels too, as its hitbox may be small, or missing from this frame.
+        pictures = self.document.pictures
+        sprites = self.document.bodies(id for id, picture in pictures.items() if picture.url)
+        under += [body for body in sprites if pictures[body.id].covers(to_local(body, point))]
         return min(under or near, key=lambda body: (rect_of(body.bounds).area, -body.id), default=None)
+
+    def bodies_in(self, box: Box) -> list[pc.Body]:
+        """With the disabled ones, and sprites that have no hitbox in this frame."""
+        area, pictures = rect_of(box), self.document.pictures
+        found = self.world.query(area) + [b for b in self.disabled or () if pc.overlaps(area, b.placed)]
+        for body in self.document.bodies(id for id, picture in pictures.items() if picture.url):
+            outline = rect_of(pictures[body.id].box).transformed(body.position, angle=body.angle)
+            found += [body] * (is_empty(body.shape) and pc.overlaps(area, outline))
+        return found
 
     def select_next(self, direction: int, *, extend: bool) -> None:
         ids, selection = self.world.select().ids.tolist(), self.document.selection
@@ -190,6 +216,10 @@ class Editor:
             return self.scene.bounds
         everything = self.document.world.select()
         boxes = everything.bounds.tolist() if bodies is None else [body.bounds for body in bodies]
+        shown = None if bodies is None else {body.id for body in bodies}
+        for id, picture in self.document.pictures.items():  # a hitbox may be far smaller than its sprite
+            if picture.url and (shown is None or id in shown) and (body := self.document.body(id)):
+                boxes.append(rect_of(picture.box).transformed(body.position, angle=body.angle).bounds)
         if not boxes:
             return (0, 0, 960, 600)
         box = around(boxes)

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 import pycollide as pc
-from web.model.bodies import Vec, around, middle, minus, plus, settings_of, to_local, turned
+from web.model.bodies import Vec, middle, minus, plus, settings_of, to_local, to_world, turned
 from web.model.document import Document
 from web.model.outlines import rings_of
 from web.model.palette import SHAPES
 from web.model.pictures import Picture
+from web.model.reels import Still
 
 
 def free_name(world: pc.World, wanted: str) -> str:
@@ -45,9 +46,28 @@ def move(world: pc.World, bodies: pc.Bodies, targets: NDArray[np.float64], *, so
     if not solid:
         bodies.positions = targets
         return
-    for body, target in zip(bodies, targets.tolist(), strict=True):
-        if body.alive:
-            world.move_and_slide(body, minus(target, body.position), up=None, exclude=bodies)
+    living = [(body, target) for body, target in zip(bodies, targets.tolist(), strict=True) if body.alive]
+    if not living:
+        return
+    # One of them slides in the shape of them all, so that they keep their places among each other.
+    leader, goal = next((each for each in living if not each[0].sensor), living[0])
+    own, angle = leader.shape, leader.angle
+    if len(living) > 1:
+        parts = [body.shape.transformed(minus(target, goal), angle=body.angle) for body, target in living]
+        leader.shape = pc.Compound(parts).transformed(angle=-angle)
+    try:
+        world.move_and_slide(leader, minus(goal, leader.position), up=None, exclude=bodies)
+    finally:
+        leader.shape = own
+    bodies.positions = targets + minus(leader.position, goal)
+
+
+def put_down(world: pc.World, body: pc.Body, point: Vec, *, solid: bool) -> None:
+    """A new body goes wherever there is room for it. If solid, it slides towards a place that is taken."""
+    if solid and not world.fits(body, position=point):
+        world.move_and_slide(body, minus(point, body.position), up=None)
+    else:
+        body.position = point
 
 
 def nudge(document: Document, offset: Vec, *, solid: bool) -> None:
@@ -68,7 +88,11 @@ def turn(document: Document, angle: float) -> None:
 
 
 def turning_point(bodies: list[pc.Body]) -> Vec:
-    return bodies[0].position if len(bodies) == 1 else middle(around(body.bounds for body in bodies))
+    """For several, a point that a turn leaves where it is, so that turning back undoes it."""
+    if len(bodies) == 1:
+        return bodies[0].position
+    x, y = np.mean([to_world(body, middle(body.shape.bounds)) for body in bodies], axis=0).tolist()
+    return x, y
 
 
 def scaled(shape: pc.Shape, picture: Picture | None, scale: Vec) -> tuple[pc.Shape, Picture | None]:
@@ -79,9 +103,10 @@ def scaled(shape: pc.Shape, picture: Picture | None, scale: Vec) -> tuple[pc.Sha
         picture = replace(
             picture, corner=(corner[0] * x, corner[1] * y), scale=(before[0] * x, before[1] * y)
         )
+        return picture.shape(), picture
     if x != y and isinstance(shape, pc.Capsule | pc.Polygon) and shape.radius:
-        return _stretched(shape, scale), picture
-    return shape.transformed(scale=scale), picture
+        return _stretched(shape, scale), None
+    return shape.transformed(scale=scale), None
 
 
 def _stretched(shape: pc.Capsule | pc.Polygon, scale: Vec) -> pc.Shape:
@@ -89,6 +114,10 @@ def _stretched(shape: pc.Capsule | pc.Polygon, scale: Vec) -> pc.Shape:
     rings = [np.array(ring) for ring in rings_of(shape)]
     low, high = np.reshape(shape.bounds, (2, 2))
     core, size = np.ptp(rings[0], axis=0), (high - low) * scale
+    if isinstance(shape, pc.Capsule) and core.min() == 0:  # it lies along whichever side is now the longer
+        radius, corner = float(size.min() / 2), low * scale
+        ends = sorted([corner + radius, corner + size - radius], key=sum, reverse=shape.a > shape.b)
+        return pc.Capsule(ends[0], ends[1], radius)
     radius = float(size.min() / 2 if core.min() == 0 else shape.radius * min(scale))
     factor = (size - 2 * radius) / np.where(core, core, 1)
     rings = [(ring - low - shape.radius) * factor + low * scale + radius for ring in rings]
@@ -108,18 +137,16 @@ def resize(document: Document, body: pc.Body, scale: Vec) -> None:
 
 
 def outline_setter(document: Document, id: int) -> Callable[[pc.Shape], None]:
-    """What gives a body a shape that was made by hand. An animated one gets it for the frame on show."""
-    reel = picture.reel if (picture := document.pictures.get(id)) else None
-    if reel is None:
+    """What gives a body a shape that was made by hand. A sprite gets it for the frame now on show."""
+    if id not in document.pictures:
         return lambda shape: setattr(document.world[id], "shape", shape)
-    index = reel.order[reel.place]
+    index = document.pictures[id].reel.index()
 
     def set_outline(shape: pc.Shape) -> None:
-        own = document.pictures[id]
-        assert own.reel is not None
-        outline = shape.transformed(own.origin, scale=(1 / own.scale[0], 1 / own.scale[1]))
-        own = own.showing(own.reel.with_outline(index, outline))
-        reshape(document, document.world[id], own.hitbox(), own)
+        picture = document.pictures[id]
+        picture = picture.with_drawn(index, picture.in_pixels(shape))
+        is_shown = picture.reel.index() == index
+        reshape(document, document.world[id], shape if is_shown else picture.shape(), picture)
 
     return set_outline
 
@@ -129,9 +156,7 @@ def move_pivot(document: Document, body: pc.Body, point: Vec) -> None:
     shift = minus((0.0, 0.0), to_local(body, point))
     picture = document.pictures.get(body.id)
     picture = picture and replace(picture, corner=plus(picture.corner, shift))
-    keeps_mask = picture and isinstance(body.shape, pc.Mask)
-    shape = picture.hitbox() if picture and keeps_mask else body.shape.transformed(shift)
-    reshape(document, body, shape, picture)
+    reshape(document, body, picture.shape() if picture else body.shape.transformed(shift), picture)
     body.position = point
 
 
@@ -141,17 +166,10 @@ def picture_of(document: Document, body: pc.Body) -> Picture | None:
     if body.id not in document.pictures and isinstance(shape, pc.Mask):
         (x, y), (across, skew, slant, down, left, top) = shape.origin, shape.transform
         if not (skew or slant):
-            return Picture("", pc.Mask(shape.pixels), (left - x * across, top - y * down), (across, down))
+            return Picture.of(
+                Still("", pc.Mask(shape.pixels)), (left - x * across, top - y * down), (across, down)
+            )
     return document.pictures.get(body.id)
-
-
-def fit_hitbox(document: Document, body: pc.Body, tolerance: float) -> None:
-    if picture := picture_of(document, body):
-        reel = picture.reel and replace(
-            picture.reel, stills=tuple(replace(s, outline=None) for s in picture.reel.stills)
-        )
-        picture = replace(picture, tolerance=tolerance, reel=reel)
-        reshape(document, body, picture.hitbox(), picture)
 
 
 def delete(document: Document) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Kind = Literal["number", "text", "lines", "check", "choice", "slider", "button", "heading"]
+Kind = Literal["number", "text", "lines", "check", "choice", "slider", "button", "swatch", "heading"]
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Field:
     wide: bool = False
     mixed: bool = False  # whether it stands for several things whose values differ
     live: bool = True  # whether a slider writes while it is dragged, or only when let go
+    colour: int = 0  # of a swatch, in the theme's list for hitboxes
 
 
 def attribute(owner: object, name: str, label: str, kind: Kind, **details: Any) -> Field:

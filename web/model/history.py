@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from web.importing.level import Level
-    from web.model.parts import Part
-    from web.model.pictures import Picture
+from web.model.level import Level
+from web.model.parts import Part
+from web.model.pictures import Picture
 
 MOST_STEPS = 200
 MOST_BYTES = 200_000_000

@@ -7,11 +7,11 @@ from typing import Any
 
 import pycollide as pc
 from web.model import edits
-from web.model.animation import animation_fields
-from web.model.bodies import Vec, brief, counted, to_world
+from web.model.bodies import Vec, to_world
 from web.model.document import Document
 from web.model.editor import OVERLAYS, Editor
 from web.model.fields import Field, attribute
+from web.model.hitboxes import tolerance_field
 from web.model.outlines import read_rings, rings_of, with_rings, write_rings
 
 MOST_POINTS_LISTED = 300
@@ -58,7 +58,6 @@ class BodyFields:
             Field("Angle °", "number", math.degrees(body.angle), self._set("angle", math.radians)),
             Field("Centre the pivot", "button", write=lambda _: self._move_pivot(self._body.placed.centroid)),
             *self._picture(),
-            *animation_fields(self._document, self._id),
             *self._outline(),
         ]
 
@@ -92,27 +91,14 @@ class BodyFields:
 
     def _picture(self) -> list[Field]:
         document, picture = self._document, edits.picture_of(self._document, self._body)
-        if not (picture and (picture.mask.area or picture.reel)):
+        if not (picture and (picture.url or picture.reel.still.mask.area)):
             return []
 
         def set_pivot(pixel: Vec) -> None:
-            (x, y), (across, down) = picture.corner, picture.scale
-            self._move_pivot(to_world(self._body, (x + pixel[0] * across, y + pixel[1] * down)))
+            self._move_pivot(to_world(self._body, picture.from_pixels(pixel)))
 
-        points = sum(map(len, rings_of(self._body.shape)))
-        note = f"{counted(points, 'point')}, within {brief(picture.tolerance)} px" if points else "Pixel mask"
-        return [
-            *_two_numbers(("Pivot X", "Pivot Y"), lambda: picture.origin, set_pivot),
-            Field(
-                "Hitbox",
-                "slider",
-                picture.tolerance,
-                lambda tolerance: edits.fit_hitbox(document, self._body, tolerance),
-                limits=(0, 8, 0.25),
-                note=note,
-                wide=True,
-            ),
-        ]
+        pivot = _two_numbers(("Pivot X", "Pivot Y"), lambda: picture.origin, set_pivot)
+        return pivot if picture.url else [*pivot, tolerance_field(document, self._id, picture)]
 
     def _outline(self) -> list[Field]:
         shape, fields = self._body.shape, []
@@ -144,8 +130,16 @@ def world_fields(document: Document) -> list[Field]:
     ]
 
 
-def broad_phase_field(world: pc.World) -> Field:
-    return attribute(world, "broad_phase", "Broad phase", "choice", options=BROAD_PHASES, wide=True)
+def broad_phase_field(document: Document, is_trial: bool) -> Field:
+    """`is_trial` is for an example with no edits, of which a look at another method should save no copy."""
+
+    def write(name: str) -> None:
+        if is_trial:
+            document.try_broad_phase(name)
+        else:
+            document.edit(lambda: setattr(document.world, "broad_phase", name))
+
+    return Field("Broad phase", "choice", document.world.broad_phase, write, BROAD_PHASES, wide=True)
 
 
 def drag_fields(editor: Editor) -> list[Field]:

@@ -1,56 +1,132 @@
-"""A sprite's picture, and the hitbox that is fitted to it."""
+"""A sprite: its frames, and the named hitboxes that are fitted to them."""
 
 import base64
 import io
-import re
+import math
+from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 import pycollide as pc
-from web.model.bodies import Vec
-from web.model.reels import Reel, Still
+from web.model.bodies import Box, Vec, minus, plus
+from web.model.reels import BODY, FRAME_SECONDS, Reel, Still
 
-# Only a picture held in the file itself is shown, so that no scene can make the page fetch anything.
-EMBEDDED = re.compile(r"(data:image/png;base64,[A-Za-z0-9+/]+=*)?")
+NOTHING = pc.Compound([])  # a body's shape in a frame that lacks its hitbox
+TOLERANCES = 0, 8, 0.25  # pixels: the lowest, the highest and the step
+
+
+@dataclass(frozen=True)
+class Hitbox:
+    name: str
+    colour: int = 0  # in the theme's list
+    tolerance: float = 0.0  # of the frames that are traced, in pixels; 0 keeps the mask
 
 
 @dataclass(frozen=True)
 class Picture:
-    url: str  # empty for a bare mask, which is kept so that its outline can be traced again
-    mask: pc.Mask  # of the whole picture, with its origin at the top left
-    corner: Vec = (0.0, 0.0)  # where the top left is, in the body's coordinates
+    """Its body's shape is the `tested` hitbox of the frame on show."""
+
+    reel: Reel
+    corner: Vec = (0.0, 0.0)  # where the (0, 0) of its pixels is, in the body's coordinates
     scale: Vec = (1.0, 1.0)
-    tolerance: float = 0.0  # of the traced outline, in pixels; 0 keeps the mask
-    reel: Reel | None = None  # if it is animated; `url` and `mask` are then those of the frame on show
+    hitboxes: tuple[Hitbox, ...] = (Hitbox(BODY),)
+    tested: str = BODY
+
+    @classmethod
+    def of(cls, still: Still, corner: Vec = (0.0, 0.0), scale: Vec = (1.0, 1.0)) -> "Picture":
+        return cls(Reel.of([still]), corner, scale)
+
+    @property
+    def url(self) -> str:
+        return self.reel.still.url
 
     @property
     def origin(self) -> Vec:
         """The pivot, in pixels."""
-        return 0.0 - self.corner[0] / self.scale[0], 0.0 - self.corner[1] / self.scale[1]
+        return self.to_pixels((0.0, 0.0))
 
     @property
-    def urls(self) -> list[str]:
-        return [still.url for still in self.reel.stills] if self.reel else [self.url] * bool(self.url)
+    def hitbox(self) -> Hitbox:
+        return next(each for each in self.hitboxes if each.name == self.tested)
 
-    def showing(self, reel: Reel) -> "Picture":
-        return replace(self, url=(still := reel.still).url, mask=still.mask, reel=reel)
+    @property
+    def box(self) -> Box:
+        """Of the frame on show, in the body's coordinates."""
+        still = self.reel.still
+        height, width = still.mask.pixels.shape
+        return *self.from_pixels(still.offset), *self.from_pixels(plus(still.offset, (width, height)))
 
-    def hitbox(self) -> pc.Shape:
-        outline = self.reel.still.outline if self.reel else None
-        if outline is None and self.tolerance and self.mask.area:
-            outline = _outline(self.mask, self.tolerance)
-        if outline is None:
-            return _placed_mask(self.mask, self.origin, self.scale)
-        return outline.transformed(self.corner, scale=self.scale)
+    def to_pixels(self, point: Vec) -> Vec:
+        x, y = minus(point, self.corner)
+        return x / self.scale[0], y / self.scale[1]
+
+    def from_pixels(self, pixel: Vec) -> Vec:
+        return plus(self.corner, (pixel[0] * self.scale[0], pixel[1] * self.scale[1]))
+
+    def in_pixels(self, shape: pc.Shape) -> pc.Shape:
+        return shape.transformed(self.origin, scale=(1 / self.scale[0], 1 / self.scale[1]))
+
+    def covers(self, point: Vec) -> bool:
+        """Whether the frame on show has a solid pixel there, in the body's coordinates."""
+        still = self.reel.still
+        column, row = map(math.floor, minus(self.to_pixels(point), still.offset))
+        rows, columns = (pixels := still.mask.pixels).shape
+        return 0 <= row < rows and 0 <= column < columns and bool(pixels[row, column])
+
+    def shape(self) -> pc.Shape:
+        """The body's."""
+        return self.shapes(self.reel.index(), only={self.tested}).get(self.tested, NOTHING)
+
+    def shapes(self, index: int, only: Container[str] | None = None) -> dict[str, pc.Shape]:
+        """The hitboxes that a frame has, in the body's coordinates."""
+        still, shapes = self.reel.stills[index], {}
+        for hitbox in self.hitboxes:
+            if hitbox.name not in still.shapes or (only is not None and hitbox.name not in only):
+                continue
+            if (drawn := still.shapes[hitbox.name]) is not None:
+                shapes[hitbox.name] = _placed(drawn, self.corner, self.scale)
+            elif hitbox.tolerance and still.mask.area:
+                outline = _outline(still.mask, hitbox.tolerance)
+                shapes[hitbox.name] = _placed(outline, self.from_pixels(still.offset), self.scale)
+            else:
+                shapes[hitbox.name] = _placed_mask(still.mask, minus(self.origin, still.offset), self.scale)
+        return shapes
+
+    def unscaled(self) -> "Picture":
+        """With a pixel as its unit, and the same pivot."""
+        return replace(self, corner=minus((0.0, 0.0), self.origin), scale=(1.0, 1.0))
+
+    def with_stills(
+        self, change: Callable[[Still], Still], indices: Container[int] | None = None
+    ) -> "Picture":
+        """With those frames changed, or all."""
+        stills = tuple(
+            change(still) if indices is None or index in indices else still
+            for index, still in enumerate(self.reel.stills)
+        )
+        return replace(self, reel=replace(self.reel, stills=stills))
+
+    def with_drawn(self, index: int, shape: pc.Shape) -> "Picture":
+        """With `shape`, which is in pixels, as one frame's tested hitbox."""
+        return self.with_stills(lambda still: still.having(self.tested, shape), {index})
+
+    def with_hitbox(self, hitbox: Hitbox) -> "Picture":
+        """In place of the tested one."""
+        hitboxes = tuple(hitbox if each.name == self.tested else each for each in self.hitboxes)
+        return replace(self, hitboxes=hitboxes, tested=hitbox.name)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _outline(mask: pc.Mask, tolerance: float) -> pc.Shape:
     return mask.outline(tolerance=tolerance)
+
+
+@lru_cache(maxsize=1024)
+def _placed(shape: pc.Shape, corner: Vec, scale: Vec) -> pc.Shape:
+    return shape.transformed(corner, scale=scale)
 
 
 @lru_cache(maxsize=256)
@@ -62,77 +138,13 @@ def url_of(png_file: bytes) -> str:
     return f"data:image/png;base64,{base64.b64encode(png_file).decode()}"
 
 
-def still_of(rgba: NDArray[np.uint8], seconds: float) -> Still:
+def file_of(url: str) -> bytes:
+    return base64.b64decode(url.partition(",")[2])
+
+
+def still_of(rgba: NDArray[np.uint8], seconds: float = FRAME_SECONDS) -> Still:
     """`rgba` is (height, width, 4)."""
     import png
 
     png.from_array(rgba.reshape(len(rgba), -1), "RGBA").write(file := io.BytesIO())
     return Still(url_of(file.getvalue()), pc.Mask(rgba[:, :, 3] >= 128), seconds)
-
-
-def write_pictures(pictures: dict[int, Picture]) -> dict[str, Any]:
-    """The scene file's "pictures". Copies of a sprite share one image."""
-    images: dict[tuple[str, pc.Mask], int] = {}
-
-    def image_of(shown: Picture | Still) -> int:
-        return images.setdefault((shown.url, shown.mask), len(images))
-
-    bodies = []
-    for id, p in pictures.items():
-        entry = {
-            "id": id,
-            "image": image_of(p),
-            "corner": p.corner,
-            "scale": p.scale,
-            "tolerance": p.tolerance,
-        }
-        if reel := p.reel:
-            frames = [[image_of(s), s.seconds, s.outline and s.outline.to_dict()] for s in reel.stills]
-            entry |= {
-                "frames": frames,
-                "animations": reel.animations,
-                "playing": [reel.playing, reel.seconds],
-            }
-        bodies.append(entry)
-    return {"images": [{"url": url, "mask": mask.to_dict()} for url, mask in images], "bodies": bodies}
-
-
-def read_pictures(saved: Any) -> dict[int, Picture]:
-    """The opposite of `write_pictures`. Raises ValueError for anything that it did not write."""
-    try:
-        images = [_read_image(image) for image in saved["images"]]
-        pictures = {}
-        for entry in saved["bodies"]:
-            corner, scale = pc.Point(*entry["corner"]), pc.Point(*entry["scale"])
-            if not (scale.x and scale.y and 0 <= entry["tolerance"] < 1e6):
-                raise ValueError("a picture's scale or tolerance is out of range")
-            url, mask = images[entry["image"]]
-            picture = Picture(url, mask, (corner.x, corner.y), (scale.x, scale.y), entry["tolerance"])
-            pictures[entry["id"]] = (
-                picture.showing(_read_reel(entry, images)) if "frames" in entry else picture
-            )
-    except (LookupError, TypeError, AttributeError) as error:
-        raise ValueError(f"they are not in the playground's form ({error!r})") from None
-    return pictures
-
-
-def _read_image(saved: Any) -> tuple[str, pc.Mask]:
-    mask = pc.Shape.from_dict(saved["mask"])
-    if not EMBEDDED.fullmatch(saved["url"]) or not isinstance(mask, pc.Mask):
-        raise ValueError("a picture must be an embedded PNG with a mask")
-    return saved["url"], mask
-
-
-def _read_reel(entry: Any, images: list[tuple[str, pc.Mask]]) -> Reel:
-    stills = tuple(
-        Still(images[image][0], images[image][1], seconds, pc.Shape.from_dict(outline) if outline else None)
-        for image, seconds, outline in entry["frames"]
-    )
-    indices = range(len(stills))
-    animations = {
-        name: tuple(indices[index] for index in order) for name, order in entry["animations"].items()
-    }
-    playing, seconds = entry["playing"]
-    if not (all(animations.values()) and all(1e-6 < s.seconds < 1e9 for s in stills) and 0 <= seconds < 1e9):
-        raise ValueError("an animation is empty, or a time is out of range")
-    return Reel(stills, animations, playing, seconds)

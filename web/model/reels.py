@@ -1,22 +1,37 @@
-"""The frames of an animated sprite, and which of them is on show."""
+"""The frames of a sprite, and which of them is on show."""
 
-from dataclasses import dataclass, replace
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import accumulate
 
 import pycollide as pc
+from web.model.bodies import Vec
 
 ALL_FRAMES = "all frames"
+BODY = "body"  # the hitbox that a sprite starts with
+FRAME_SECONDS = 0.1  # where no file gives a time
 ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
 class Still:
-    """One frame. All those of a reel have one size, and one pivot."""
+    """One frame."""
 
-    url: str
+    url: str  # empty for a bare mask, which is kept so that its outline can be traced again
     mask: pc.Mask  # with its origin at the top left
-    seconds: float
-    outline: pc.Shape | None = None  # a hitbox that was edited by hand, in the mask's coordinates
+    seconds: float = FRAME_SECONDS
+    name: str = ""  # that its sheet gave it
+    offset: Vec = (0.0, 0.0)  # of its top left in the sprite's pixels, so that all frames share one pivot
+    # The hitboxes that it has, in the sprite's pixels. None is one that is traced from the mask.
+    shapes: Mapping[str, pc.Shape | None] = field(default_factory=lambda: {BODY: None})
+
+    def having(self, name: str, shape: pc.Shape | None) -> "Still":
+        return replace(self, shapes={**self.shapes, name: shape})
+
+    def lacking(self, name: str) -> "Still":
+        return replace(self, shapes={key: shape for key, shape in self.shapes.items() if key != name})
 
 
 @dataclass(frozen=True)
@@ -25,12 +40,22 @@ class Reel:
     animations: dict[str, tuple[int, ...]]  # each plays these stills, round and round
     playing: str
     seconds: float = 0.0
+    endings: dict[str, tuple[str, int]] = field(default_factory=dict)  # a tag's direction and repeat count
+
+    @classmethod
+    def of(cls, stills: Iterable[Still]) -> "Reel":
+        stills = tuple(stills)
+        return cls(stills, {ALL_FRAMES: tuple(range(len(stills)))}, ALL_FRAMES)
+
+    @property
+    def is_animated(self) -> bool:
+        return len(self.stills) > 1
 
     @property
     def order(self) -> tuple[int, ...]:
         return self.animations[self.playing]
 
-    @property
+    @cached_property
     def _starts(self) -> list[float]:
         """When each frame of the animation starts, and last of all when it ends."""
         return list(accumulate((self.stills[index].seconds for index in self.order), initial=0.0))
@@ -38,16 +63,15 @@ class Reel:
     @property
     def place(self) -> int:
         """In the animation."""
-        *starts, end = self._starts
-        return sum(start <= (self.seconds + ROUNDING) % end for start in starts) - 1
+        return bisect_right(self._starts, (self.seconds + ROUNDING) % self._starts[-1]) - 1
+
+    def index(self, ahead: int = 0) -> int:
+        """Of the still on show, or of one that many places on in the animation."""
+        return self.order[(self.place + ahead) % len(self.order)]
 
     @property
     def still(self) -> Still:
-        return self.stills[self.order[self.place]]
+        return self.stills[self.index()]
 
     def at_place(self, place: int) -> "Reel":
-        return replace(self, seconds=self._starts[place])
-
-    def with_outline(self, index: int, outline: pc.Shape | None) -> "Reel":
-        changed = replace(self.stills[index], outline=outline)
-        return replace(self, stills=(*self.stills[:index], changed, *self.stills[index + 1 :]))
+        return replace(self, seconds=self._starts[place % len(self.order)])

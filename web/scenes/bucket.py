@@ -13,7 +13,7 @@ from web.scenes.scene import Scene, named
 
 if TYPE_CHECKING:
     from pycollide.browser import Canvas
-    from web.tools.tool import Drag, Pointer
+    from web.model.pointer import Drag, Pointer
     from web.view.theme import Theme
 
 HAND, RADIUS, GRAVITY = (110, 400), 14, 700

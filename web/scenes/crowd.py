@@ -12,7 +12,6 @@ from web.scenes.scene import Scene
 
 if TYPE_CHECKING:
     from pycollide.browser import Canvas
-    from web.tools.tool import Drag, Pointer
     from web.view.theme import Theme
 
 WIDTH, HEIGHT = 720, 540
@@ -46,9 +45,10 @@ class Crowd(Scene):
         chasers.velocities = self.speed * ways / np.maximum(distances, SLOWING_DISTANCE)
         return world.step(dt)
 
-    def grab(self, pointer: Pointer) -> Drag | None:
+    @property
+    def takes_drags(self) -> bool:
         """While it runs, a dragging finger only leads."""
-        return (lambda pointer: None) if self.editor.playing else None
+        return self.editor.playing
 
     def fields(self) -> list[Field]:
         return [attribute(self, "speed", "Speed", "slider", limits=(0, 600, 20), wide=True)]

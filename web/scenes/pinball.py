@@ -3,10 +3,11 @@
 import math
 
 import pycollide as pc
-from web.scenes.scene import Scene, named
+from web.scenes.scene import TUMBLING, PadButton, Scene, named
 
 WIDTH, HEIGHT = 400, 640
 SERVE = (330, 130)
+GRIP = 0.6  # for the shapes that are dropped in; the ball has no friction, so it feels none
 FLIP_SPEED = 14  # radians a second
 # By name: its key, its hinge, and its angles at rest and raised.
 FLIPPERS = {
@@ -20,7 +21,12 @@ class Pinball(Scene):
     hint = "Left and right arrows flip. Up or Space flips both."
     bounds = (-20, -20, WIDTH + 20, HEIGHT + 20)
     plays = is_game = True
-    pad = ("Left flipper", "Right flipper", "Both flippers")
+    pad = (
+        PadButton("ArrowLeft", "Left", "Left flipper"),
+        PadButton("ArrowUp", "Both", "Both flippers", starts_group=True),
+        PadButton("ArrowRight", "Right", "Right flipper", starts_group=True),
+    )
+    new_settings = TUMBLING
     shows_hits = False
     tints = (("bumper", "violet"), ("ball", "gold"))
 
@@ -29,12 +35,14 @@ class Pinball(Scene):
         turns = [math.pi * n / 24 for n in range(25)]
         arch = [(200 - 200 * math.cos(turn), 200 - 200 * math.sin(turn)) for turn in turns]
         outline = pc.Chain([(115, 538), (0, 460), *arch, (WIDTH, 460), (285, 538)])
-        rim = world.add(outline, kind="static", name="rim")
+        rim = world.add(outline, kind="static", friction=GRIP, name="rim")
         bumpers = [(130, 200), (270, 200), (200, 300)]
-        world.add_many(pc.Circle(0, 0, 26), bumpers, kind="static", restitution=1.2, group="bumper")
+        world.add_many(
+            pc.Circle(0, 0, 26), bumpers, kind="static", restitution=1.2, friction=GRIP, group="bumper"
+        )
         bat = pc.Polygon([(0, -4), (70, 0), (0, 4)], radius=6)
         for name, (_, hinge, rest, _) in FLIPPERS.items():
-            flipper = world.add(bat, hinge, angle=rest, kind="kinematic", name=name)
+            flipper = world.add(bat, hinge, angle=rest, kind="kinematic", friction=GRIP, name=name)
             world.ignore(flipper, rim)  # they overlap at the hinge
         ball = pc.Circle(0, 0, 10)
         world.add(

@@ -3,7 +3,7 @@
 import math
 
 import pycollide as pc
-from web.scenes.scene import Scene, named
+from web.scenes.scene import PadButton, Scene, named
 
 TILE = 32
 LEVEL = r"""
@@ -42,7 +42,11 @@ class Platformer(Scene):
     hint = "Left and right arrows run. Up or Space jumps."
     bounds = (-10, -10, 29 * TILE + 10, 15 * TILE + 10)
     plays = is_game = True
-    pad = ("Go left", "Go right", "Jump")
+    pad = (
+        PadButton("ArrowLeft", "←", "Go left"),
+        PadButton("ArrowRight", "→", "Go right"),
+        PadButton("ArrowUp", "↑", "Jump", starts_group=True),
+    )
     shows_hits = False
     tints = (("ledge", "green"), ("crate", "violet"), ("press", "red"))
 

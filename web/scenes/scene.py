@@ -2,21 +2,52 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 import pycollide as pc
-from web.model.document import Script
+from web.model.bodies import Box, Vec
+from web.model.document import Document, Script
+from web.model.fields import Field
+from web.model.pictures import Picture
+from web.model.pointer import Drag, Pointer
 
 if TYPE_CHECKING:
     from pycollide.browser import Canvas
-    from web.model.bodies import Box
-    from web.model.editor import Editor
-    from web.model.fields import Field
-    from web.model.pictures import Picture
-    from web.tools.tool import Drag, Pointer
     from web.view.theme import Theme
+
+T = TypeVar("T")
+
+TUMBLING = MappingProxyType({"rotates": True, "friction": 0.6})  # for new shapes, where things fall
+
+
+class Host(Protocol):
+    """What a script needs of the editor that runs it."""
+
+    document: Document
+    view: Box
+    pointer: Vec | None
+    draw_ms: float
+    on_rebuild: Callable[[], None]
+    playing: bool
+
+    @property
+    def world(self) -> pc.World: ...
+    @property
+    def keys(self) -> set[str]: ...
+    def cached(self, name: str, key: object, work: Callable[[], T]) -> T: ...
+
+
+class PadButton(NamedTuple):
+    """A key, for a touch screen."""
+
+    key: str
+    face: str
+    label: str
+    starts_group: bool = False  # the groups are spread across the screen
 
 
 class Scene(Script):
@@ -31,7 +62,7 @@ class Scene(Script):
     open_ended = False  # whether Fit shows all the bodies instead of `bounds`
     plays = False  # whether it opens running
     is_game = False  # takes the arrow keys while it runs
-    pad: tuple[str, ...] = ()  # on a touch screen, what the buttons for left, right and up do
+    pad: tuple[PadButton, ...] = ()
     shows_disabled = True
     shows_hits = True  # colours touching bodies while it runs
     selects: tuple[str, ...] = ()
@@ -39,7 +70,7 @@ class Scene(Script):
     axis = 0
     tints: tuple[tuple[str, str], ...] = ()  # a group, and its colour in the theme
     plain_groups: tuple[str, ...] = ()  # drawn without an outline
-    editor: Editor
+    editor: Host
 
     async def prepare(self) -> None:
         """Load what the scene needs."""
@@ -73,9 +104,14 @@ class Scene(Script):
     def readout(self, world: pc.World) -> list[tuple[str, str]]:
         return []
 
+    @property
+    def takes_drags(self) -> bool:
+        """Whether a drag anywhere is the scene's own just now, so that none moves a body."""
+        return False
+
     def grab(self, pointer: Pointer) -> Drag | None:
         """The scene's own use for a press, if it has one; `let_go` ends it."""
-        return None
+        return (lambda pointer: None) if self.takes_drags else None
 
     def let_go(self) -> None: ...
 

@@ -6,7 +6,6 @@ import pycollide as pc
 from web.model.fields import Field, attribute
 from web.model.palette import regular
 from web.scenes.scene import Scene
-from web.tools.tool import Drag, Pointer
 
 WIDTH, HEIGHT = 760, 640
 POOL = 3000
@@ -89,9 +88,10 @@ class Shooter(Scene):
         x += (("ArrowRight" in keys) - ("ArrowLeft" in keys)) * SHIP_SPEED * dt
         ship.position = min(max(x, 20), WIDTH - 20), y
 
-    def grab(self, pointer: Pointer) -> Drag | None:
+    @property
+    def takes_drags(self) -> bool:
         """While it runs, a dragging finger only steers."""
-        return (lambda pointer: None) if self.editor.playing else None
+        return self.editor.playing
 
     def _fire(self, ship: pc.Body) -> None:
         free = self.bullets[np.flatnonzero(self.bullets.alive & ~self.bullets.enabled)[: int(self.rate)]]

@@ -68,13 +68,8 @@ SCALE = 12
 
 def picture(art: str) -> Picture:
     rows = art.split()
-    still = still_of(np.array([[COLOURS[mark] for mark in row] for row in rows], np.uint8), 0)
-    return Picture(
-        still.url,
-        still.mask,
-        (-(len(rows[0]) // 2) * SCALE, -len(rows) * SCALE),
-        (SCALE, SCALE),
-    )
+    still = still_of(np.array([[COLOURS[mark] for mark in row] for row in rows], np.uint8))
+    return Picture.of(still, (-(len(rows[0]) // 2) * SCALE, -len(rows) * SCALE), (SCALE, SCALE))
 
 
 class Sprites(Scene):
@@ -89,8 +84,8 @@ class Sprites(Scene):
 
     def build(self) -> pc.World:
         world = pc.World()
-        world.add(picture(ART["rocket"]).hitbox(), (438, 384), name="rocket")
-        world.add(picture(ART["moon"]).hitbox(), (312, 420), name="moon")
+        world.add(picture(ART["rocket"]).shape(), (438, 384), name="rocket")
+        world.add(picture(ART["moon"]).shape(), (312, 420), name="moon")
         return world
 
     def pictures(self, world: pc.World) -> dict[int, Picture]:

@@ -8,10 +8,10 @@ import numpy as np
 
 import pycollide as pc
 from web.model.fields import Field, attribute
-from web.scenes.scene import Scene, named
+from web.scenes.scene import TUMBLING, Scene, named
 
 if TYPE_CHECKING:
-    from web.tools.tool import Drag, Pointer
+    from web.model.pointer import Drag, Pointer
 
 WIDTH, HEIGHT = 720, 520
 PIXEL = 2  # the side of one, in world units
@@ -20,17 +20,19 @@ BRUSHES = {"carve": "Digs", "fill": "Fills", "select": "Selects"}
 
 class Terrain(Scene):
     sentence = "Dig under the balls and they fall in. Switch the pointer to fill, and build them a ramp."
-    hint = "Click or drag to dig or fill."
+    hint = "Click or drag to dig or fill. To move a body, switch the pointer to Selects."
     bounds = (-20, -20, WIDTH + 20, HEIGHT + 20)
     plays = True
     shows_hits = False
     tints = (("ground", "green"),)
+    new_settings = TUMBLING
     brush = "carve"
     radius = 28.0
 
     def build(self) -> pc.World:
         world = pc.World(gravity=(0, 900))
-        world.add_walls((0, 0, WIDTH, HEIGHT))
+        for wall in world.add_walls((0, 0, WIDTH, HEIGHT)):
+            wall.friction = 0.6
         y, x = np.mgrid[0:HEIGHT:PIXEL, 0:WIDTH:PIXEL]
         hills = pc.Mask(y > 250 + 45 * np.sin(x / 75) + 15 * np.sin(x / 31)).transformed(scale=PIXEL)
         world.add(hills, kind="static", friction=0.6, smoothing=4, group="ground", name="ground")
@@ -38,9 +40,13 @@ class Terrain(Scene):
         world.add_many(pc.Circle(0, 0, 12), places, rotates=True, friction=0.6, spin_damping=2, group="ball")
         return world
 
+    @property
+    def takes_drags(self) -> bool:
+        return self.brush != "select" and _ground(self.editor.world) is not None
+
     def grab(self, pointer: Pointer) -> Drag | None:
         document, ground = self.editor.document, _ground(self.editor.world)
-        if self.brush == "select" or ground is None:
+        if ground is None or not self.takes_drags:
             return None
         last = pointer.point
 

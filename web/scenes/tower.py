@@ -2,7 +2,7 @@
 
 import pycollide as pc
 from web.model.fields import Field, attribute
-from web.scenes.scene import Scene, named
+from web.scenes.scene import TUMBLING, Scene, named
 
 FLOOR, STOREYS = 560, 6
 POST, BEAM = pc.Rect(-8, -28, 16, 56), pc.Rect(-55, -7, 110, 14)
@@ -16,7 +16,9 @@ class Tower(Scene):
     plays = True
     shows_hits = False
     tints = (("ball", "gold"),)
+    new_settings = TUMBLING
     speed = 700.0
+    has_thrown = False  # it throws by itself once, to show what it does; a reset leaves that to the user
 
     def build(self) -> pc.World:
         world = pc.World(gravity=(0, 900))
@@ -43,6 +45,7 @@ class Tower(Scene):
         self.hardest_hit = self._time = 0.0
 
     def throw(self) -> None:
+        self.has_thrown = True
         if ball := named(self.editor.world, "ball", "dynamic"):
             self.editor.document.run()
             ball.position, ball.velocity, ball.spin = HAND, (0, 0), 0
@@ -50,7 +53,7 @@ class Tower(Scene):
             self.editor.document.touch()
 
     def update(self, world: pc.World, dt: float) -> pc.Contacts:
-        if self._time < FIRST_THROW_SECONDS <= self._time + dt:
+        if not self.has_thrown and self._time + dt >= FIRST_THROW_SECONDS:
             self.throw()
         self._time += dt
         contacts = world.step(dt)
@@ -58,7 +61,6 @@ class Tower(Scene):
         return contacts
 
     def _throw_by_hand(self, _: object) -> None:
-        self._time = FIRST_THROW_SECONDS
         self.editor.playing = True
         self.throw()
 

@@ -30,13 +30,17 @@ class Keeper:
 
     @property
     def name(self) -> str:
-        """The title, with its mark if this is a copy."""
+        """As the list of scenes has it, where a title may have a number or the mark of a copy."""
         title = self._document.title
-        return self._name if self._named_for == title and self._name.startswith(f"{title} (copy") else title
+        return self._name if self._named_for == title and self._name and (self.id or self.original) else title
 
     def adopt(self, entry: Entry) -> None:
         """The document was read from this entry."""
         self.id, self._name, self._named_for = entry.id, entry.name, self._document.title
+
+    def follow(self, renamed: Entry) -> None:
+        if renamed.id in (self.id, self.original):
+            self._name, self._named_for = renamed.name, self._document.title
 
     def shelve(self, source: str | None = None) -> None:
         """Keep a scene that has just been made or brought. One that is there already waits for an edit.
@@ -45,7 +49,7 @@ class Keeper:
         """
         text = arranged_text(self._document) if self._document.is_light else source
         if twin := next((entry for entry in self._shelf.entries() if entry.content == text), None):
-            self.original, self._named_for = twin.id, self._document.title
+            self.original, self._name, self._named_for = twin.id, twin.name, self._document.title
             self._report(SAVED)
         else:
             self._keep(text)

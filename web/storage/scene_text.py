@@ -9,8 +9,8 @@ import pycollide as pc
 from web.importing.level import read_level, write_level
 from web.model.bodies import DEFAULTS, ignored_pairs
 from web.model.document import Document, refuse_brute_force
-from web.model.parts import read_parts, write_parts
-from web.model.pictures import read_pictures, write_pictures
+from web.storage.part_text import read_parts, write_parts
+from web.storage.picture_text import read_pictures, write_pictures
 
 BODIES_A_PIECE = 1000
 
@@ -25,8 +25,8 @@ def read_scene(text: str, title: str) -> Document:
     view = view if isinstance(view, dict) else {}
     _read_view(document, view)
     for name, saved, read in (
-        ("pictures", pictures, read_pictures),
-        ("level", view.get("level"), read_level),
+        ("pictures", pictures, lambda saved: read_pictures(saved, {body.id: body.shape for body in world})),
+        ("level", view.get("level"), lambda saved: read_level(saved, world)),
         ("parts", view.get("parts"), _read_compounds),
     ):
         try:
@@ -117,7 +117,7 @@ def _additions(document: Document) -> dict[str, Any]:
         "title": document.title,
         "example": document.example,
         "bounds": document.view,
-        "level": document.level and write_level(document.level),
+        "level": document.level and write_level(document.level, document.world),
         "parts": {id: write_parts(parts) for id, parts in document.parts.items() if document.body(id)},
     }
     additions = {"view": {key: value for key, value in view.items() if value}}

@@ -8,6 +8,7 @@ this page did not itself read or write last.
 import contextlib
 import json
 import os
+import re
 import time
 from dataclasses import dataclass
 from itertools import count
@@ -43,6 +44,11 @@ class Entry:
     name: str
     saved: float  # seconds since 1970
     content: str
+
+    def title_for(self, written: str) -> str:
+        """The title in its text, unless the entry has been renamed since."""
+        is_derived = re.fullmatch(rf"{re.escape(written)}( \((copy)? ?[0-9]*\))?", self.name)
+        return written if is_derived or not self.saved else self.name
 
 
 class Shelf:
@@ -98,6 +104,14 @@ class Shelf:
         self._seen[id] = hash(value)
         self._release(former)
         return id
+
+    def rename(self, id: str, name: str) -> Entry | None:
+        if entry := self.peek(id):
+            was_mine, value = self.is_mine(id), f"{entry.saved} {json.dumps(name)}\n{entry.content}"
+            self._store.put(PREFIX + id, value)
+            if was_mine:
+                self._seen[id] = hash(value)
+        return self.peek(id)
 
     def free_name(self, title: str, mark: str = "", but: str | None = None) -> str:
         """A name that no entry has, `but` one: "Level" then "Level (2)", or "Level (copy)" with that mark."""

@@ -14,6 +14,9 @@ MODULES = {
     "points": "points",
     "ray": "casts",
     "sweep": "casts",
+    "box": "hitbox",
+    "disc": "hitbox",
+    "outline": "hitbox",
 }
 
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import pycollide as pc
 from web.explain.casts import Outcome, cast_ray, cast_shape
 from web.model.bodies import Vec, minus, plus
-from web.tools.tool import Pointer, Tool, constrained
+from web.model.pointer import Pointer
+from web.tools.tool import Tool, constrained
 
 if TYPE_CHECKING:
     from pycollide.browser import Canvas

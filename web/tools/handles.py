@@ -9,7 +9,8 @@ from web.model import edits
 from web.model.bodies import Box, Vec, around, grown, middle, minus, plus, to_world, turned
 from web.model.document import Change, Document
 from web.model.editor import Editor
-from web.tools.tool import ANGLE_STEP, Drag, Pointer
+from web.model.pointer import Drag, Pointer
+from web.tools.tool import ANGLE_STEP
 
 PADDING = 7  # screen pixels between a shape and its frame, which leave a small shape free to be grabbed
 STALK = 22
@@ -60,11 +61,21 @@ class Frame:
         return [*CORNERS, *(EDGES if roomy else [])]
 
 
+def _holder(bodies: pc.Bodies) -> Callable[[], None]:
+    """What keeps gravity and hits from building up speed in bodies that are held during a run."""
+    velocities, spins = bodies.velocities, bodies.spins
+
+    def hold_still() -> None:
+        bodies.velocities, bodies.spins = velocities, spins
+
+    return hold_still
+
+
 def moving(editor: Editor, grabbed: pc.Body, start: Pointer) -> Drag:
     """The bodies end where they are let go, in the arrangement too."""
     document = editor.document
     bodies, home = document.batch, grabbed.position
-    positions, velocities = bodies.positions, bodies.velocities
+    positions, hold_still = bodies.positions, _holder(bodies)
 
     def drag(pointer: Pointer) -> Change:
         x, y = minus(pointer.point, start.point)
@@ -72,7 +83,7 @@ def moving(editor: Editor, grabbed: pc.Body, start: Pointer) -> Drag:
             x, y = (x, 0) if abs(x) > abs(y) else (0, y)
         targets = positions - home + editor.snapped(plus(home, (x, y)))
         edits.move(editor.world, bodies, targets, solid=editor.solid)
-        bodies.velocities = velocities  # gravity does not build up in a held body
+        hold_still()
         reached = bodies.positions
 
         def put() -> None:
@@ -87,8 +98,10 @@ def moving(editor: Editor, grabbed: pc.Body, start: Pointer) -> Drag:
 def _anew(document: Document, change_for: Callable[[Pointer], Change]) -> Drag:
     """A drag that puts the selection back as it was before it makes each change, so that none adds up."""
     before = [(b, b.position, b.angle, b.shape, document.pictures.get(b.id)) for b in document.selected]
+    hold_still = _holder(document.batch)
 
     def drag(pointer: Pointer) -> Change:
+        hold_still()
         for body, position, angle, shape, picture in before:
             if body.alive:
                 body.position, body.angle = position, angle

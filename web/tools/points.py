@@ -13,7 +13,8 @@ from web.model import edits
 from web.model.bodies import Vec, middle, rect_of, to_local, to_world
 from web.model.document import Change
 from web.model.outlines import Rings, closed_rings, rings_of, with_rings
-from web.tools.tool import Pointer, Tool, constrained
+from web.model.pointer import Pointer
+from web.tools.tool import Tool, constrained
 
 if TYPE_CHECKING:
     from pycollide.browser import Canvas
@@ -34,7 +35,7 @@ class Points(Tool):
             case [body]:
                 if body.shape is not self._built:
                     self._source = self._built = body.shape
-                    self._rings, self._active = rings_of(body.shape), None
+                    self._rings, self._active, self._problem = rings_of(body.shape), None, ""
                 return body
         return None
 
@@ -43,7 +44,7 @@ class Points(Tool):
         change = partial(edits.outline_setter(self.editor.document, body.id), with_rings(self._source, rings))
         self.editor.document.begin()
         change()
-        self._rings, self._built = rings, body.shape
+        self._rings, self._built, self._problem = rings, body.shape, ""
         return change
 
     def _edges(self) -> list[tuple[int, int, Vec, Vec]]:
@@ -88,9 +89,11 @@ class Points(Tool):
             except ValueError:
                 self._problem = "The outline would cross itself there."
                 return None
-            self._active, self._problem = (ring, index), ""
+            self._active = ring, index
             return change
 
+        if (picture := self.editor.document.pictures.get(body.id)) and picture.reel.is_animated:
+            self.editor.playing = False  # or the drag would reshape each frame that goes by
         self.drag = drag
         return True
 

@@ -6,11 +6,12 @@ import math
 from typing import TYPE_CHECKING
 
 import pycollide as pc
-from web.model.bodies import Box, Vec, around, rect_of, turned
+from web.model.bodies import Box, Vec, around, turned
 from web.model.outlines import rings_of
+from web.model.pointer import Drag, Pointer
 from web.tools import handles
 from web.tools.handles import CORNERS, Frame
-from web.tools.tool import Drag, Pointer, Tool
+from web.tools.tool import Tool
 
 if TYPE_CHECKING:
     from pycollide.browser import Canvas
@@ -86,6 +87,8 @@ class Select(Tool):
         return self.pressed
 
     def _cursor_at(self, pointer: Pointer) -> str:
+        if self.editor.scene.takes_drags:
+            return "crosshair"
         match self._handle_at(pointer), self.frame():
             case ("resize", side), Frame() as frame:
                 x, y = turned(side, frame.angle)
@@ -99,7 +102,7 @@ class Select(Tool):
         if self._scene_drag:
             self.editor.scene.let_go()
         elif self._marquee and not pointer.is_on(self._marquee[0]):
-            document.select([*document.selected, *self.editor.world.query(rect_of(_box(*self._marquee)))])
+            document.select([*document.selected, *self.editor.bodies_in(_box(*self._marquee))])
         elif self._clicked is not None and not dragged:
             document.selection = self._clicked
         self._marquee = self._scene_drag = None
@@ -120,6 +123,8 @@ class Select(Tool):
 
     def hint(self) -> str:
         document = self.editor.document
+        if self.editor.scene.takes_drags:
+            return self.editor.scene.hint
         if self.dragging:
             return "Shift keeps the axis, the ratio or a 15° step. Esc cancels."
         if len(document.selection) > 1:
@@ -128,7 +133,7 @@ class Select(Tool):
             return "Drag a shape in from the palette, or drop a sprite or a level here."
         match document.selected:
             case [body] if body.id in document.pictures:
-                return "Drag the cross to move the pivot. The Hitbox slider traces a polygon."
+                return "Drag the cross to move the pivot. Trace or draw its hitboxes in the panel."
             case [body] if rings_of(body.shape):
                 return "Drag to move, or by a handle to resize or turn. Double-click edits points."
             case [_]:
@@ -139,7 +144,7 @@ class Select(Tool):
         if self._marquee:
             canvas.boxes(_box(*self._marquee), theme.marquee)
         frame = self.frame()
-        if frame is None:
+        if frame is None or self.editor.scene.takes_drags:
             return
         corners = [frame.place(side) for side in CORNERS]
         canvas.lines([*corners, frame.place((0, -1))], [*corners[1:], corners[0], frame.knob], theme.frame)

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from web.model.bodies import Vec, minus, plus, turned
 from web.model.document import Change
+from web.model.pointer import Drag, Pointer
 
 if TYPE_CHECKING:
     from pycollide.browser import Canvas
@@ -16,20 +15,6 @@ if TYPE_CHECKING:
     from web.view.theme import Theme
 
 ANGLE_STEP = math.radians(15)
-
-
-@dataclass(frozen=True)
-class Pointer:
-    point: Vec
-    reach: float  # how near counts as on a handle or a line; wider for a finger
-    shift: bool = False
-
-    def is_on(self, point: Vec) -> bool:
-        return math.dist(self.point, point) <= self.reach
-
-
-# It moves the world to follow the pointer. A tool's also returns all that it has done so far, as one change.
-Drag: TypeAlias = Callable[[Pointer], Change | None]
 
 
 def constrained(start: Vec, pointer: Pointer) -> Vec:
@@ -54,6 +39,14 @@ class Tool:
         self._pressed: Pointer | None = None
         self._last: Pointer | None = None
         self._change: Change | None = None
+
+    def resume(self) -> None:
+        """It has been chosen, for the first time or again."""
+
+    @property
+    def is_unfinished(self) -> bool:
+        """Whether it holds work that is not yet in the scene, and so is kept while another is used."""
+        return False
 
     def down(self, pointer: Pointer) -> None:
         self._pressed = pointer
@@ -134,6 +127,9 @@ class Tool:
         return []
 
     def draw(self, canvas: Canvas, theme: Theme) -> None: ...
+
+    def draw_unfinished(self, canvas: Canvas, theme: Theme) -> None:
+        """Its work so far, which stays on show while another tool is used."""
 
 
 class Pan(Tool):

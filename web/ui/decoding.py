@@ -1,7 +1,6 @@
 """Dropped pictures and sheets, decoded by the browser."""
 
 import base64
-import math
 
 import js
 import numpy as np
@@ -10,12 +9,11 @@ from pyodide.ffi import to_js
 import pycollide as pc
 from pycollide.browser import load_sheet, load_sprite
 from web.importing.bundle import Bundle, format_warnings
+from web.importing.sheets import sprite_of
 from web.model.animation import MOST_FRAMES
 from web.model.pictures import Picture, still_of, url_of
-from web.model.reels import ALL_FRAMES, Reel
+from web.model.reels import Still
 from web.ui.dom import make
-
-SHORTEST_FRAME = 0.001  # seconds
 
 
 async def sprite_picture(bundle: Bundle) -> tuple[Picture, list[str]]:
@@ -34,32 +32,25 @@ async def sprite_picture(bundle: Bundle) -> tuple[Picture, list[str]]:
         data = base64.b64decode(canvas.toDataURL("image/png").partition(",")[2])
     (body,), notes = Bundle.alone(bundle.name, data).read()
     assert isinstance(body.shape, pc.Mask)
-    return Picture(url_of(data), body.shape), notes
+    return Picture.of(Still(url_of(data), body.shape)), notes
 
 
 async def sheet_picture(bundle: Bundle) -> tuple[Picture, list[str]]:
-    """With its warnings. The frames are padded to one size, with their pivots on one spot."""
+    """With its warnings."""
     with bundle.on_disk() as path, format_warnings() as notes:
         sheet = await load_sheet(path)
     if len(sheet) > MOST_FRAMES:
         raise ValueError(
             f"{bundle.name}: it has {len(sheet):,} frames, and the limit here is {MOST_FRAMES:,}."
         )
-    x, y = (max(frame.origin[axis] for frame in sheet) for axis in (0, 1))
-    corners = [(round(x - frame.origin[0]), round(y - frame.origin[1])) for frame in sheet]
-    width, height = (
-        math.ceil(max(corner[axis] + frame.size[axis] for corner, frame in zip(corners, sheet, strict=True)))
-        for axis in (0, 1)
-    )
-    context, stills = js.OffscreenCanvas.new(width, height).getContext("2d", willReadFrequently=True), []
-    for frame, corner in zip(sheet, corners, strict=True):
-        context.clearRect(0, 0, width, height)
-        context.drawImage(frame.image, *corner)
-        rgba = np.frombuffer(context.getImageData(0, 0, width, height).data.to_bytes(), np.uint8)
-        stills.append(still_of(rgba.reshape(height, width, 4), max(frame.duration, SHORTEST_FRAME)))
-    animations = {
-        name: tuple(frame.index for frame in each.frames) for name, each in sheet.animations.items()
-    }
-    animations.setdefault(ALL_FRAMES, tuple(range(len(sheet))))
-    reel = Reel(tuple(stills), animations, next(iter(animations)))
-    return Picture("", stills[0].mask, (0.0 - x, 0.0 - y)).showing(reel), notes
+    try:
+        return sprite_of(sheet, [_image_of(frame) for frame in sheet]), notes
+    except ValueError as error:
+        raise ValueError(f"{bundle.name}: {error}.") from None
+
+
+def _image_of(frame: pc.SheetFrame) -> Still:
+    context = js.OffscreenCanvas.new(*frame.size).getContext("2d", willReadFrequently=True)
+    context.drawImage(frame.image, 0, 0)
+    rgba = np.frombuffer(context.getImageData(0, 0, *frame.size).data.to_bytes(), np.uint8)
+    return still_of(rgba.reshape(*frame.size[::-1], 4))

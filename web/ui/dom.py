@@ -6,6 +6,10 @@ from typing import Any
 import js
 from pyodide.ffi import to_js
 
+from web.view.theme import HITBOX_COLOURS
+
+DOWNLOAD_MS = 600_000  # for which a download's link goes on working
+
 _shown: dict[tuple[str, str], object] = {}
 
 
@@ -62,11 +66,25 @@ def plain_object(values: dict[str, Any]) -> Any:
     return to_js(values, dict_converter=js.Object.fromEntries)
 
 
-def download(name: str, url: str) -> None:
-    make("a", href=url, download=name).click()
+def is_inside(place: tuple[float, float], element: Any) -> bool:
+    box = element.getBoundingClientRect()
+    return bool(box.left <= place[0] <= box.right and box.top <= place[1] <= box.bottom)
 
 
-def download_text(name: str, text: str) -> None:
-    url = js.URL.createObjectURL(js.Blob.new(to_js([text]), type="application/json"))
-    download(name, url)
-    js.setTimeout(js.URL.revokeObjectURL, 60_000, url)
+def swatch(colour: int) -> Any:
+    """A dot in a hitbox's colour."""
+    light, dark = HITBOX_COLOURS[colour % len(HITBOX_COLOURS)]
+    return make("i", class_="dot", style=f"--light: {light}; --dark: {dark}")
+
+
+def download(name: str, url: str) -> Any:
+    """Returns the link that did it."""
+    (link := make("a", name, href=url, download=name)).click()
+    return link
+
+
+def download_data(name: str, data: str | bytes) -> Any:
+    kind = "application/json" if isinstance(data, str) else "application/octet-stream"
+    url = js.URL.createObjectURL(js.Blob.new(to_js([data]), type=kind))
+    js.setTimeout(js.URL.revokeObjectURL, DOWNLOAD_MS, url)
+    return download(name, url)

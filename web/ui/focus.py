@@ -1,23 +1,19 @@
 """Gives the keys back to the canvas after a pointer, but not the keyboard, has used a control."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import js
 
 from pycollide.browser import listen
-
-if TYPE_CHECKING:
-    from web.app import App
+from web.ui.workspace import Workspace
 
 PRESSED = "button, summary, input[type=checkbox]"
-STEERED = "select, input[type=range]"  # arrows go on adjusting these, unless a game wants them
+SLIDERS = "input[type=range]"  # arrows go on adjusting these, unless a game wants them
 
 
 class Focus:
-    def __init__(self, app: App) -> None:
-        self.app = app
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
         self._by_pointer = False
         listen(js.window, "pointerdown", lambda _: setattr(self, "_by_pointer", True), capture=True)
         listen(js.window, "keydown", lambda _: setattr(self, "_by_pointer", False), capture=True)
@@ -26,9 +22,10 @@ class Focus:
         listen(js.window, "change", self._changed)
 
     def _changed(self, event: Any) -> None:
-        if self.app.editor.scene.is_game:
-            self._leave(event.target.closest(STEERED))
+        self._leave(
+            event.target.closest(f"select, {SLIDERS}" if self.workspace.editor.scene.is_game else "select")
+        )
 
     def _leave(self, control: Any) -> None:
         if self._by_pointer and control and not control.closest("dialog"):
-            self.app.focus_canvas()
+            self.workspace.focus_canvas()

@@ -1,4 +1,4 @@
-"""Messages over the canvas. They stay until dismissed, or until another on their topic replaces them."""
+"""Messages over the canvas. Each has a topic, by which it is taken away once its cause has gone."""
 
 from typing import Literal
 
@@ -11,7 +11,13 @@ MOST_LINES = 6
 MOST_BODIES_UNASKED = 10_000
 
 
-def notify(level: Literal["note", "warning", "error"], *lines: str, topic: str = "action") -> None:
+def notify(
+    level: Literal["note", "warning", "error"],
+    *lines: str,
+    topic: str = "action",
+    offer: tuple[str, str] | None = None,
+) -> None:
+    """`offer` is the label and the action of a button."""
     dismiss(topic)
     if not lines:
         return
@@ -23,6 +29,8 @@ def notify(level: Literal["note", "warning", "error"], *lines: str, topic: str =
     )
     role = "alert" if level == "error" else "status"
     text = make("p", make("b", f"{level.title()}: "), "\n".join(shown), role=role)
+    if offer:
+        text.append(make("button", offer[0], class_="offer", data_action=offer[1]))
     notices = by_id("notices")
     notices.append(make("div", text, close, class_=f"notice {level}", data_topic=topic))
     if notices.childElementCount > MOST_SHOWN:

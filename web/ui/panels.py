@@ -1,44 +1,53 @@
 """Keeps the panels in step with the editor."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections import deque
-from typing import TYPE_CHECKING
 
 import pycollide as pc
 from web.explain.contacts import MOST_LISTED, Row, contact_rows
-from web.explain.pair import Pair, why_untested
+from web.explain.pair import Pair, is_empty, why_untested
 from web.importing.level import layer_fields
-from web.model import inspector
+from web.model import compounds, inspector
 from web.model.bodies import counted, kind_of, label_of
 from web.model.fields import Field
 from web.model.settings import setting_fields
 from web.ui import dom
 from web.ui.dom import make, set_attribute, set_text, show
-from web.ui.form import Form
-
-if TYPE_CHECKING:
-    from web.app import App
+from web.ui.hitbox_panel import HitboxPanel
+from web.ui.library import Library
+from web.ui.workspace import Workspace
 
 WORKER_IDLE_SECONDS = 3  # without a reply
 CHART_FRAMES = 120
 CHART_HEIGHT = 40
 BUDGET_MS = 1000 / 60
+NO_NEIGHBOUR = "Nothing is near. Select a second body to compare the two."
+NO_SHAPE = "There is no shape to test just now."
 
 
 class Panels:
-    def __init__(self, app: App) -> None:
-        self.app, self.editor = app, app.editor
-        self.frame_times: deque[float] = deque(maxlen=CHART_FRAMES)
+    def __init__(self, workspace: Workspace, library: Library) -> None:
+        self.workspace, self.editor, self._library = workspace, workspace.editor, library
+        self._frame_times: deque[float] = deque(maxlen=CHART_FRAMES)
+        self._timed = self.editor.document  # the scene that those are of
         self._reply = 0, -math.inf  # how many the worker has sent, and when the last was seen
-        self._forms = {
-            name: Form(f"{name}-form", app.changed) for name in ("drag", "overlay", "scene", "pair", "worker")
-        } | {
-            name: Form(f"{name}-form", app.changed, lambda: self.editor.document)
-            for name in ("body", "settings", "engine", "world", "layers")
-        }
+        self._hitboxes = HitboxPanel(workspace)
+        plain, edits = (
+            ("drag", "overlay", "scene", "pair", "worker", "engine"),
+            ("body", "settings", "world", "layers"),
+        )
+        self._forms = {name: workspace.form(f"{name}-form", edits=name in edits) for name in plain + edits}
+        workspace.on_worker_change = self.show_worker
+
+    def note_frame(self, ms: float | None) -> None:
+        """For every frame, whether or not the panels are refreshed in it."""
+        if self._timed is not self.editor.document:
+            self._timed = self.editor.document
+            self._frame_times.clear()
+        if ms is not None:
+            self._frame_times.append(ms)
+        self._hitboxes.mark_frame()
 
     def refresh(self) -> None:
         editor = self.editor
@@ -46,6 +55,7 @@ class Panels:
         self._forms["overlay"].show(inspector.overlay_fields(editor))
         self.show_bars()
         self._scene()
+        self._hitboxes.refresh()
         self._pair(editor.pair)
         self._body(editor.document.batch)
         self._contacts()
@@ -53,9 +63,9 @@ class Panels:
 
     def show_bars(self) -> None:
         editor, document = self.editor, self.editor.document
-        undoable, redoable = self.app.tool.history()
-        set_text("scene-title", self.app.library.keeper.name)
-        set_text("kept", self.app.library.keeper.status)
+        undoable, redoable = self.workspace.tool.history()
+        set_text("scene-title", self._library.keeper.name)
+        set_text("kept", self._library.keeper.status)
         set_attribute("undo", "disabled", not undoable)
         set_attribute("redo", "disabled", not redoable)
         set_attribute("keep", "disabled", not document.running)
@@ -63,22 +73,13 @@ class Panels:
         set_text("play-label", "Pause" if editor.playing else "Play")
         set_text("zoom", f"{100 / editor.pixel:,.0f}%" if editor.pixel < 50 else f"1:{editor.pixel:.3g}")
         show("pad", editor.scene.pad and editor.playing)
-        for key, label in zip(("left", "right", "up"), editor.scene.pad, strict=False):
-            set_attribute(f"pad-{key}", "aria-label", label)
-
-    def start_over(self) -> None:
-        """Another scene has opened."""
-        self.frame_times.clear()
-        for form in self._forms.values():
-            form.clear_error()
-
-    def finish_typing(self) -> None:
-        for form in self._forms.values():
-            form.finish_typing()
-
-    def drop_typing(self) -> None:
-        for form in self._forms.values():
-            form.drop_typing()
+        if dom.changed("pad", "buttons", editor.scene.pad):
+            dom.by_id("pad").replaceChildren(
+                *(
+                    make("button", face, data_key=key, aria_label=label, class_="apart" * starts_group)
+                    for key, face, label, starts_group in editor.scene.pad
+                )
+            )
 
     def _scene(self) -> None:
         scene, level = self.editor.scene, self.editor.document.level
@@ -92,9 +93,15 @@ class Panels:
             self._forms["layers"].show(layer_fields(self.editor.document, level))
 
     def _pair(self, pair: Pair | None) -> None:
-        show("pair-panel", 1 <= len(self.editor.document.selection) <= 2)
+        selection = self.editor.document.selection
+        show("pair-panel", 1 <= len(selection) <= 2)
+        set_attribute("pair-room", "data-stepping", bool(self.editor.axis))
         show("pair", pair)
         show("pair-empty", not pair)
+        lacks_shape = not pair and any(
+            is_empty(body.shape) for body in self.editor.document.bodies(selection[:2])
+        )
+        set_text("pair-empty", NO_SHAPE if lacks_shape else NO_NEIGHBOUR)
         set_text("pair-names", f"{label_of(pair.a)} and {label_of(pair.b)}" if pair else "")
         if pair is None:
             return
@@ -119,7 +126,7 @@ class Panels:
     def _make_dynamic(self, _: object) -> None:
         document = self.editor.document
         document.edit(lambda: setattr(document.selected[0], "kind", "dynamic"))
-        self.app.focus_canvas()
+        self.workspace.focus_canvas()
 
     def _set_axis(self, axis: float) -> None:
         self.editor.axis = int(axis)
@@ -130,7 +137,7 @@ class Panels:
         show("body-empty", not bodies)
         show("combine", len(bodies) > 1)
         show("copy-shape", one)
-        show("split", one and isinstance(bodies[0].shape, pc.Compound))
+        show("split", one and compounds.can_split(document, bodies[0]))
         set_text(
             "body-kind", kind_of(bodies[0].shape) if one else f"{len(bodies):,} selected" if bodies else ""
         )
@@ -168,10 +175,14 @@ class Panels:
             )
 
     def _engine(self) -> None:
-        app, world = self.app, self.editor.world
-        self._forms["engine"].show([inspector.broad_phase_field(world)])
+        workspace, world = self.workspace, self.editor.world
+        self._forms["engine"].show(
+            [inspector.broad_phase_field(self.editor.document, self._library.untouched)]
+        )
         self._forms["world"].show(inspector.world_fields(self.editor.document))
-        self._forms["worker"].show([Field("Worker", "check", app.use_worker, app.set_worker, wide=True)])
+        self._forms["worker"].show(
+            [Field("Worker", "check", workspace.use_worker, workspace.set_worker, wide=True)]
+        )
         self.show_worker()
         stats, count = world.stats, len(world)
         stages = [
@@ -179,14 +190,14 @@ class Panels:
             ("After the broad phase", stats.candidates),
             ("Tested exactly", stats.tested),
             ("Touching", stats.contacts),
-            ("Bodies drawn", app.painter.drawn),
+            ("Bodies drawn", workspace.painter.drawn),
             ("Worker replies", stats.worker_replies),
         ]
         dom.set_facts("stages", [(stage, f"{number:,}") for stage, number in stages])
         self._chart()
 
     def show_worker(self) -> None:
-        worker, now, replies = self.app.worker, time.monotonic(), self.editor.world.stats.worker_replies
+        worker, now, replies = self.workspace.worker, time.monotonic(), self.editor.world.stats.worker_replies
         if replies != self._reply[0]:
             self._reply = replies, now if replies else -math.inf
         message = worker.message
@@ -197,7 +208,7 @@ class Panels:
         set_text("worker-status", message)
 
     def _chart(self) -> None:
-        times = self.frame_times
+        times = self._frame_times
         if not times:
             return
         top, left = max(sorted(times)[len(times) * 19 // 20], BUDGET_MS) * 1.3, CHART_FRAMES - len(times)

@@ -1,39 +1,35 @@
 """The scene on its way out: saved, exported, shared or copied as Python."""
 
-from __future__ import annotations
-
 import json
-from typing import TYPE_CHECKING
 
 import js
 from pyodide.ffi import JsException
 
 from web.explain.python_code import shape_code, world_code
+from web.storage.keeper import Keeper
 from web.storage.links import pack
 from web.storage.scene_text import arranged_text
 from web.ui import dom
 from web.ui.dom import by_id
 from web.ui.notices import agrees_to_wait, dismiss
-
-if TYPE_CHECKING:
-    from web.app import App
+from web.ui.workspace import Workspace
 
 
-def save(app: App) -> None:
-    document = app.editor.document
+def save(workspace: Workspace, keeper: Keeper) -> None:
+    document = workspace.editor.document
     if agrees_to_wait("Saving", len(document.world)):
-        dom.download_text(f"{document.title}.json", arranged_text(document))
-        app.library.keeper.at_risk = False
+        dom.download_data(f"{document.title}.json", arranged_text(document))
+        keeper.at_risk = False
 
 
-def export_png(app: App) -> None:
-    app.camera.settle()
-    app.painter.paint()  # without handles; the next frame puts them back
-    dom.download(f"{app.editor.document.title}.png", app.canvas.element.toDataURL("image/png"))
+def export_png(workspace: Workspace) -> None:
+    workspace.camera.settle()
+    workspace.painter.paint()  # without handles; the next frame puts them back
+    dom.download(f"{workspace.editor.document.title}.png", workspace.canvas.element.toDataURL("image/png"))
 
 
-async def share(app: App) -> None:
-    document = app.editor.document
+async def share(workspace: Workspace) -> None:
+    document = workspace.editor.document
     if agrees_to_wait("Packing", len(document.world)):
         text, note = arranged_text(document), "The link holds the whole scene; nothing is uploaded."
         try:
@@ -50,15 +46,17 @@ async def share(app: App) -> None:
         await _copy("Share link", f"{js.location.origin}{js.location.pathname}#link={packed}", note)
 
 
-async def copy_scene(app: App) -> None:
-    editor = app.editor
+async def copy_scene(workspace: Workspace) -> None:
+    editor = workspace.editor
     if agrees_to_wait("Writing code for", len(editor.world)):
-        code = world_code(editor.world, editor.document.ignored, editor.pair)
+        code = world_code(editor.world, editor.document.ignored, editor.pair, editor.document.pictures)
         await _copy("The scene as Python", code, "It runs as it is.")
 
 
-async def copy_shape(app: App) -> None:
-    code = shape_code(app.editor.document.selected[0].shape)
+async def copy_shape(workspace: Workspace) -> None:
+    document = workspace.editor.document
+    body = document.selected[0]
+    code = shape_code(body.shape, document.pictures.get(body.id))
     await _copy("The shape as Python", code, "Its (0, 0) is the body's pivot.")
 
 

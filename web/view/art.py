@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 import pycollide as pc
 from pycollide.browser import Canvas, Sprite, load_level, load_sprite
 from web.importing.bundle import format_warnings
-from web.importing.level import Level
 from web.model.bodies import to_world
 from web.model.document import Document
+from web.model.level import Level
+from web.model.pictures import Picture
 
 T = TypeVar("T")
 
@@ -26,6 +27,8 @@ class Art:
         """Returns whether there was any art."""
         level = document.level
         if level is None:
+            if self._wanted:
+                self.on_trouble([])
             self._wanted = self._shown = None
             return False
         key = level.bundle, [layer for layer, role in level.roles.items() if role == "skip"]
@@ -40,12 +43,14 @@ class Art:
 
     async def _load_level(self, level: Level) -> Any:
         """A skipped layer has no body to follow, so the art must be told to draw it all the same."""
-        layers: dict[str, Any] = {
-            layer: None if role == "skip" else {} for layer, role in level.roles.items()
-        }
+        self.on_trouble([])
+        skipped = {layer for layer, role in level.roles.items() if role == "skip"}
         try:
             if not (pictures := level.bundle.info.pictures):
                 return None
+            names = level.bundle.info.layers
+            skipped |= {layer.rpartition(" #")[0] for layer in skipped - names.keys()}
+            layers: dict[str, Any] = {name: None if name in skipped else {} for name in names}
             with level.bundle.on_disk() as path, format_warnings() as notes:
                 art = (await load_level(path, art=True, layers=layers)).art
         except (ValueError, OSError) as error:
@@ -55,13 +60,12 @@ class Art:
             self.on_trouble(unread)
         return art
 
-    def draw_pictures(self, document: Document, visible: pc.Bodies) -> None:
-        urls = {url for picture in document.pictures.values() for url in picture.urls}
+    def draw_pictures(self, document: Document, sprites: list[tuple[pc.Body, Picture]]) -> None:
+        urls = {still.url for picture in document.pictures.values() for still in picture.reel.stills} - {""}
         self._sprites = {url: self._sprites.get(url) or self._start(load_sprite(url)) for url in urls}
-        for id, picture in document.pictures.items():
-            sprite, body = self._sprites.get(picture.url), document.body(id)
-            if body and sprite and sprite.done() and not sprite.exception() and id in visible.ids:
-                corner = to_world(body, picture.corner)
+        for body, picture in sprites:
+            if (sprite := self._sprites[picture.url]).done() and not sprite.exception():
+                corner = to_world(body, picture.box[:2])
                 self._canvas.draw(sprite.result(), position=corner, angle=body.angle, scale=picture.scale)
 
     def _start(self, work: Coroutine[Any, Any, T]) -> asyncio.Future[T]:

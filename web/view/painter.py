@@ -13,6 +13,7 @@ from web.explain.pair import overlapping_pixels
 from web.model.bodies import Box, grown, label_of, middle
 from web.model.editor import Editor
 from web.tools import Tool
+from web.view import hitboxes as hitbox_view
 from web.view import pair as pair_view
 from web.view.art import Art
 from web.view.labels import Labels
@@ -39,9 +40,11 @@ class Painter:
         self.drawn = len(visible)
         over_art = "art" in editor.overlays and self.art.draw_level(editor.document)
         editor.scene.draw_under(canvas, self.theme)
+        sprites = hitbox_view.sprites_in(editor.document, canvas.view)
         if "art" in editor.overlays:
-            self.art.draw_pictures(editor.document, visible)
+            self.art.draw_pictures(editor.document, sprites)
         self._bodies(visible, over_art)
+        hitbox_view.draw(canvas, self.theme, editor, sprites[:MOST_ANNOTATED], has_ghosts=bool(tool))
         self._solid_sides(visible)
         self._overlays(visible)
         labels = Labels(canvas)
@@ -76,17 +79,10 @@ class Painter:
             ends[:, :, axis] = places
             self.canvas.lines(ends[0], ends[1], self.theme.grid)
 
-    def _touching(self, visible: pc.Bodies) -> NDArray[np.bool_]:
-        editor = self.editor
-        ids = editor.contacts.ids.ravel()
-        if editor.untested:
-            ids = np.concatenate([ids, [body.id for pair in editor.untested for body in pair]])
-        return np.isin(visible.ids, ids)
-
     def _bodies(self, visible: pc.Bodies, over_art: bool) -> None:
         editor, theme = self.editor, self.theme
         shows_hits = editor.scene.shows_hits or not editor.playing
-        touching = self._touching(visible) if shows_hits else np.zeros(len(visible), bool)
+        touching = np.isin(visible.ids, editor.touching_ids) if shows_hits else np.zeros(len(visible), bool)
         if len(visible) > CROWD and not (editor.scene.tints or over_art):
             self.canvas.draw_bodies(visible, theme.crowd, touching)
             return

@@ -16,6 +16,17 @@ COLOURS = {
     "gold": ("#b57a00", "#f0c44f"),
     "violet": ("#9043d6", "#c99bff"),
 }
+# A sprite's hitboxes, which lie over its art. None is the red of a contact.
+HITBOX_COLOURS = [
+    ("#3f5ae0", "#859bff"),
+    ("#c9208f", "#ff86d0"),
+    ("#12855d", "#5fd6a6"),
+    ("#b57a00", "#f0c44f"),
+    ("#0a86a8", "#5fd0f0"),
+    ("#9043d6", "#c99bff"),
+    ("#6b8a00", "#b8dc4a"),
+    ("#8a5a3c", "#d9a888"),
+]
 
 
 class Theme:
@@ -35,6 +46,8 @@ class Theme:
         self.crowd = [Style(blue + "99"), Style(red)]  # thousands of outlines would be a blur, and slow
         self.tints = {name: Style(colour + "59", colour, 1.5) for name, colour in colours.items()}
         self.fills = {name: Style(colour) for name, colour in colours.items()}
+
+        self._hitboxes = [pair[dark] for pair in HITBOX_COLOURS]
 
         self.solid_side = Style(stroke=ink, width=3)
         self.selected = Style(stroke=ink, width=1.5)
@@ -64,6 +77,9 @@ class Theme:
         self.shadow_guides = Style(stroke=blue + "99", dash=(2, 4)), Style(stroke=violet + "99", dash=(2, 4))
         self.parts = Style(blue + "40", blue, 3), Style(violet + "40", violet, 3)
         self.shadow_overlap = Style(stroke=red, width=3)
+
+    def hitbox_colour(self, number: int) -> str:
+        return self._hitboxes[number % len(self._hitboxes)]
 
     @staticmethod
     def over_picture(style: Style) -> Style:

@@ -62,7 +62,7 @@ def outlines(shape: Shape, place: str, notes: Reading) -> Iterator[Shape]:
             yield Polygon(ring)
         elif isinstance(leaf, TileMap | Polygon | Capsule):
             if isinstance(leaf, TileMap) or len(leaf._pieces) > 1:
-                kind = "a tile map" if isinstance(leaf, TileMap) else "a polygon that is not one plain ring"
+                kind = "a tile map" if isinstance(leaf, TileMap) else "a holed, pinched or rounded polygon"
                 notes.warn(place, f"{kind} is written as convex parts")
             yield from (_unrounded(piece, place, notes) for piece in leaf._pieces)
         else:

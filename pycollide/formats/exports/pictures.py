@@ -65,7 +65,10 @@ def encoded(rgba: Rgba) -> bytes:
 
 def _decoded(data: bytes, name: str) -> Rgba:
     if not data.startswith(PNG_SIGNATURE):
-        from PIL import Image  # it has read this file once already
+        try:
+            from PIL import Image
+        except ImportError:  # in a page, where the browser decoded it
+            raise broken(name, "its picture is not a PNG, and exporting any other needs Pillow") from None
 
         return np.array(Image.open(io.BytesIO(data)).convert("RGBA"))
     try:

@@ -66,6 +66,7 @@ class SheetFile:
             raise ValueError(f"frame=, margin= and spacing= are for a picture; {file.name} lists its frames")
         else:
             self._atlas = json_atlas(document.content, file.name, reading)
+        self.data: dict[str, bytes] = {}  # each picture's file by its name, which is kept for `export`
         self.folder = Folder(file, reading)
         self.linked = [
             stated_path(picture.text("image") or f"{file.stem}.png", file.name, picture.place)
@@ -93,8 +94,12 @@ class SheetFile:
 
     def picture_data(self) -> list[tuple[str, bytes]]:
         """The name and the bytes of each picture."""
-        if self._document.kind == "sprite":
-            return [(self._file.name, self._document.content)]
+        is_picture = self._document.kind == "sprite"
+        named = [(self._file.name, self._document.content)] if is_picture else self._linked_data()
+        self.data.update(named)
+        return named
+
+    def _linked_data(self) -> list[tuple[str, bytes]]:
         data, paths = [], self.found_pictures()
         for stated, picture in zip(self.linked, self._atlas.pictures, strict=True):
             if (path := paths[stated]) is None:
@@ -106,16 +111,16 @@ class SheetFile:
             self._paths.append(self.folder.full(path))
         return data
 
-    def picture_of(self, name: str, alpha: Any, data: bytes = b"") -> SheetPicture:
+    def picture_of(self, name: str, alpha: Any) -> SheetPicture:
         self._reading.spend(limits.PICTURE_PIXELS, alpha.size, name)
         solid = alpha >= self.options.threshold
         if solid.all():
             self._reading.warn(name, "the image has no transparency, so each mask is a whole rectangle")
-        return SheetPicture(solid, data)
+        return SheetPicture(solid, self.data.get(name, b""))
 
     def decoded(self) -> Sheet:
         return self.cut(
-            [self.picture_of(name, decode_alpha(data, name), data) for name, data in self.picture_data()]
+            [self.picture_of(name, decode_alpha(data, name)) for name, data in self.picture_data()]
         )
 
     def cut(self, pictures: Sequence[SheetPicture]) -> Sheet:

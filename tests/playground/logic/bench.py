@@ -2,7 +2,8 @@
 
 import pycollide as pc
 from web import scenes
-from web.model import edits, inspector
+from web.model import edits, hitboxes, inspector
+from web.model.animation import animation_fields
 from web.model.document import Document
 from web.model.editor import Editor
 from web.model.settings import setting_fields
@@ -43,6 +44,8 @@ def fields_of(editor):
     selected = document.selected
     fields = inspector.world_fields(document) + (setting_fields(editor) if selected else [])
     fields += inspector.BodyFields(document, selected[0].id).all() if len(selected) == 1 else []
+    if (id := hitboxes.selected_sprite(document)) is not None:
+        fields += hitboxes.hitbox_fields(document, id) + animation_fields(document, id)
     return {field.label: field for field in fields}
 
 

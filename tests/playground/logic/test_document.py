@@ -11,10 +11,10 @@ from web.model import compounds, edits, history
 from web.model.bodies import settings_of
 from web.model.document import Document
 from web.model.palette import SHAPES
+from web.model.pointer import Pointer
 from web.scenes.scene import named
 from web.storage.scene_text import arranged_text, present_text, read_scene
 from web.tools import create
-from web.tools.tool import Pointer
 
 
 @pytest.fixture
@@ -160,13 +160,14 @@ def test_a_failed_edit_changes_nothing_and_an_idle_one_is_no_step(steps):
 
 def test_undo_brings_back_a_deleted_body_with_its_id_and_picture():
     document = document_with("circle", "mask")
-    document.edit(lambda: edits.fit_hitbox(document, document.world[1], 2))
+    type_in(editor_for(document), "Hitbox", 2)
     traced = present_text(document)
     document.edit(lambda: edits.delete(document))
     document.undo()
     assert present_text(document) == traced and document.selection == [1]
     reopened = read_scene(traced, "")
-    edits.fit_hitbox(reopened, reopened.world[1], 0)
+    reopened.selection = [1]
+    type_in(editor_for(reopened), "Hitbox", 0)
     assert reopened.world[1].shape == SHAPES["mask"]()
 
 
@@ -225,7 +226,8 @@ def test_split_gives_back_every_kind_of_body_as_it_was_after_a_reload_and_twice_
     for index, body in enumerate(document.world):
         body.angle, body.mass, body.group, body.data = index / 7, index + 1, f"group {index}", {"n": [index]}
         body.collides_with = [body.group]
-    edits.fit_hitbox(document, named(document.world, "mask"), 2)
+    document.select([named(document.world, "mask")])
+    fields_of(editor_for(document))["Hitbox"].write(2)
     document.ignore(document.world[1], document.world[4])
     before = described(document)
     for ids in (range(8), range(8, 15)):

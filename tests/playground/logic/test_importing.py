@@ -1,23 +1,31 @@
 """What a drop means, how a map is updated, its layers, and animated sprites."""
 
 import base64
+import io
+import itertools
 import json
 import zlib
+from pathlib import PurePosixPath
 
+import numpy as np
 import pytest
+from PIL import Image
 
 import pycollide as pc
 from tests.playground.driver import run_code
 from tests.playground.logic.bench import editor_for, fields_of, run, type_in
-from tests.playground.made_files import sheet, tile_picture, tiled_map, tileset
+from tests.playground.made_files import png, sheet, tile_picture, tiled_map, tileset
 from web.explain.python_code import world_code
 from web.importing import level, loose
 from web.importing.bundle import Bundle
-from web.importing.tray import Tray
+from web.importing.tray import Question, Tray
+from web.model import edits
 from web.model.document import Document
 from web.model.pictures import Picture, url_of
+from web.model.reels import Still
 from web.storage.scene_text import arranged_text, present_text, read_scene
 
+GEM = png((4, 4))
 DAMAGED = {"tiles.tsx": b"<tileset"}
 UNSOUND = {"tiles.tsx": tileset()["art/tiles.tsx"].replace(b'x="0"', b'x="wide"')}
 
@@ -26,12 +34,17 @@ class Desk:
     def __init__(self):
         self.document, self.tray = Document(pc.World(), "Test"), Tray()
 
+    def take(self, files, **options):
+        return self.tray.take(files, self.document.level and self.document.level.bundle, **options)
+
     def drop(self, files, **options):
-        open_map = self.document.level and self.document.level.bundle
-        choice = self.tray.take(files, open_map, **options)
-        change, self.changed, _ = level.opening(self.document, choice.bundles[0])
-        self.document.edit(change)
-        self.tray.clear()
+        """With a question's first answer, which is to update the map."""
+        choice = self.take(files, **options)
+        self.choice = choice = next(iter(choice.answers.values())) if isinstance(choice, Question) else choice
+        if choice.whole:
+            change, self.changed, _ = level.opening(self.document, choice.whole)
+            self.document.edit(change)
+            self.tray.forget_map()
         return choice.notes
 
     def set(self, label, value):
@@ -53,9 +66,11 @@ def desk():
 @pytest.mark.parametrize("together", [False, True])
 def test_a_map_opens_once_a_good_tileset_follows_a_bad_one(bad, together):
     desk = Desk()
-    for drop in [tiled_map() | bad] if together else [tiled_map(), bad]:
-        with pytest.raises(pc.FormatError, match=r"tiles\.tsx"):
-            desk.drop(drop)
+    if not together:
+        desk.drop(tiled_map())
+        assert "one.tmx needs tiles.tsx" in desk.tray.waiting[0]
+    with pytest.raises(pc.FormatError, match=r"tiles\.tsx"):
+        desk.drop(tiled_map() | bad if together else bad)
     desk.drop({"TILES.tsx": tileset()["art/tiles.tsx"]})
     assert len(desk.document.world) == 3
 
@@ -70,8 +85,7 @@ def test_a_damaged_tileset_for_the_open_map_is_refused_once(desk):
 
 def test_a_second_map_takes_the_place_of_one_that_waits():
     desk = Desk()
-    with pytest.raises(pc.FormatError):
-        desk.drop(tiled_map("one"))
+    desk.drop(tiled_map("one"))
     desk.drop(tiled_map("two") | tileset())
     assert desk.layer("Things")[0].name == "door of two"
 
@@ -91,6 +105,66 @@ def test_an_update_changes_only_what_the_files_changed_and_keeps_roles(desk):
     assert (desk.changed, len(desk.document.world), desk.layer("Walls")[0].shape.area) == (2, 3, 2 * 32 * 8)
     desk.document.undo()
     assert desk.layer("Walls")[0].shape.area == 2 * 32 * 32
+
+
+def test_a_copy_of_a_maps_object_outlives_updates_its_original_and_a_skipped_layer(desk):
+    desk.document.select(desk.layer("Things"))
+    edits.duplicate(desk.document, (0, 50))
+    for door in (300, 400):
+        desk.drop(tiled_map(door=door))
+        desk.document = read_scene(present_text(desk.document), "")
+        assert [body.position for body in desk.layer("Things")] == [(200, 50), (door, 0)]
+    desk.set("Role of Things", "skip")
+    assert [body.position for body in desk.layer("Things")] == [(200, 50)]
+
+
+def test_two_layers_of_one_name_have_a_role_each():
+    desk, text = Desk(), tiled_map()["one.tmx"].replace(b'<group id="2" name="Cave">', b"")
+    desk.drop({"one.tmx": text.replace(b"</group>", b"")} | tileset())
+    desk.set("Role of Walls #3", "sensor")
+    assert [body.sensor for body in desk.layer("Walls")] == [False, True]
+    desk.set("Role of Walls #1", "skip")
+    assert [body.sensor for body in desk.layer("Walls")] == [True]
+
+
+@pytest.mark.parametrize(
+    "order", list(itertools.permutations(["map", "tileset", "art", "sprite"])), ids="-".join
+)
+def test_whatever_the_order_every_file_arrives_once(order):
+    files = {"map": tiled_map(), "tileset": tileset(), "art": tile_picture(), "sprite": {"gem.png": GEM}}
+    desk, sprites = Desk(), []
+    for name in order:
+        desk.drop(files[name])
+        sprites += [bundle.name for bundle in desk.choice.loose]
+    art = [PurePosixPath(path).name for path in desk.document.level.bundle.info.pictures]
+    assert sorted(sprites + art) == ["gem.png", "tiles.png"] and not desk.tray.waiting
+    assert art or order.index("art") < order.index("map")
+
+
+def test_a_sheet_or_drawing_arrives_while_a_map_waits_and_a_held_sprite_can_be_released():
+    desk = Desk()
+    desk.drop(tiled_map())
+    desk.drop(sheet() | {"gem.png": GEM})
+    assert [bundle.name for bundle in desk.choice.loose] == ["hero.json"] and "gem.png" in desk.tray.waiting[
+        1
+    ]
+    assert [bundle.name for bundle in desk.tray.give_up().loose] == ["gem.png"] and not desk.tray.waiting
+
+
+def test_a_sheet_takes_the_picture_of_its_own_name_if_the_one_that_it_names_is_gone():
+    (bundle,) = Tray().take(sheet(image="spritesheet.png"), None).loose
+    assert bundle.info.files == ("hero.png",)
+
+
+@pytest.mark.parametrize("format", ["png", "gif", "jpeg", "webp", "bmp", "avif"])
+def test_a_picture_is_refused_just_if_it_is_cut_short(format):
+    noise = np.random.default_rng(0).integers(0, 255, (24, 24, 3), np.uint8)
+    Image.fromarray(noise).save(file := io.BytesIO(), format)
+    data, name = file.getvalue(), f"a.{format}"
+    assert Tray().take({name: data + bytes(4)}, None).loose
+    for length in range(16, len(data) - 20, len(data) // 15):
+        with pytest.raises(pc.FormatError, match=name):
+            Tray().take({name: data[:length]}, None)
 
 
 def test_a_role_or_group_changes_its_own_layer_alone_in_a_run_and_after_a_reload(desk):
@@ -132,6 +206,7 @@ def test_broken_files_beside_a_good_one_are_named_but_not_a_folders_other_files(
         "cut.svg,",
         "notes.txt:",
     ]
+    broken = {f"game/{name}": data for name, data in broken.items()}
     assert len(Desk().drop(tiled_map() | tileset() | broken, from_folder=True)) == 1
     assert "cut.svg" in Tray().take(tile_picture() | broken, None, from_folder=True).notes[0]
 
@@ -140,7 +215,7 @@ def test_two_tilesets_of_one_name_each_go_to_their_own_link():
     other = b'<tileset firstgid="9" source="more/tiles.tsx"/><layer'
     drop = {"g/one.tmx": tiled_map()["one.tmx"].replace(b"<layer", other, 1)}
     drop |= {"g/more/tiles.tsx": tileset(4)["art/tiles.tsx"], "g/art/tiles.tsx": tileset(8)["art/tiles.tsx"]}
-    (bundle,) = Tray().take(drop, None, from_folder=True).bundles
+    bundle = Tray().take(drop, None, from_folder=True).whole
     assert (bundle.files["more/tiles.tsx"], bundle.files["art/tiles.tsx"]) == (
         drop["g/more/tiles.tsx"],
         drop["g/art/tiles.tsx"],
@@ -197,11 +272,12 @@ def test_python_code_rebuilds_a_map_of_any_orientation(layout):
 
 def test_a_sheet_waits_for_its_picture_which_is_then_no_sprite_of_its_own():
     tray, files = Tray(), sheet()
-    (alone,) = tray.take({"hero.json": files["hero.json"]}, None).bundles
-    assert alone.info.missing == ("hero.png",)
+    assert (
+        "hero.json needs its picture, hero.png" in tray.take({"hero.json": files["hero.json"]}, None).lacks[0]
+    )
     for drop in ({"hero.png": files["hero.png"]}, files):
         choice = tray.take(drop, None)
-        assert ([bundle.files for bundle in choice.bundles], choice.notes) == ([files], [])
+        assert ([bundle.files for bundle in choice.loose], choice.notes) == ([files], [])
 
 
 @pytest.fixture
@@ -209,7 +285,9 @@ def walker():
     """The sheet's picture, cut into its three frames."""
     (body,), _ = Bundle.alone("hero.png", data := sheet()["hero.png"]).read()
     editor = editor_for(Document(pc.World(), "Test"))
-    loose.add_laid_out(editor.document, [loose.pictured(Picture(url_of(data), body.shape), "hero")], None)
+    loose.add_laid_out(
+        editor.document, [loose.pictured(Picture.of(Still(url_of(data), body.shape)), "hero")], None
+    )
     type_in(editor, "Cut into frames of", "32 x 32")
     return editor
 

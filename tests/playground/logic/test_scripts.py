@@ -8,9 +8,9 @@ import pycollide as pc
 from tests.playground.logic.bench import opened, run, type_in
 from web import scenes
 from web.model import edits
+from web.model.pointer import Pointer
 from web.scenes.scene import named
 from web.tools import create
-from web.tools.tool import Pointer
 
 WITHOUT_A_BROWSER = [name for name in scenes.EXAMPLES if name != "matter"]
 

@@ -13,13 +13,13 @@ from tests.playground.driver import FIXTURES
 from tests.playground.logic.bench import editor_for, fields_of, opened, run, shelves, type_in
 from tests.playground.made_files import tiled_map, tileset
 from web.importing import level, loose
-from web.importing.tray import Tray
+from web.importing.tray import Question, Tray
 from web.model import compounds, edits
 from web.model.palette import SHAPES
+from web.model.pointer import Pointer
 from web.storage.keeper import Keeper
 from web.storage.scene_text import present_text, read_scene
 from web.tools import handles
-from web.tools.tool import Pointer
 
 TYPED = {"X": 400, "Y": 300, "Angle °": 90, "Velocity X": 200, "Velocity Y": 200, "Mass": 5, "Gravity Y": 900}
 
@@ -56,7 +56,8 @@ def random_edit(chance):
     def drop_map(editor):
         document = editor.document
         choice = Tray().take(tiled_map(door=door) | tileset(), document.level and document.level.bundle)
-        document.edit(level.opening(document, choice.bundles[0])[0])
+        choice = choice.answers["Update the open map"] if isinstance(choice, Question) else choice
+        document.edit(level.opening(document, choice.whole)[0])
 
     def drop_bodies(document):
         loose.add_laid_out(

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import pycollide as pc
-from tests.playground.driver import FIRST_RELEASE, scene
+from tests.playground.driver import FIRST_RELEASE, SECOND_RELEASE, scene
 from tests.playground.logic.bench import (
     Store,
     Vault,
@@ -20,6 +20,8 @@ from tests.playground.logic.bench import (
     shelves,
     type_in,
 )
+from web.importing import level
+from web.importing.bundle import Bundle
 from web.model.bodies import settings_of
 from web.model.palette import SHAPES
 from web.storage import links
@@ -171,6 +173,20 @@ def test_all_that_the_first_release_stored_opens_whole_and_runs():
         assert not editor.document.warnings
         for key in then.keys() - {"replay", "version"}:
             assert now[key] == then[key], key
+
+
+def test_all_that_the_second_release_stored_opens_whole_and_its_map_can_be_updated():
+    (entry,) = Shelf(Store(SECOND_RELEASE["localStorage"]), Vault()).entries()
+    for text in (entry.content, links.unpack(SECOND_RELEASE["link"])):
+        document = read_scene(text, "")
+        then, now = json.loads(text), json.loads(arranged_text(document))
+        assert (now["bodies"], now["pictures"], document.warnings) == (then["bodies"], then["pictures"], [])
+        assert now["view"]["level"]["files"] == then["view"]["level"]["files"]
+        assert document.level.roles == {"Walls #1": "sensor", "Walls #3": "sensor", "Things": "solid"}
+        files = document.level.bundle.files
+        moved = Bundle("one.tmx", files | {"one.tmx": files["one.tmx"].replace(b'x="200"', b'x="300"')})
+        document.edit(level.opening(document, moved)[0])
+        assert [body.position for body in document.world.find(group="Things")] == [(220, 20), (300, 0)]
 
 
 @pytest.mark.parametrize(
