@@ -44,7 +44,7 @@ def run(options: argparse.Namespace) -> None:
         warnings.simplefilter("always", FormatWarning)
         warnings.showwarning = lambda message, *_, **__: _tell(f"warning: {message}")
         try:
-            inputs = _inputs(options.files, out, has_own_folder=is_folder)
+            inputs = _inputs(options.files, out)
             names = Names()
             named = {names.take(path.stem): path for path in inputs}
             targets = {name: out / f"{name}{ENDINGS[options.to]}" if is_folder else out for name in named}
@@ -62,12 +62,12 @@ def run(options: argparse.Namespace) -> None:
             raise CommandError(str(error)) from None
 
 
-def _inputs(given: list[Path], out: Path, has_own_folder: bool) -> dict[Path, FileInfo]:
+def _inputs(given: list[Path], out: Path) -> dict[Path, FileInfo]:
     """Less the pictures that a sheet among them already covers."""
     inputs: dict[Path, FileInfo] = {}
     for path in given:
         if path.is_dir():
-            apart = out.resolve() if has_own_folder and out.resolve() != path.resolve() else None
+            apart = None if path.resolve().is_relative_to(out.resolve()) else out.resolve()
             inputs |= dict(_in_folder(path, apart))
         else:
             inputs[path] = inspect_file(path)
@@ -79,19 +79,22 @@ def _inputs(given: list[Path], out: Path, has_own_folder: bool) -> dict[Path, Fi
 
 
 def _in_folder(folder: Path, apart: Path | None) -> Iterator[tuple[Path, FileInfo]]:
-    """Its pictures and sheets, but for hidden ones and what an earlier export left there."""
+    """Its pictures and sheets, but for hidden ones, the pictures of exports, and the last output at `apart`."""
     for path in sorted(folder.rglob("*")):
         is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-        if is_hidden or not path.is_file() or (apart and path.resolve().is_relative_to(apart)):
+        if is_hidden or not path.is_file():
+            continue
+        if apart and (apart in path.resolve().parents or (path.resolve() == apart and is_export(path))):
             continue
         if path.suffix.lower() in _PICTURES and not is_export(path):
             yield path, FileInfo("sprite")
-        elif path.suffix.lower() == ".json" and not is_export(path):
+        elif path.suffix.lower() == ".json":
             try:
                 if (info := inspect_file(path)).kind == "sheet":
                     yield path, info
             except FormatError as error:
-                _tell(f"warning: skipped {error}")
+                if not is_export(path):
+                    _tell(f"warning: skipped {error}")
 
 
 def _refuse_inputs(targets: set[Path], inputs: dict[Path, FileInfo]) -> None:
@@ -116,6 +119,8 @@ def _read(path: Path, info: FileInfo, options: argparse.Namespace) -> Sheet | Wo
     )
     sheet = file.decoded()
     file.report_warnings()
+    if not any(frame.mask.area or frame.shapes for frame in sheet):
+        _tell(f"warning: {path.name}: no pixel is opaque enough, so it has no hitbox")
     if options.trace is None and any(frame.shapes for frame in sheet):
         return sheet
     name = Names(*{name for frame in sheet for name in frame.shapes}).take(path.stem)

@@ -75,13 +75,19 @@ def json_atlas(fields: dict[str, Any], name: str, reading: Reading) -> Atlas:
     for entry, found in zip(meta.records("frameTags"), tagging.tags, strict=True):
         if found and atlas.tags.setdefault(found[0], tag := _tag(entry, found[1])) is not tag:
             reading.warn(entry.place, f"a second animation named {found[0]!r:.60} is skipped")
-    for label, tag in lists.items():
-        if atlas.tags.get(label, tag).order != tag.order:
+    for label, listed in lists.items():
+        # An export states each animation in both forms. The list holds even if the frames are reordered.
+        stated = atlas.tags.get(label, listed)
+        if len(stated.order) != len(listed.order):
             reading.warn(name, f"a second animation named {label!r:.60} is skipped")
-    atlas.tags = lists | atlas.tags
+        lists[label] = (
+            stated._replace(order=listed.order) if len(stated.order) == len(listed.order) else stated
+        )
+    atlas.tags = lists | {label: tag for label, tag in atlas.tags.items() if label not in lists}
     runs = _numbered_runs(atlas.cuts)
     is_shuffled = any(run.order != sorted(run.order) for run in runs.values())
-    if is_shuffled and meta.items("frameTags") and isinstance(fields.get("frames"), dict):
+    counts_frames = atlas.tags.keys() - lists.keys() or (lists and meta.items("slices"))
+    if is_shuffled and counts_frames and isinstance(fields.get("frames"), dict):
         cause = "the frames are not in the order of their numbers, so tags may pick the wrong ones"
         reading.warn(name, f"{cause}; export it as an array, or do not sort its keys")
     if not atlas.tags and meta.fields.get("app") != EXPORTER:

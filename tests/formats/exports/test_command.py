@@ -48,6 +48,14 @@ def test_a_folder_is_traced_into_one_file_with_progress(art, capsys):
     assert (list(sheet[2].shapes), list(sheet.animations)) == (["hurt", "hit", "hero"], ["hero/jab"])
 
 
+def test_a_folder_gives_an_exported_sheets_hitboxes_and_tells_of_a_blank_picture(art, capsys):
+    write(art.parent, "drawn/blank.png", encoded(0 * FRAMES[0]))
+    pc.export({"fist": pc.Circle(1, 2, 3)}, art.parent / "drawn/fist.json", "sheet")
+    command("export drawn --to convex -o parts.json")
+    assert "blank.png: no pixel is opaque" in capsys.readouterr().err
+    assert json.loads((art.parent / "parts.json").read_text())["fist"] == [{"points": [[1, 2]], "radius": 3}]
+
+
 def test_a_picture_is_cut_into_frames_and_a_conversion_is_told(art, capsys):
     command("export art/more/strip.png --to convex -o out/parts.json --frame 12x10")
     assert "warning: strip 0: a mask is written as rectangles" in capsys.readouterr().err

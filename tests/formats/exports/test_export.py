@@ -34,6 +34,14 @@ def test_a_sheet_comes_back_the_same(tmp_path):
     assert described(pc.load_sheet(tmp_path / "out.json")) == described(sheet)
 
 
+def test_an_exported_sheet_plays_the_same_frames_once_a_tool_has_reordered_them(tmp_path):
+    path, _ = pc.export(hero(tmp_path).with_shapes([BOX] * 6), tmp_path / "out.json", "sheet")
+    fields = json.loads(path.read_text())
+    path.write_text(json.dumps(fields | {"frames": dict(reversed(fields["frames"].items()))}))
+    jab = pc.load_sheet(path).animation("jab")
+    assert ([frame.name[5] for frame in jab.frames], jab.repeat) == (list("1232"), 3)
+
+
 def test_two_sheets_are_packed_into_one_with_their_own_names_and_animations(tmp_path):
     sheet = hero(tmp_path)
     pc.export({"a": sheet, "b": sheet}, tmp_path / "out.json", "sheet")
