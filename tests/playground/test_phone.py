@@ -118,7 +118,8 @@ def test_on_a_small_screen_the_canvas_has_room_and_nothing_is_hidden_or_covered(
     phone.page.set_viewport_size({"width": size[0], "height": size[1]})
     try:
         phone.load(*(BALL | {"position": (x, 0)} for x in range(60)))
-        shown = "#top > button, #kept, #transport > button, #counts"
+        expect(phone.page.locator("#export-top")).to_be_hidden()  # here it is in the File menu alone
+        shown = "#top > button:not(#export-top), #kept, #transport > button, #counts"
         boxes = phone.page.locator(shown).evaluate_all("all => all.map(one => one.getBoundingClientRect())")
         boxes = [shapely.box(box["left"], box["top"], box["right"], box["bottom"]) for box in boxes]
         assert all(box.area > 300 and shapely.box(0, 0, *size).covers(box) for box in boxes)

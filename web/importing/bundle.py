@@ -85,6 +85,8 @@ class Gathering:
 
     def bundle(self) -> Bundle:
         bundle = Bundle.alone(self.main, next(drop[self.main] for drop in self.drops if self.main in drop))
+        if self.main.lower().endswith(".world"):  # its patterns name no file, and match those beside it
+            bundle = Bundle(bundle.name, {**bundle.files, **self._maps_beside()})
         asked: set[str] = set()
         while lacking := {*bundle.info.missing, *bundle.info.missing_pictures} - asked:
             asked |= lacking  # tilesets may name templates and pictures in turn
@@ -92,6 +94,17 @@ class Gathering:
             if found := self._find(lacking):
                 bundle = Bundle(bundle.name, {**bundle.files, **found})
         return bundle
+
+    def _maps_beside(self) -> dict[str, bytes]:
+        found: dict[str, bytes] = {}
+        for age, drop in enumerate(self.drops):
+            for path, data in drop.items():
+                folder, name = posixpath.split(path)
+                is_beside = folder in ("", posixpath.dirname(self.main))
+                if is_beside and name.lower().endswith((".tmx", ".tmj")) and name not in found:
+                    found[name] = data
+                    self.taken.add((age, path))
+        return found
 
     def _find(self, stated_paths: set[str]) -> dict[str, bytes]:
         """The best matches first, and each file for one link only."""

@@ -29,7 +29,8 @@ class Drop:
         for path in sorted(files, key=lambda path: (path.count("/"), path)):
             kind = ""
             try:  # alone, so that it takes no blame for a file that it links to
-                if (kind := Bundle.alone(path, files[path]).info.kind) == "sprite":
+                is_world = path.lower().endswith(".world")  # one of patterns cannot be read alone
+                if (kind := "map" if is_world else Bundle.alone(path, files[path]).info.kind) == "sprite":
                     require_whole(path, files[path])
                 kinds[path] = kind
             except pc.FormatError as error:

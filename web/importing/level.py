@@ -51,11 +51,16 @@ def _with_placed_guessed(level: Level, bodies: list[pc.Body]) -> Level:
 
 def _with_layers(level: Level, names: Iterable[str], bodies: Iterable[pc.Body]) -> Level:
     """With these layers, each as `level` has it or else as it has the layer's name."""
-    twins = defaultdict[str, dict[str, None]](dict)
+    ids = defaultdict[tuple[object, str], dict[str, None]](dict)
     for body in bodies:
-        if isinstance(body.source.get("layer_id"), int):  # LDtk's differs from level to level
-            twins[body.source["layer"]][numbered_layer(body)] = None
-    layers = {layer: name for name in names for layer in (twins[name] if len(twins[name]) > 1 else [name])}
+        ids[body.source.get("level"), body.source.get("layer", "")][numbered_layer(body)] = None
+    twins = {name: numbered for (_, name), numbered in ids.items() if len(numbered) > 1}
+    alone = {name for (_, name), numbered in ids.items() if len(numbered) == 1}
+    layers = {
+        layer: name
+        for name in names
+        for layer in [*twins.get(name, ()), *[name] * (name in alone or name not in twins)]
+    }
     roles = {layer: level.roles.get(layer, level.roles.get(name, "solid")) for layer, name in layers.items()}
     groups = {layer: level.groups.get(layer, level.groups.get(name, "")) for layer, name in layers.items()}
     return replace(level, roles=roles, groups={layer: group for layer, group in groups.items() if group})

@@ -53,7 +53,8 @@ class Tray:
     def take(self, files: Files, level: Bundle | None, *, from_folder: bool = False) -> Choice | Question:
         """`level` is the open scene's map. Raises for a broken file that leaves nothing to open."""
         drop = Drop.of(files, from_folder)
-        if wholes := drop.of_kind(*WHOLE):
+        wholes = sorted(drop.of_kind(*WHOLE), key=lambda path: not path.lower().endswith(".world"))
+        if wholes and not self._links_to(wholes, level):
             main = next((path for path in wholes if level and _same_name(path, level.name)), wholes[0])
             if not (self._needs or _same_name(main, self._map)):
                 self._held = self._held.only(self._held.of_kind(*PARTS, "sheet"))
@@ -75,6 +76,11 @@ class Tray:
         sheets = [path for path in self._held.of_kind("sheet") if _sheet(path, self._held)[0].info.missing]
         self._held, self._map, self._wanted, self._needs = self._held.only(sheets), "", set(), []
 
+    def _links_to(self, maps: list[str], level: Bundle | None) -> bool:
+        """Whether these are maps of a Tiled world that is waiting or open."""
+        linked = self._wanted if self._needs else set(map(bare_name, level.info.files if level else ()))
+        return all(bare_name(path) in linked for path in maps)
+
     def _with_map(self, drop: Drop, level: Bundle | None) -> Choice | Question:
         pool = drop.over(self._held)
         self._held = pool.without(())
@@ -89,7 +95,9 @@ class Tray:
         self._needs, notes = list(bundle.info.missing), drop.skipped()
         if self._needs:
             return Choice(notes=notes)
-        if others := [path for path in pool.of_kind(*WHOLE) if path != self._map]:
+        if others := [
+            path for path in pool.of_kind(*WHOLE) if path != self._map and (0, path) not in gathering.taken
+        ]:
             notes.append(f"One map or scene opens at a time: this is {bundle.name}, not {listed(others)}.")
         unused = [path for path in pool.of_kind(*LOOSE) if (0, path) not in gathering.taken]
         if left := [path for path in unused if path in pool.in_folders]:
@@ -121,7 +129,7 @@ class Tray:
         held_sheets = [path for path in pool.of_kind("sheet") if path not in drop.kinds]
         sheets = [path for path in held_sheets if set(_sheet(path, pool)[1]) & drop.kinds.keys()]
         claimed = {picture for path in drop.of_kind("sheet") + sheets for picture in _sheet(path, pool)[1]}
-        spare = drop.only(set(drop.of_kind("sprite", *PARTS)) - claimed)
+        spare = drop.only(set(drop.of_kind("sprite", "map", *PARTS)) - claimed)
         used, updated = self._for_open_map(spare, level) if level and not self._needs else ([], None)
         parts = [path for path in drop.of_kind(*PARTS) if path not in used]
         if drop.in_folders.intersection(parts) and not self._needs:

@@ -151,6 +151,21 @@ def test_a_sheet_or_drawing_arrives_while_a_map_waits_and_a_held_sprite_can_be_r
     assert [bundle.name for bundle in desk.tray.give_up().loose] == ["gem.png"] and not desk.tray.waiting
 
 
+@pytest.mark.parametrize(
+    "world",
+    [
+        {"maps": [{"fileName": f"m{n}_0.tmx", "x": 500 * n, "y": 0} for n in (0, 1)]},
+        {"patterns": [{"regexp": r"m(\d+)_(\d+)\.tmx", "multiplierX": 500, "multiplierY": 1}]},
+    ],
+)
+def test_a_tiled_world_opens_with_its_maps_and_one_of_them_updates_it(world):
+    desk = Desk()
+    files = tiled_map("m0_0") | tiled_map("m1_0") | tileset() | {"z.world": json.dumps(world).encode()}
+    assert desk.drop(files) == []
+    desk.drop(tiled_map("m1_0", door=300))
+    assert [body.position[0] for body in desk.layer("Things")] == [200, 800]
+
+
 def test_a_sheet_takes_the_picture_of_its_own_name_if_the_one_that_it_names_is_gone():
     (bundle,) = Tray().take(sheet(image="spritesheet.png"), None).loose
     assert bundle.info.files == ("hero.png",)
