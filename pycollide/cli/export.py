@@ -79,7 +79,7 @@ def _inputs(given: list[Path], out: Path) -> dict[Path, FileInfo]:
 
 
 def _in_folder(folder: Path, apart: Path | None) -> Iterator[tuple[Path, FileInfo]]:
-    """Its pictures and sheets, but for hidden ones, the pictures of exports, and the last output at `apart`."""
+    """Its pictures and sheets, less hidden ones, the pictures of exports, and the last output at `apart`."""
     for path in sorted(folder.rglob("*")):
         is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
         if is_hidden or not path.is_file():
