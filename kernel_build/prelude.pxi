@@ -31,9 +31,9 @@ cdef extern from *:
 
     /* V8 chooses between two floats by a branch, which it often guesses wrong, but not between two vectors. */
     #ifdef __wasm_simd128__
-    typedef double _Lanes __attribute__((vector_size(16)));
+    typedef double _Doubles __attribute__((vector_size(16)));
     #define _EXTREME(lanes, test, a, b) _Generic((a) + (b), \\
-        double: lanes((_Lanes){b, b}, (_Lanes){a, a})[0], default: (a) test (b) ? (a) : (b))
+        double: lanes((_Doubles){b, b}, (_Doubles){a, a})[0], default: (a) test (b) ? (a) : (b))
     #else
     #define _EXTREME(lanes, test, a, b) ((a) test (b) ? (a) : (b))
     #endif
@@ -42,6 +42,27 @@ cdef extern from *:
     """
 
 ctypedef long long Int64
+
+cdef extern from *:
+    """
+    /* A list's memory is aligned for one float only. */
+    typedef double Lanes __attribute__((ext_vector_type(2), aligned(8)));
+    typedef long long _LaneMask __attribute__((ext_vector_type(2)));
+    #define _new_Lanes(first, second) ((Lanes){first, second})
+    #define first_lane(lanes) ((lanes).x)
+    #define second_lane(lanes) ((lanes).y)
+    static inline Lanes where_less(Lanes a, Lanes b, Lanes then, Lanes otherwise) {
+        return (_LaneMask)(a < b) ? then : otherwise;
+    }
+    """
+    ctypedef double Lanes
+    Lanes _new_Lanes(double first, double second)
+    double first_lane(Lanes lanes)
+    double second_lane(Lanes lanes)
+    Lanes where_less(Lanes a, Lanes b, Lanes then, Lanes otherwise)
+
+cdef extern from "Python.h":
+    int check_signals "PyErr_CheckSignals"() except -1
 
 
 cdef void* _regrown(void* data, int* room, Int64 wanted, size_t size) except NULL:

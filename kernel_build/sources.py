@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 KERNEL = Path(__file__).parent.parent / "pycollide" / "_kernel"
 
-# Calls that may run out of memory.
-_ALLOCATING = {"append", "extend", "insert", "list", "reserve", "resize", "load", "dump"}
+# Calls that may run out of memory, or be interrupted.
+_ALLOCATING = {"check_signals", "append", "extend", "insert", "list", "reserve", "resize", "load", "dump"}
 
 
 class BuildError(Exception):

@@ -17,7 +17,7 @@ from kernel_build.sources import Definitions, is_exported
 _DIRECTIVES = (
     "language_level=3, cdivision=True, infer_types=True, wraparound=False, auto_pickle=False, binding=False"
 )
-_C_NUMBERS = {"int": "int", "float": "double", "bool": "bint", "Int64": "Int64"}
+_C_NUMBERS = {"int": "int", "float": "double", "bool": "bint", "Int64": "Int64", "Lanes": "Lanes"}
 # What a function that may raise returns to say that it did. A struct has no such value, and costs a call.
 _FAILURES = {"None": "-1", "bool": "-1", "int": "-99, check=True", "float": "-99, check=True"}
 
@@ -104,7 +104,12 @@ class _Rewriter(ast.NodeTransformer):
                 return ast.Name(list_name(item))
             case ast.Name("int" | "float" | "bool" as name):
                 return ast.Attribute(ast.Name("cython"), _C_NUMBERS[name])
-            case ast.Name(name) if name in {"Int64", *self._definitions.structs, *self._definitions.classes}:
+            case ast.Name(name) if name in {
+                "Int64",
+                "Lanes",
+                *self._definitions.structs,
+                *self._definitions.classes,
+            }:
                 return annotation
         return ast.Name("object")
 
@@ -120,7 +125,12 @@ class _Rewriter(ast.NodeTransformer):
             argument.annotation = argument.annotation and self._type(argument.annotation)
             if isinstance(argument.annotation, ast.Name) and not is_exported(node):
                 # Only a caller in Python can pass None, so a C function need not look for it.
-                holds_object = argument.annotation.id not in {"object", "Int64", *self._definitions.structs}
+                holds_object = argument.annotation.id not in {
+                    "object",
+                    "Int64",
+                    "Lanes",
+                    *self._definitions.structs,
+                }
                 argument.annotation = _filled("{} | None" if holds_object else "{}", argument.annotation)
         returned = ast.unparse(node.returns) if node.returns else "None"
         decorators, self._returns_status = [], False
@@ -243,6 +253,6 @@ class _Rewriter(ast.NodeTransformer):
             case ast.Name("dump"), [items, kind, _]:
                 self.packed.add(ast.unparse(kind))
                 return _filled("{}.dump()", items)
-            case ast.Name(name), _ if name in self._definitions.structs:
+            case ast.Name(name), _ if name in {"Lanes", *self._definitions.structs}:
                 node.func = ast.Name(f"_new_{name}")
         return node

@@ -24,6 +24,50 @@ Public: TypeAlias = Annotated[_Item, "public"]
 """An attribute that code outside the kernel can read and write."""
 
 
+class Lanes:
+    """Two floats that are worked on at once. Compiled, it is one SIMD register, and rounds as two floats do."""
+
+    __slots__ = ("_first", "_second")
+
+    def __init__(self, first: float, second: float) -> None:
+        self._first, self._second = first, second
+
+    def __add__(self, other: "Lanes") -> "Lanes":
+        return Lanes(self._first + other._first, self._second + other._second)
+
+    def __sub__(self, other: "Lanes") -> "Lanes":
+        return Lanes(self._first - other._first, self._second - other._second)
+
+    def __mul__(self, other: "Lanes") -> "Lanes":
+        return Lanes(self._first * other._first, self._second * other._second)
+
+    def __truediv__(self, other: "Lanes") -> "Lanes":
+        return Lanes(self._first / other._first, self._second / other._second)
+
+    def __neg__(self) -> "Lanes":
+        return Lanes(-self._first, -self._second)
+
+
+def first_lane(lanes: Lanes) -> float:
+    return lanes._first
+
+
+def second_lane(lanes: Lanes) -> float:
+    return lanes._second
+
+
+def where_less(a: Lanes, b: Lanes, then: Lanes, otherwise: Lanes) -> Lanes:
+    """In each lane, `then if a < b else otherwise`, with no branch."""
+    return Lanes(
+        (then if a._first < b._first else otherwise)._first,
+        (then if a._second < b._second else otherwise)._second,
+    )
+
+
+def check_signals() -> None:
+    """Raise `KeyboardInterrupt` if Ctrl+C was pressed. Uncompiled, Python does that by itself."""
+
+
 def exported(function: _Item) -> _Item:
     """Marks a function or method that code outside the kernel can call. The others become C functions."""
     return function

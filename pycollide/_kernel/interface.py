@@ -4,11 +4,13 @@ from pycollide._kernel.bodies.access import (
     add_body,
     handle_of,
     read_angle,
+    read_asleep,
     read_blended,
     read_enabled,
     read_position,
     read_spin,
     read_velocity,
+    read_velocity_at,
     removed_handle,
     write_angle,
     write_enabled,
@@ -40,19 +42,8 @@ from pycollide._kernel.composite.questions import (
     figures_collision,
     figures_distance,
     figures_overlap,
-    figures_sweep,
 )
 from pycollide._kernel.contacts.selections import Selection
-from pycollide._kernel.dynamics.replay import (
-    listed_memory,
-    recall_footing,
-    recall_interruption,
-    recall_load,
-    recall_touch,
-    recall_trail,
-)
-from pycollide._kernel.dynamics.simulation import Simulation
-from pycollide._kernel.dynamics.snapshots import Archivist, Moment
 from pycollide._kernel.dynamics.step import Stepper
 from pycollide._kernel.geometry.geometry import Geometry, geometry_of
 from pycollide._kernel.geometry.grids import empty_grid, packed_cells, with_cells
@@ -61,6 +52,7 @@ from pycollide._kernel.outlines.decomposition import convex_loops
 from pycollide._kernel.outlines.edge_cleaner import untangled_edges
 from pycollide._kernel.outlines.hull import convex_hull
 from pycollide._kernel.outlines.simplification import traced_islands
+from pycollide._kernel.queries.moved_into import figures_sweep
 from pycollide._kernel.queries.places import (
     all_bodies,
     bodies_touching,
@@ -71,6 +63,19 @@ from pycollide._kernel.queries.places import (
 from pycollide._kernel.queries.rays import HitRecord, cast_figure, cast_ray, cast_rays
 from pycollide._kernel.queries.sight import visible_outline
 from pycollide._kernel.queries.views import bodies_in_box, shown_in_box
+from pycollide._kernel.worlds.replay import (
+    listed_activities,
+    listed_contacts,
+    listed_memory,
+    recall_activity,
+    recall_contact,
+    recall_footing,
+    recall_interruption,
+    recall_touch,
+    recall_trail,
+)
+from pycollide._kernel.worlds.simulation import Simulation
+from pycollide._kernel.worlds.snapshots import Archivist, Moment
 
 __all__ = [
     "Archivist",
@@ -116,6 +121,8 @@ __all__ = [
     "geometry_of",
     "handle_of",
     "layered_box_pairs",
+    "listed_activities",
+    "listed_contacts",
     "listed_memory",
     "moving_partition",
     "nearest_body",
@@ -124,14 +131,17 @@ __all__ = [
     "painted",
     "pairs_within",
     "read_angle",
+    "read_asleep",
     "read_blended",
     "read_enabled",
     "read_position",
     "read_spin",
     "read_velocity",
+    "read_velocity_at",
+    "recall_activity",
+    "recall_contact",
     "recall_footing",
     "recall_interruption",
-    "recall_load",
     "recall_touch",
     "recall_trail",
     "removed_handle",

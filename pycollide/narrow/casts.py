@@ -38,14 +38,15 @@ def raycast(
 
 
 def sweep(
-    a: Shape, motion: PointLike, b: Shape, *, turn: float = 0, pivot: PointLike = (0, 0)
+    a: Shape, motion: PointLike, b: Shape, *, turn: float = 0, pivot: PointLike = (0, 0), skip_start: bool = False
 ) -> SweepHit | None:
     """When `a`, moving by `motion`, first touches `b`: at time 0 if it already does.
 
-    It turns by `turn` about `pivot` at a steady rate, and the pivot moves with it.
+    It turns by `turn` about `pivot` at a steady rate, and the pivot moves with it. With `skip_start`,
+    a touch counts only if `a` moves into it.
     """
     check_pair(a, b)
-    found = figures_sweep(a._figure, *checked_path(motion, turn, pivot), b._figure)
+    found = figures_sweep(a._figure, *checked_path(motion, turn, pivot), b._figure, flag(skip_start, "skip_start"))
     return None if found is None else tuple.__new__(SweepHit, found)
 
 

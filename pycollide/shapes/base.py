@@ -34,7 +34,7 @@ class Shape:
     _convex: Convex | None = None
     _is_disjoint = False  # whether its pieces are known not to overlap
     _matrix = IDENTITY  # from its geometry to where it is
-    _pose_of: tuple[int, Vec, float] | None = None  # the id, position and angle of the body that it shows
+    _is_posed = False  # its figure is a body's, which may differ from its own by rounding
     _nesting = 0
 
     bounds: Box
@@ -141,20 +141,20 @@ class Shape:
     @property
     def _canonical(self) -> Self:
         """An equal shape whose figure is, bit for bit, the one that saving and loading it would give."""
-        canonical: Self = self._afresh if self._pose_of or "_view_of" in self.__dict__ else self
+        canonical: Self = self._afresh if self._is_posed or "_view_of" in self.__dict__ else self
         return canonical
 
     @cached_property
     def _afresh(self) -> Any:
         return type(self)(**self._arguments())
 
-    def _posed(self, position: Vec, angle: float, body_id: int) -> "Shape":
+    def _posed(self, position: Vec, angle: float) -> "Shape":
         """As `transformed`, but it collides to the bit as a body with this shape does there."""
         canonical = self._canonical
         posed: Shape = canonical.transformed(position, angle=angle)
         if posed is not canonical:
             figure = canonical._figure.at(*position, angle)
-            posed.__dict__.update(_figure=figure, _pose_of=(body_id, position, angle))
+            posed.__dict__.update(_figure=figure, _is_posed=True)
         return posed
 
     def _view(self, matrix: Matrix, **attributes: Any) -> Self:

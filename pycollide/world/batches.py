@@ -86,6 +86,10 @@ class Bodies:
         return frozen(np.frombuffer(self._batch.flags(False), np.int32) != 0)
 
     @property
+    def asleep(self) -> Flags:
+        return frozen(np.frombuffer(self._batch.asleep(), np.int32) != 0)
+
+    @property
     def positions(self) -> Floats:
         return Column((self._count, 2), np.float64, self._batch.vectors(False))
 

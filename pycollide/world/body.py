@@ -12,8 +12,7 @@ from pycollide._numbers import Box, Indices, PointLike, Vec, number
 from pycollide.shapes import Mask, Shape, TileMap
 from pycollide.shapes.base import checked_shape
 from pycollide.world.copies import Reference, reference_to, resolved, when_restored
-from pycollide.world.settings import CHECKS, Settings, traits_of
-from pycollide.world.touched_cells import cells_of_bounce
+from pycollide.world.settings import CHECKS, Settings, traits_of, with_density
 
 Read = TypeVar("Read")
 Written = TypeVar("Written")
@@ -70,11 +69,14 @@ class Body:
     enabled = _Setting[bool, bool](_kernel.read_enabled, _kernel.write_enabled)
     one_way = _Setting[Vec | None, PointLike | None]()
     mass = _Setting[float, float]()
+    density = _Setting[float | None, float | None]()
     restitution = _Setting[float, float]()
     friction = _Setting[float, float]()
     gravity_scale = _Setting[float, float]()
     rotates = _Setting[bool, bool]()
     inertia = _Setting[float | None, float | None]()
+    center_of_mass = _Setting[Vec | None, PointLike | None]()
+    rolling_resistance = _Setting[float, float]()
     damping = _Setting[float, float]()
     spin_damping = _Setting[float, float]()
     surface_speed = _Setting[float, float]()
@@ -114,11 +116,44 @@ class Body:
     @property
     def placed(self) -> Shape:
         """The shape in world coordinates."""
-        return self.shape._posed(self.position, self.angle, self.id)
+        return self.shape._posed(self.position, self.angle)
 
     @property
     def bounds(self) -> Box:
         return self.placed.bounds
+
+    @property
+    def asleep(self) -> bool:
+        """Whether it has come to rest, so that `step` leaves it out until something disturbs it."""
+        return _kernel.read_asleep(self._table, self._handle)
+
+    @property
+    def moment(self) -> float:
+        """The inertia in use, about the centre of mass."""
+        moment: float = self._handle.traits.mass_properties()[1]
+        return moment
+
+    @property
+    def world_center(self) -> Vec:
+        """The centre of mass, in world coordinates."""
+        return self.to_world(self._handle.traits.mass_properties()[0])
+
+    def to_world(self, point: PointLike) -> Vec:
+        """A point of the shape's own coordinates, where the body has it now."""
+        (x, y), (left, top) = _numbers.point(point, "point"), self.position
+        cosine, sine = _kernel.cosine_and_sine(self.angle)
+        return cosine * x - sine * y + left, sine * x + cosine * y + top
+
+    def to_local(self, point: PointLike) -> Vec:
+        """The reverse of `to_world`."""
+        (x, y), (left, top) = _numbers.point(point, "point"), self.position
+        cosine, sine = _kernel.cosine_and_sine(self.angle)
+        return cosine * (x - left) + sine * (y - top), cosine * (y - top) - sine * (x - left)
+
+    def velocity_at(self, point: PointLike) -> Vec:
+        """The velocity of the body at a point in world coordinates."""
+        velocity: Vec = _kernel.read_velocity_at(self._table, self._handle, *_numbers.point(point, "point"))
+        return velocity
 
     def pose_at(self, fraction: float) -> tuple[Vec, float]:
         """The position and angle a fraction of the way through its latest `step` or `move_and_slide`."""
@@ -128,7 +163,7 @@ class Body:
         return pose
 
     def apply_impulse(self, impulse: PointLike, point: PointLike | None = None) -> None:
-        """Change a dynamic body's momentum at once. `point` is in world coordinates; None is the centroid."""
+        """Change a dynamic body's momentum at once. `point` is in world coordinates; None is its centre."""
         self._require_kind("dynamic", "apply_impulse")
         x, y = _numbers.point(impulse, "impulse")
         at = (0.0, 0.0) if point is None else _numbers.point(point, "point")
@@ -159,14 +194,10 @@ class Body:
         return Tiles(self)
 
     def cells(self, shape: "Shape | Body") -> Indices:
-        """(n, 2) row and column of this TileMap body's non-empty cells that a shape touches.
-
-        For a body that the latest step bounced clear of the map, they are the cells that it hit.
-        """
+        """(n, 2) row and column of this TileMap body's non-empty cells that a shape touches."""
         figure = self._tile_map()._figure.at(*self.position, self.angle)
         other = shape.placed if isinstance(shape, Body) else checked_shape(shape, "shape")
-        cells = TileMap._cells_of(figure, other._figure)
-        return cells if len(cells) else cells_of_bounce(self._simulation, self._handle, other)
+        return TileMap._cells_of(figure, other._figure)
 
     def _paint(self, shape: Shape, solid: bool) -> int:
         self._require_alive()
@@ -183,7 +214,9 @@ class Body:
 
     def _change(self, **changes: Any) -> None:
         settings: Settings = self._handle.traits.settings
-        _kernel.write_traits(self._table, self._handle, traits_of(settings._replace(**changes)))
+        if "mass" in changes:
+            changes["density"] = None
+        _kernel.write_traits(self._table, self._handle, traits_of(with_density(settings._replace(**changes))))
 
     def _tile_map(self) -> TileMap:
         shape = self.shape

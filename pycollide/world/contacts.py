@@ -94,6 +94,11 @@ class Contact:
         return self._selection.impulse(self._index)
 
     @property
+    def speed(self) -> float:
+        """How fast the pair was closing when it met in the step; 0 at rest, and from `detect`."""
+        return self._selection.speed(self._index)
+
+    @property
     def cells(self) -> Indices:
         """(n, 2): the row and column of each cell that touches, where one of the two is a tile map."""
         return cells_of_contact(self._selection, self._index)
@@ -128,12 +133,17 @@ class Contacts:
     @property
     def times(self) -> Floats:
         """The fraction of the step at which a swept hit happened; 1 for the other rows."""
-        return np.frombuffer(self._selection.times(False))
+        return np.frombuffer(self._selection.times())
 
     @property
     def impulses(self) -> Floats:
         """What the step applied along each normal; 0 from `detect`."""
-        return np.frombuffer(self._selection.times(True))
+        return np.frombuffer(self._selection.impulses())
+
+    @property
+    def speeds(self) -> Floats:
+        """How fast each pair was closing when it met in the step; 0 at rest, and from `detect`."""
+        return np.frombuffer(self._selection.speeds())
 
     @property
     def began(self) -> "Contacts":
@@ -144,7 +154,10 @@ class Contacts:
     def ended(self) -> "Contacts":
         """The pairs that touched at the previous `detect` or `step` and no longer do, as they were then."""
         if self._sides is None:
-            return self[:0]
+            raise ValueError(
+                "rows that were picked by index, by mask or by `began` have no `ended`, as a pair that has "
+                "ended is no longer among them: read `ended` first, and pick from that"
+            )
         ended = self._selection.ended()
         for a, b in self._sides:
             ended = ended.between(a, b)

@@ -10,10 +10,17 @@ from pycollide._kernel import Traits
 from pycollide._numbers import Floats, floats
 from pycollide.shapes import Shape
 from pycollide.shapes.base import checked_shape
-from pycollide.world.settings import CHECKS, Settings, check, traits_of
+from pycollide.world.settings import (
+    CHECKS,
+    Settings,
+    check,
+    check_one_of_mass_and_density,
+    traits_of,
+    with_density,
+)
 
 # One value of these can itself be a list, so it is always for all bodies.
-_SHARED = ("collides_with", "one_way", "name", "data", "source")
+_SHARED = ("collides_with", "one_way", "center_of_mass", "name", "data", "source")
 
 
 def many_points(values: Any, name: str, count: int | None = None) -> Floats:
@@ -50,7 +57,10 @@ def many_traits(
 ) -> tuple[list[Traits], NDArray[np.int32]]:
     """The distinct traits of `count` bodies, and each body's index among them."""
     shared, columns = {}, {}
+    check_one_of_mass_and_density(options.get("mass"), options.get("density"))
     for setting, given in options.items():
+        if setting == "mass" and given is None:
+            continue
         if setting in _SHARED or setting not in CHECKS:
             shared[setting] = check(setting, given)
         elif isinstance(values := many_values(setting, given, setting, count), np.ndarray):
@@ -58,14 +68,15 @@ def many_traits(
         else:
             shared[setting] = values
     if isinstance(shapes, Shape) and not columns:
-        return [traits_of(Settings(shapes, **shared))], np.zeros(count, np.int32)
+        return [traits_of(with_density(Settings(shapes, **shared)))], np.zeros(count, np.int32)
     traits: list[Traits] = []
     places: dict[tuple[Any, ...], int] = {}
     choices = []
     for shape, *values in zip(_many_shapes(shapes, count), *columns.values(), strict=True):
         choices.append(places.setdefault((id(shape), *values), len(traits)))
         if choices[-1] == len(traits):
-            traits.append(traits_of(Settings(shape, **shared, **dict(zip(columns, values, strict=True)))))
+            settings = Settings(shape, **shared, **dict(zip(columns, values, strict=True)))
+            traits.append(traits_of(with_density(settings)))
     return traits, np.array(choices, np.int32)
 
 

@@ -1,6 +1,4 @@
-"""The part of a world that holds bodies: adding, removing and finding them, and the
-settings that they share.
-"""
+"""The part of a world that holds bodies: adding, removing and finding them."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -9,14 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pycollide import _kernel
-from pycollide._numbers import PointLike, Vec, box, flag, number, point
-from pycollide.broad.methods import METHODS
+from pycollide._numbers import PointLike, box, flag, number, point
 from pycollide.shapes import Point, Rect, Shape, TileMap
 from pycollide.world.batches import Bodies, SomeBodies, batch_of, require_own
 from pycollide.world.body import Body, body_of
 from pycollide.world.contacts import ANY_BODY
 from pycollide.world.copies import Owner
 from pycollide.world.many import many_points, many_traits, many_values
+from pycollide.world.rules import Rules
 from pycollide.world.settings import (
     GroupNames,
     Settings,
@@ -24,61 +22,27 @@ from pycollide.world.settings import (
     checked_settings,
     group_choice,
     group_names,
-    one_of,
     traits_of,
 )
 from pycollide.world.sources import NO_SOURCE
-
-# In the order of the kernel's numbers for them.
-RESTITUTION_RULES = ("max", "min", "mean", "multiply")
 
 _SIDES = ("left", "top", "right", "bottom")
 _VACANT = traits_of(Settings(Point(0, 0)))  # what a free row holds
 
 
-class Population:
-    def __init__(
-        self, *, broad_phase: str = "auto", gravity: PointLike = (0, 0), restitution_rule: str = "max"
-    ) -> None:
+class Population(Rules):
+    def __init__(self) -> None:
         self._simulation = _kernel.Simulation(_VACANT)
         self._table, self._simulation.owner = self._simulation.table, Owner(self)
         self._removed: dict[int, _kernel.Handle] = {}  # by id, the removed bodies that came with a copy
         self.extras: dict[str, Any] = {}
         self._source: Mapping[str, Any] = NO_SOURCE
         self._tile_layers: dict[str, set[int]] = {}  # by source key, the ids that such tile maps have had
-        self.broad_phase, self.gravity, self.restitution_rule = broad_phase, gravity, restitution_rule
 
     @property
     def source(self) -> Mapping[str, Any]:
         """What the file that this world was loaded from says about the whole level. Read-only."""
         return self._source
-
-    @property
-    def broad_phase(self) -> str:
-        return METHODS[self._table.upkeep.method]
-
-    @broad_phase.setter
-    def broad_phase(self, method: str) -> None:
-        self._table.upkeep.use(METHODS.index(one_of(method, "broad_phase", METHODS)))
-
-    @property
-    def gravity(self) -> Vec:
-        acceleration: Vec = self._simulation.gravity()
-        return acceleration
-
-    @gravity.setter
-    def gravity(self, acceleration: PointLike) -> None:
-        self._simulation.set_gravity(*point(acceleration, "gravity"))
-
-    @property
-    def restitution_rule(self) -> str:
-        """How two bodies' restitutions combine: "max", "min", "mean" or "multiply"."""
-        return RESTITUTION_RULES[self._simulation.restitution_rule()]
-
-    @restitution_rule.setter
-    def restitution_rule(self, rule: str) -> None:
-        checked = one_of(rule, "restitution_rule", RESTITUTION_RULES)
-        self._simulation.set_restitution_rule(RESTITUTION_RULES.index(checked))
 
     def add(
         self,
@@ -94,12 +58,15 @@ class Population:
         sensor: bool = False,
         enabled: bool = True,
         one_way: PointLike | None = None,
-        mass: float = 1,
+        mass: float | None = None,
+        density: float | None = None,
         restitution: float = 0,
         friction: float = 0,
         gravity_scale: float = 1,
         rotates: bool = False,
         inertia: float | None = None,
+        center_of_mass: PointLike | None = None,
+        rolling_resistance: float = 0,
         damping: float = 0,
         spin_damping: float = 0,
         surface_speed: float = 0,
@@ -148,8 +115,11 @@ class Population:
             self._note_tile_layers(bodies)
         return bodies
 
-    def add_walls(self, bounds: Iterable[float], *, sides: Iterable[str] = _SIDES) -> Bodies:
-        """Thick static bodies around a box, in the group "wall" and each named after its side."""
+    def add_walls(self, bounds: Iterable[float], sides: Iterable[str] = _SIDES, **options: Any) -> Bodies:
+        """Thick static bodies around a box, in the group "wall" and each named after its side.
+
+        Any option of `add` applies to all of them.
+        """
         xmin, ymin, xmax, ymax = box(bounds, "bounds")
         wanted = group_names(sides, "sides")
         if unknown := wanted.difference(_SIDES):
@@ -163,9 +133,14 @@ class Population:
             "right": Rect(xmax, top, thick, bottom - top),
             "bottom": Rect(left, ymax, right - left, thick),
         }
-        walls = [
-            self.add(slabs[side], kind="static", group="wall", name=side) for side in _SIDES if side in wanted
-        ]
+        chosen: dict[str, dict[str, Any]] = {
+            side: {"kind": "static", "group": "wall", "name": side} | options
+            for side in _SIDES
+            if side in wanted
+        }
+        for side, given in chosen.items():  # so that a bad option adds none of them
+            Population().add(slabs[side], **given)
+        walls = [self.add(slabs[side], **given) for side, given in chosen.items()]
         return Bodies(self._simulation, batch_of(self._simulation, walls, "walls"))
 
     def remove(self, bodies: SomeBodies) -> None:

@@ -115,10 +115,12 @@ class Queries(Population):
         pivot: PointLike = (0, 0),
         groups: GroupNames = None,
         exclude: SomeBodies | None = None,
+        skip_start: bool = False,
     ) -> WorldSweepHit | None:
         """The first body that a shape meets as it moves, while it turns by `turn` about `pivot`."""
         choice, figure = self._choice(groups, exclude), checked_shape(shape, "shape")._figure
-        found = _kernel.cast_figure(self._table, choice, figure, *checked_path(motion, turn, pivot), False)
+        path = *checked_path(motion, turn, pivot), flag(skip_start, "skip_start")
+        found = _kernel.cast_figure(self._table, choice, figure, *path, False)
         return None if found is None else WorldSweepHit(self._simulation, found)
 
     def sweep_all(
@@ -130,10 +132,12 @@ class Queries(Population):
         pivot: PointLike = (0, 0),
         groups: GroupNames = None,
         exclude: SomeBodies | None = None,
+        skip_start: bool = False,
     ) -> list[WorldSweepHit]:
         """Each body's first hit in a sweep, soonest first."""
         choice, figure = self._choice(groups, exclude), checked_shape(shape, "shape")._figure
-        hits = _kernel.cast_figure(self._table, choice, figure, *checked_path(motion, turn, pivot), True)
+        path = *checked_path(motion, turn, pivot), flag(skip_start, "skip_start")
+        hits = _kernel.cast_figure(self._table, choice, figure, *path, True)
         return [WorldSweepHit(self._simulation, found) for found in hits]
 
     def visible(

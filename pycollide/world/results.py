@@ -107,22 +107,20 @@ class Neighbours(NamedTuple):
     distances: Floats
 
 
-class _MoveFields(NamedTuple):
+class Move(NamedTuple):
+    """Where `move_and_slide` took a body, and what it met."""
+
     position: Vec
     hits: tuple[WorldSweepHit, ...]
     on_floor: bool
     on_wall: bool
     on_ceiling: bool
     floor: Body | None
-
-
-class Move(_MoveFields):
-    """Where `move_and_slide` took a body, and what it met."""
-
-    crushed: tuple[Body, ...] = ()
-    """The bodies that squeeze it."""
-    sensors: tuple[Body, ...] = ()
-    """The sensors that it touched on the way, in order."""
+    crushed: tuple[Body, ...]  # the bodies that squeeze it
+    sensors: tuple[Body, ...]  # those that it touched on the way, in order
+    floor_normal: Vec | None
+    wall_normal: Vec | None
+    ceiling_normal: Vec | None
 
 
 # For the kernel, which fills them in. Neither runs any Python.

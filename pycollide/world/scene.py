@@ -1,6 +1,8 @@
 """Scene files: a world as JSON, with all that a replay needs."""
 
 import json
+import math
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -11,17 +13,22 @@ from pycollide.shapes import Shape
 from pycollide.world import scene_replay, settings
 from pycollide.world.body import Body, body_of
 from pycollide.world.population import Population
+from pycollide.world.rules import PairSettings
 from pycollide.world.scene_replay import checked_list, handle_in, rows_of, whole
 
-VERSIONS = (1, 2)
+VERSION = 3
 EXTRAS = ("view", "pictures")
 _KEYS = (
-    *("format", "version", "broad_phase", "gravity", "restitution_rule"),
-    *("source", "bodies", "ignored", "next_id"),
+    *("format", "version", "broad_phase", "gravity", "restitution_rule", "sleep", "max_push_speed"),
+    *("pairs", "source", "bodies", "ignored", "next_id"),
 )
-_KEYS_OF_VERSION_2 = {
-    *("restitution_rule", "ignored", *scene_replay.SECOND_KEYS),
-    *("rotates", "inertia", "damping", "spin_damping", "surface_speed", "smoothing", "source"),
+# What a world has unless its scene says otherwise.
+_WORLD_DEFAULTS = {
+    "broad_phase": "auto",
+    "gravity": (0, 0),
+    "restitution_rule": "max",
+    "sleep": True,
+    "max_push_speed": math.inf,
 }
 _DATA_LEVEL = 4  # how deep in a scene a body's data can start
 
@@ -30,13 +37,12 @@ def to_dict(world: Population) -> dict[str, Any]:
     unknown = [key for key in world.extras if key not in EXTRAS]
     if unknown:
         raise ValueError(f"extras can hold only {' and '.join(map(repr, EXTRAS))}, not {unknown[0]!r}")
-    scene: dict[str, Any] = {"format": "pycollide", "version": 1}
-    if world.broad_phase != "auto":
-        scene["broad_phase"] = world.broad_phase
-    if world.gravity != (0, 0):
-        scene["gravity"] = list(world.gravity)
-    if world.restitution_rule != "max":
-        scene["restitution_rule"] = world.restitution_rule
+    scene: dict[str, Any] = {"format": "pycollide", "version": VERSION}
+    for key, default in _WORLD_DEFAULTS.items():
+        if (value := getattr(world, key)) != default:
+            scene[key] = list(value) if isinstance(value, tuple) else value
+    if world.pairs:
+        scene["pairs"] = [{"groups": list(groups), **rule._asdict()} for groups, rule in world.pairs.items()]
     if world.source:
         scene["source"] = world.source
     memory, removed, ignored = scene_replay.written_replay(world._simulation)
@@ -48,20 +54,18 @@ def to_dict(world: Population) -> dict[str, Any]:
         scene["next_id"] = world._table.next_id
     gone = [_body_dict(body_of(world._simulation, handle), True) for handle in removed]
     replay = {key: value for key, value in {"removed": gone, **memory}.items() if value}
-    # The lowest version that holds it, so that as many releases as possible can open it.
-    entries = [*scene["bodies"], *gone]
-    has_new_key = not all(map(_KEYS_OF_VERSION_2.isdisjoint, [scene, replay, *entries]))
-    if has_new_key or any(_is_staggered(entry["shape"]) for entry in entries):
-        scene["version"] = 2
+    if any(asleep for _, _, asleep, *_ in replay.get("activities", ())):
+        replay["settled"] = _fingerprint(scene)
     return {**scene, **({"replay": replay} if replay else {}), **world.extras}
 
 
-def _is_staggered(shape: dict[str, Any] | None) -> bool:
-    """Whether a shape's dict, or one inside it, has the keys that version 2 adds to a tile map."""
-    if not shape:
-        return False
-    inner = shape.get("shapes", ())
-    return "stagger" in shape or any(map(_is_staggered, inner.values() if isinstance(inner, dict) else inner))
+def _fingerprint(scene: dict[str, Any]) -> int:
+    """Tells whether a scene was edited after its bodies fell asleep, which could leave them hanging in the air."""
+    bodies = [
+        {key: entry[key] for key in entry.keys() - {"name", "data", "source"}} for entry in scene["bodies"]
+    ]
+    rules = [scene.get(key) for key in ("gravity", "pairs", "ignored")]
+    return zlib.crc32(json.dumps([rules, bodies], sort_keys=True).encode())
 
 
 def _body_dict(body: Body, numbered: bool) -> dict[str, Any]:
@@ -71,6 +75,8 @@ def _body_dict(body: Body, numbered: bool) -> dict[str, Any]:
         value = getattr(body, setting)
         if value is not None and (default is None or value != default):
             entry[setting] = sorted(value) if setting == "collides_with" else value
+    if "density" in entry:
+        entry.pop("mass", None)
     return entry
 
 
@@ -146,15 +152,24 @@ def restore(world: Population, scene: Any) -> None:
         if not isinstance(scene, dict) or scene.get("format") != "pycollide":
             raise ValueError('this is not a pycollide scene: it lacks "format": "pycollide"')
         version = whole(scene.get("version"), "version")
-        if version not in VERSIONS:
-            raise ValueError(f"the file is of version {version}, but this pycollide reads versions 1 and 2")
+        if not 1 <= version <= VERSION:
+            raise ValueError(
+                f"the file is of version {version}, but this pycollide reads versions 1 to {VERSION}"
+            )
         _object(scene, (*_KEYS, "replay", *EXTRAS))
-        world.restitution_rule = scene.get("restitution_rule", "max")
-        world.broad_phase, world.gravity = scene.get("broad_phase", "auto"), scene.get("gravity", (0, 0))
+        for key, default in _WORLD_DEFAULTS.items():
+            setattr(world, key, scene.get(key, default))
         world._source = settings.check("source", scene.get("source", {}))
         next_id = whole(scene.get("next_id", 0), "next_id")
     with _at("replay"):
-        replay = _object(scene.get("replay", {}), scene_replay.FIRST_KEYS + scene_replay.SECOND_KEYS)
+        replay = _object(scene_replay.upgraded(scene.get("replay", {}), version), scene_replay.KEYS)
+    with _at("pairs"):
+        for entry in checked_list(scene.get("pairs", [])):
+            rule = dict(_object(entry, ("groups", *PairSettings._fields)))
+            groups = checked_list(rule.pop("groups", None))
+            if len(groups) != 2:
+                raise ValueError(f"groups must be two names, not {groups!r:.60}")
+            world.set_pair(*groups, **rule)
     removed = _add_bodies(world, scene.get("bodies", []), replay.get("removed", []))
     world._table.next_id = max(world._table.next_id, next_id)
     world.extras.update({key: scene[key] for key in EXTRAS if key in scene})
@@ -166,6 +181,11 @@ def restore(world: Population, scene: Any) -> None:
         scene_replay.recall_replay(world._simulation, replay)
     world._removed = {each: world[each]._handle for each in removed}
     world.remove([world[each] for each in removed])
+    with _at("replay"):
+        scene_replay.recall_activities(world._simulation, replay)
+        has_sleepers = bool(world.select().asleep.any())
+        if has_sleepers and replay.get("settled") != to_dict(world)["replay"]["settled"]:
+            world._simulation.table.wake_all()
 
 
 def _add_bodies(world: Population, bodies: Any, removed: Any) -> list[int]:

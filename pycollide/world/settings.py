@@ -6,8 +6,8 @@ from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 
 from pycollide._kernel import CollisionFilter, QueryFilter, Traits
-from pycollide._numbers import Vec, direction, flag, non_negative, number, point
-from pycollide.shapes import Mask, Shape
+from pycollide._numbers import LARGEST, Vec, direction, flag, non_negative, number, point
+from pycollide.shapes import Mask, Shape, TileMap
 from pycollide.shapes.base import checked_shape
 from pycollide.world.sources import NO_SOURCE, ReadOnlyDict, checked_source
 
@@ -26,11 +26,14 @@ class Settings(NamedTuple):
     sensor: bool = False
     one_way: Vec | None = None
     mass: float = 1.0
+    density: float | None = None  # if given, `mass` follows from it
     restitution: float = 0.0
     friction: float = 0.0
     gravity_scale: float = 1.0
     rotates: bool = False
     inertia: float | None = None
+    center_of_mass: Vec | None = None
+    rolling_resistance: float = 0.0
     damping: float = 0.0
     spin_damping: float = 0.0
     surface_speed: float = 0.0
@@ -120,11 +123,14 @@ CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "enabled": flag,
     "one_way": _optional(direction),
     "mass": _above_zero('for a body that stays put, use kind="static"'),
+    "density": _optional(_above_zero('for a body that stays put, use kind="static"')),
     "restitution": non_negative,
     "friction": non_negative,
     "gravity_scale": number,
     "rotates": flag,
     "inertia": _optional(_above_zero("for a body that contacts do not turn, use rotates=False")),
+    "center_of_mass": _optional(point),
+    "rolling_resistance": non_negative,
     "damping": non_negative,
     "spin_damping": non_negative,
     "surface_speed": number,
@@ -142,7 +148,32 @@ def check(setting: str, value: Any) -> Any:
 
 
 def checked_settings(given: Mapping[str, Any]) -> Settings:
-    return Settings._make([CHECKS[name](given[name], name) for name in Settings._fields])
+    """From the arguments of `add`, where a mass of None is one that was not given."""
+    mass = given["mass"]
+    check_one_of_mass_and_density(mass, given["density"])
+    given = {**given, "mass": 1.0 if mass is None else mass}
+    return with_density(Settings._make([CHECKS[name](given[name], name) for name in Settings._fields]))
+
+
+def check_one_of_mass_and_density(mass: Any, density: Any) -> None:
+    if mass is not None and density is not None:
+        raise ValueError("give mass or density, not both: the mass is the density times the shape's area")
+
+
+def with_density(
+    settings: Settings,
+) -> Settings:
+    """With the mass that its density gives, if it has one. A mask or tile map may be carved away to nothing."""
+    if settings.density is None:
+        return settings
+    area = settings.shape.area
+    if not (area or isinstance(settings.shape, Mask | TileMap)):
+        raise ValueError(
+            f"density needs a shape with an area, and this {type(settings.shape).__name__} has none: give mass"
+        )
+    if settings.density * area > LARGEST:
+        raise ValueError(f"density times the shape's area must be at most {LARGEST:g}")
+    return settings._replace(mass=max(settings.density * area, 1 / LARGEST))
 
 
 _filter_serials = count()
@@ -165,5 +196,8 @@ def traits_of(settings: Settings) -> Traits:
     traits.restitution, traits.friction = settings.restitution, settings.friction
     traits.damping, traits.spin_damping = settings.damping, settings.spin_damping
     traits.surface_speed, traits.smoothing = settings.surface_speed, settings.smoothing
+    traits.rolling_resistance = settings.rolling_resistance
+    if settings.center_of_mass is not None:
+        traits.set_centre(*settings.center_of_mass)
     traits.is_mask = isinstance(settings.shape, Mask)
     return traits

@@ -3,9 +3,9 @@
 import numpy as np
 
 from pycollide import _kernel
-from pycollide._kernel import Handle, Selection, Simulation
+from pycollide._kernel import Selection
 from pycollide._numbers import Indices
-from pycollide.shapes import Shape, TileMap
+from pycollide.shapes import TileMap
 
 # A step stops bodies a hair apart, so cells count that are up to this many times as far as the nearest.
 _NEARLY = 1.5
@@ -20,16 +20,4 @@ def cells_of_contact(contacts: Selection, index: int) -> Indices:
     for (settings, _, _), tiles, other in zip(transforms, (a, b), (b, a), strict=True):
         if isinstance(settings.shape, TileMap) and (gap := _kernel.figures_distance(a, b)):
             return TileMap._cells_of(tiles, other, _NEARLY * gap[0])
-    return np.zeros((0, 2), np.intp)
-
-
-def cells_of_bounce(simulation: Simulation, tiles: Handle, placed: Shape) -> Indices:
-    """The cells that a body hit in the latest step, if `placed` is that body where the step left it."""
-    if placed._pose_of:
-        body_id, position, angle = placed._pose_of
-        hits = simulation.bounce_off(tiles, body_id, *position, angle)
-        if len(hits):
-            cells = cells_of_contact(hits, 0)
-            grid = tiles.traits.settings.shape
-            return cells[[grid._holds_tile(*cell) for cell in cells.tolist()]]
     return np.zeros((0, 2), np.intp)

@@ -51,9 +51,17 @@ class World(Queries):
     """
 
     def __init__(
-        self, *, broad_phase: str = "auto", gravity: PointLike = (0, 0), restitution_rule: str = "max"
+        self,
+        *,
+        broad_phase: str = "auto",
+        gravity: PointLike = (0, 0),
+        restitution_rule: str = "max",
+        sleep: bool = True,
+        max_push_speed: float = math.inf,
     ) -> None:
-        super().__init__(broad_phase=broad_phase, gravity=gravity, restitution_rule=restitution_rule)
+        super().__init__()
+        self.broad_phase, self.gravity, self.restitution_rule = broad_phase, gravity, restitution_rule
+        self.sleep, self.max_push_speed = sleep, max_push_speed
         self._stepper = _kernel.Stepper(self._simulation)
         self._walker = _kernel.Walker(self._simulation, new_move, new_hit, Body)
         self._archivist = _kernel.Archivist(self._simulation)
@@ -95,6 +103,7 @@ class World(Queries):
         step_height: float = 0.0,
         push: GroupNames = None,
         slide_on_ceiling: bool = True,
+        weight: float = 0.0,
         groups: GroupNames = None,
         exclude: SomeBodies | None = None,
     ) -> Move:
@@ -111,7 +120,18 @@ class World(Queries):
         try:
             dx, dy = motion
             return self._walker.walk(  # type: ignore[no-any-return]
-                body._handle, blockers, pushed, dx, dy, up_x, up_y, max_slope, snap, step_height, slides
+                body._handle,
+                blockers,
+                pushed,
+                dx,
+                dy,
+                up_x,
+                up_y,
+                max_slope,
+                snap,
+                step_height,
+                slides,
+                weight,
             )
         except (AttributeError, OverflowError, TypeError, ValueError) as error:
             refusal = error
@@ -119,6 +139,7 @@ class World(Queries):
         self._living(body, "body")
         point(motion, "motion")
         _check_gait(max_slope, snap, step_height)
+        non_negative(weight, "weight")
         raise refusal
 
     def fits(self, body: Body, shape: Shape | None = None, position: PointLike | None = None) -> bool:
@@ -129,7 +150,7 @@ class World(Queries):
         handle = self._living(body, "body")
         traits = handle.traits
         if shape is not None:
-            traits = traits_of(traits.settings._replace(shape=check("shape", shape)))
+            traits = traits_of(traits.settings._replace(shape=check("shape", shape), density=None))
         return self._walker.fits(
             handle, traits, *(body.position if position is None else point(position, "position"))
         )

@@ -19,6 +19,9 @@ BAD_SETTINGS = {
     "spin_damping": [*NOT_NUMBERS, -1, None],
     "surface_speed": [*NOT_NUMBERS, None],
     "smoothing": [*NOT_NUMBERS, -1, None],
+    "density": [*NOT_NUMBERS, 0, -1],
+    "rolling_resistance": [*NOT_NUMBERS, -1, None],
+    "center_of_mass": [1, (math.nan, 0), "up"],
 }
 
 
@@ -76,12 +79,15 @@ def test_a_bad_call_says_why(world, call, error, words):
 @pytest.mark.parametrize(
     ("section", "key", "value"),
     [
-        (None, "version", 3),
+        (None, "version", 4),
+        (None, "pairs", [{"groups": ["a"]}]),
+        (None, "max_push_speed", -1),
         (None, "restitution_rule", "sum"),
         (None, "ignored", [[0]]),
         (None, "ignored", [[1, 1]]),
-        ("replay", "loads", [[0, 1, 0.5, 0, 0, 0, 1, 1, 0]]),
-        ("replay", "loads", [[0, 1, 0, 0, 0, 0, -1, 1, 0]]),
+        ("replay", "contacts", [[0, 1, 0.5, 0, 0, 0, 1, 1, 0, 0]]),
+        ("replay", "contacts", [[0, 1, 0, 0, 0, 0, -1, 1, 0, 0]]),
+        ("replay", "activities", [[1, 0.5, "yes", False, False]]),
         ("replay", "goals", [[0, "x", 0, 0]]),
         ("replay", "pressures", [[0, 1]]),
     ],
@@ -101,6 +107,8 @@ EXTREMES = {
     "surface_speed": [-1e60, 1e-300],
     "smoothing": [1e-300, 1e60],
     "friction": [1e60],
+    "rolling_resistance": [1e60],
+    "center_of_mass": [(1e30, 0)],
     "restitution": [3, 1e6],
     "spin": [1e4, 1e30],
     "velocity": [(1e-300, 0), (1e30, 1e30)],

@@ -17,6 +17,8 @@ SETTINGS = {
     "spin_damping": 0.5,
     "surface_speed": -30.0,
     "smoothing": 4.0,
+    "density": 0.5,
+    "rolling_resistance": 0.1,
 }
 
 
@@ -149,19 +151,14 @@ def test_a_saved_scene_goes_on_bit_for_bit(copier, seed):
     assert play(twin, 9, 30) == play(world, 9, 30)
 
 
-def version_of(world):
-    return json.loads(world.to_json())["version"]
-
-
 @pytest.mark.parametrize(("setting", "value"), SETTINGS.items())
 def test_a_setting_is_saved_only_when_it_is_not_the_default(setting, value):
     world = pc.World()
     body = world.add(BALL)
-    assert (version_of(world), setting in world.to_json()) == (1, False)
+    assert setting not in world.to_json()
     setattr(body, setting, value)
     world.add(BALL, **{setting: value})
     world.add_many(BALL, [(0, 0)], **{setting: [value]})
-    assert version_of(world) == 2
     assert [getattr(body, setting) for body in COPIERS["json"](world)] == [value] * 3
 
 
@@ -169,17 +166,21 @@ def test_a_setting_is_saved_only_when_it_is_not_the_default(setting, value):
     ("key", "change"),
     [
         ("restitution_rule", lambda world: setattr(world, "restitution_rule", "min")),
+        ("sleep", lambda world: setattr(world, "sleep", False)),
+        ("max_push_speed", lambda world: setattr(world, "max_push_speed", 30)),
+        ("pairs", lambda world: world.set_pair("b", "a", blocks=False, friction=0.5)),
         ("ignored", lambda world: world.ignore(*world)),
         ("goals", lambda world: world[0].move_to((5, 5))),
     ],
 )
-def test_a_key_of_version_2_makes_a_scene_version_2(key, change):
+def test_a_key_is_saved_only_when_it_is_used(key, change):
     world = ground(kind="kinematic")
     world.add(BALL, (0, -8))
     world.detect()
-    assert version_of(world) == 1
+    assert key not in world.to_json()
     change(world)
-    assert (version_of(world), key in world.to_json()) == (2, True)
+    assert key in world.to_json() and json.loads(world.to_json())["version"] == 3
+    assert COPIERS["json"](world).to_json() == world.to_json()
 
 
 def test_a_pile_saved_without_its_replay_still_stands():

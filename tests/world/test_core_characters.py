@@ -216,10 +216,15 @@ def test_sensors_are_listed_in_the_order_of_the_path_taken(figure):
     assert world.move_and_slide(hero, (0, 0)).sensors == ()
 
 
-def test_a_move_still_unpacks_into_six():
+def test_a_move_is_one_tuple_with_the_normals_of_what_it_met():
     world, hero = on_the_ground(FIGURES["box"])
-    move = world.move_and_slide(hero, (1, 0))
-    assert len(move) == 6 and move.crushed == () and move.sensors == ()
+    wall = box(world, 10, -50, 5, 50)
+    box(world, -50, -30, 100, 5)
+    position, hits, on_floor, on_wall, on_ceiling, floor, *rest = world.move_and_slide(hero, (9, 1))
+    assert (position, hits[1].body, on_floor, on_wall, on_ceiling) == (at(4, 0), wall, True, True, False)
+    assert floor is world[0] and rest == [(), (), (0, -1), (-1, 0), None]
+    move = world.move_and_slide(hero, (0, -9))
+    assert (move.floor_normal, move.wall_normal, move.ceiling_normal) == (None, None, (0, 1))
 
 
 @every_figure

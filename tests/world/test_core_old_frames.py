@@ -41,9 +41,10 @@ def test_a_ball_that_has_bounced_on_still_names_the_brick_that_it_hit(shape, spe
     world = pc.World()
     bricks = world.add(pc.TileMap(np.ones((2, 5), int), 20), kind="static")
     ball = world.add(shape, (50, 101), velocity=(0, -speed), restitution=1)
-    while not world.step(1 / 60):
+    while not (contacts := world.step(1 / 60)):
         assert ball.position[1] > 40
     assert ball.velocity == approx((0, speed))
-    assert bricks.cells(ball).tolist() == bricks.cells(ball.placed).tolist() == [[1, 2]]
+    assert bricks.cells(ball).tolist() == bricks.cells(shape.transformed(ball.position)).tolist()
     ball.position = (50, 300)
+    assert contacts[0].cells.tolist() == [[1, 2]]
     assert not len(bricks.cells(ball))

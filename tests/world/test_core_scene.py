@@ -21,7 +21,7 @@ def test_the_smallest_scene_takes_the_defaults():
     world = pc.World.from_json(text)
     (ball,) = world.find(name="ball")
     assert (ball.id, ball.position, ball.kind, ball.shape) == (0, (100, 80), "dynamic", pc.Circle(0, 0, 20))
-    assert json.loads(world.to_json()) == json.loads(text)
+    assert json.loads(world.to_json()) == json.loads(text) | {"version": 3}
 
 
 def test_every_shape_and_setting_comes_back():
@@ -85,7 +85,7 @@ def test_a_restored_world_replays_the_same_positions_and_events():
         ("{", "line 1, column 2.*not valid JSON"),
         ("[" * 200_000, "128 levels"),
         ("[]", "not a pycollide scene"),
-        (scene(version=3, novelty=1), "version 3"),
+        (scene(version=4, novelty=1), "version 4"),
         (scene(gravty=[0, 1]), "gravty"),
         (scene(gravity=[float("nan"), 1]), "NaN"),
         (scene({"shape": CIRCLE, "name": "ball", "colour": 1}), r"bodies\[0\] \('ball'\).*colour"),

@@ -209,7 +209,7 @@ def test_breakout_names_and_clears_both_bricks():
     ball = world.add(BALL, (40, 30), velocity=(0, -120), restitution=1)
     while not (contacts := world.step(FRAME)):
         pass
-    cells = bricks.cells(ball.placed)
+    cells = contacts[0].cells
     assert cells.tolist() == [[0, 1], [0, 2]]
     assert (len(contacts), ball.velocity) == (1, approx((0, 120)))
     bricks.tiles[cells[:, 0], cells[:, 1]] = 0

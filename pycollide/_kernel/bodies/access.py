@@ -4,7 +4,8 @@ from typing import Any
 
 from pycollide._kernel.bodies.batches import blended_pose, new_handle
 from pycollide._kernel.bodies.table import BodyTable
-from pycollide._kernel.bodies.traits import Handle, State, Traits
+from pycollide._kernel.bodies.traits import Handle, State, Traits, point_velocity
+from pycollide._kernel.composite.questions import pair_of
 from pycollide._kernel.dialect import Int64, exported
 from pycollide._kernel.math.vectors import Vec
 
@@ -25,6 +26,7 @@ def add_body(
     table.make_room(1)
     table.admit(table.free_row(), handle, State(Vec(x, y), angle, Vec(vx, vy), spin), enabled)
     table.next_id += 1
+    table.disturb(handle.row)
     return handle
 
 
@@ -86,6 +88,18 @@ def read_enabled(table: BodyTable, handle: Handle) -> bool:
 
 
 @exported
+def read_velocity_at(table: BodyTable, handle: Handle, x: float, y: float) -> Any:
+    state, traits = table.state_of(handle), handle.traits
+    traits.measure()
+    return pair_of(point_velocity(traits, state, Vec(x, y)))
+
+
+@exported
+def read_asleep(table: BodyTable, handle: Handle) -> bool:
+    return handle.row >= 0 and table.activities[handle.row].is_asleep
+
+
+@exported
 def write_position(table: BodyTable, handle: Handle, x: float, y: float) -> None:
     row = table.living_row(handle)
     table.jump(row, Vec(x, y), table.states[row].angle)
@@ -118,5 +132,7 @@ def write_enabled(table: BodyTable, handle: Handle, enabled: bool) -> None:
 def write_traits(table: BodyTable, handle: Handle, traits: Traits) -> Traits:
     """Returns the old ones, so that no object of a user's is freed before the write is whole."""
     row, before = table.living_row(handle), handle.traits
+    table.disturb(row)
     table.set_traits(row, traits)
+    table.disturb(row)
     return before

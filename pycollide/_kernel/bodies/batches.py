@@ -145,6 +145,13 @@ class Batch:
         return dump(_FLAGS, int, "i")
 
     @exported
+    def asleep(self) -> bytes:
+        _FLAGS.clear()
+        for handle in self.handles:
+            _FLAGS.append(int(handle.row >= 0 and self.table.activities[handle.row].is_asleep))
+        return dump(_FLAGS, int, "i")
+
+    @exported
     def bounds(self) -> bytes:
         boxes = list[Box]()
         for handle in self.handles:
@@ -242,4 +249,6 @@ def add_bodies(
         state = State(position, numbers[6 * index + 2], velocity, numbers[6 * index + 5])
         table.admit(table.free_row(), batch.handles[index], state, enabled[index] != 0)
     table.next_id += len(choices)
+    for handle in batch.handles:
+        table.disturb(handle.row)
     return batch

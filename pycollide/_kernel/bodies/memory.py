@@ -1,8 +1,9 @@
 """What a world remembers besides its bodies, as lists sorted by id."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from pycollide._kernel.dialect import Int64
+from pycollide._kernel.bodies.table import BodyTable
+from pycollide._kernel.dialect import Int64, inf
 from pycollide._kernel.math.vectors import ZERO, Vec
 
 
@@ -11,20 +12,6 @@ class IdPair(NamedTuple):
 
     a: Int64
     b: Int64
-
-
-class Load(NamedTuple):
-    """The forces that held two pieces apart in the previous step."""
-
-    a: Int64  # ids: a dynamic body, and a wall or a dynamic body with a higher id
-    b: Int64
-    key_a: Int64
-    key_b: Int64
-    first_feature: int
-    second_feature: int
-    first: float
-    second: float
-    grip: float
 
 
 class Goal(NamedTuple):
@@ -48,10 +35,10 @@ class Footing(NamedTuple):
     squeeze: Vec  # the way that it is being crushed, or zero
     belt: Vec  # the velocity of the floor's surface
     waited: float  # the time stepped since, if there is a belt
+    weight: float  # the mass with which it presses on its floor in the next step
 
 
-_FEW_ID_PAIRS = 8
-NO_FOOTING = Footing(-1, 0, -1, ZERO, 0.0, ZERO, ZERO, ZERO, ZERO, 0.0)
+NO_FOOTING = Footing(-1, 0, -1, ZERO, 0.0, ZERO, ZERO, ZERO, ZERO, 0.0, 0.0)
 
 
 def id_pair_precedes(first: IdPair, second: IdPair) -> bool:
@@ -74,16 +61,6 @@ def id_pair_place(id_pairs: list[IdPair], wanted: IdPair) -> int:
     return low
 
 
-def id_pair_place_near(id_pairs: list[IdPair], wanted: IdPair, guess: int) -> int:
-    """The same, found at once if it is at the guess or a little after."""
-    if guess > len(id_pairs) or (guess > 0 and not id_pair_precedes(id_pairs[guess - 1], wanted)):
-        return id_pair_place(id_pairs, wanted)
-    for place in range(guess, guess + _FEW_ID_PAIRS):
-        if place == len(id_pairs) or not id_pair_precedes(id_pairs[place], wanted):
-            return place
-    return id_pair_place(id_pairs, wanted)
-
-
 def has_id_pair(id_pairs: list[IdPair], wanted: IdPair) -> bool:
     place = id_pair_place(id_pairs, wanted)
     return place < len(id_pairs) and same_id_pair(id_pairs[place], wanted)
@@ -101,30 +78,57 @@ def footing_place(footings: list[Footing], body_id: Int64) -> int:
 
 
 class Memory:
-    """Owns those lists, and the world's own settings."""
+    """Owns those lists, and the world's own settings. An entry may outlast its body for a while."""
 
     gravity: Vec
     restitution_rule: int
+    allows_sleep: bool
+    max_push_speed: float
+    pair_rules: Any  # {(group, group): (blocks, friction, restitution)}, both ways round; only ever replaced
+    has_pair_rules: bool
     ignored: list[IdPair]  # lower id first
-    loaded: list[IdPair]  # the bodies of each load
-    loads: list[Load]
     goals: list[Goal]  # in the order given; a later one for the same body wins
     footings: list[Footing]
+    removals: int  # since the entries of removed bodies were last dropped
 
     def __init__(self) -> None:
-        self.gravity, self.restitution_rule = ZERO, 0
-        self.ignored, self.loaded, self.loads = list[IdPair](), list[IdPair](), list[Load]()
-        self.goals, self.footings = list[Goal](), list[Footing]()
+        self.gravity, self.restitution_rule, self.allows_sleep, self.max_push_speed = ZERO, 0, True, inf
+        self.pair_rules, self.has_pair_rules, self.removals = None, False, 0
+        self.ignored, self.goals, self.footings = list[IdPair](), list[Goal](), list[Footing]()
 
     def copied(self) -> "Memory":
-        """The lists that are only ever replaced are shared."""
         other = Memory()
         other.gravity, other.restitution_rule = self.gravity, self.restitution_rule
-        other.loaded, other.loads = self.loaded, self.loads
+        other.allows_sleep, other.max_push_speed = self.allows_sleep, self.max_push_speed
+        other.pair_rules, other.has_pair_rules, other.removals = (
+            self.pair_rules,
+            self.has_pair_rules,
+            self.removals,
+        )
         other.ignored.extend(self.ignored)
         other.goals.extend(self.goals)
         other.footings.extend(self.footings)
         return other
+
+    def drop_removed(self, table: BodyTable) -> None:
+        kept, self.removals = 0, 0
+        for footing in self.footings:
+            if table.row_of(footing.id) >= 0:
+                self.footings[kept] = footing
+                kept += 1
+        del self.footings[kept:]
+        kept = 0
+        for id_pair in self.ignored:
+            if min(table.row_of(id_pair.a), table.row_of(id_pair.b)) >= 0:
+                self.ignored[kept] = id_pair
+                kept += 1
+        del self.ignored[kept:]
+        kept = 0
+        for goal in self.goals:
+            if table.row_of(goal.id) >= 0:
+                self.goals[kept] = goal
+                kept += 1
+        del self.goals[kept:]
 
     def ignores(self, a: Int64, b: Int64) -> bool:
         return len(self.ignored) > 0 and has_id_pair(self.ignored, IdPair(min(a, b), max(a, b)))

@@ -32,6 +32,7 @@ class Material(NamedTuple):
     restitution: float
     friction: float
     surface_speed: float
+    rolling_resistance: float
 
 
 class MassData(NamedTuple):
@@ -43,12 +44,13 @@ class MassData(NamedTuple):
     gravity_scale: float
     inverse_mass: float
     inverse_inertia: float
-    centroid: Vec
-    swing: float  # how far its surface is from its centroid, or 0 if turning changes nothing
-    thickness: float
+    centre: Vec  # what it turns about, in its own frame
+    swing: float  # how far its surface is from that, or 0 if turning changes nothing
+    min_extent: float
+    thinnest: float
 
 
-_NO_MASS_DATA = MassData(False, 0.0, 0.0, 0.0, 0.0, 0.0, ZERO, 0.0, 0.0)
+_NO_MASS_DATA = MassData(False, 0.0, 0.0, 0.0, 0.0, 0.0, ZERO, 0.0, 0.0, 0.0)
 _UNPOOLED = Piece(-1, 0, 0.0, ZERO, 0.0)
 _MOST_POOLED = 8  # corners of one piece
 _SPARE_CORNERS = 1024
@@ -73,7 +75,7 @@ def _proxy_of(traits: Traits) -> ShapeProxy:
 
 def _mass_data_of(traits: Traits) -> MassData:
     traits.measure()
-    arm = distance_between(traits.anchor, traits.centroid)
+    arm = distance_between(traits.anchor, traits.centre)
     return MassData(
         True,
         traits.damping,
@@ -81,9 +83,10 @@ def _mass_data_of(traits: Traits) -> MassData:
         traits.gravity_scale,
         1.0 / traits.mass if traits.kind == DYNAMIC else 0.0,
         inverse_inertia_of(traits),
-        traits.centroid,
+        traits.centre,
         arm if traits.is_disc else arm + traits.reach,
-        traits.thickness,
+        traits.min_extent,
+        traits.thinnest,
     )
 
 
@@ -117,12 +120,14 @@ class ShapeProxies:
 
     def make_room(self, rows: int, vacant: Traits) -> None:
         resize(self.of, rows, _proxy_of(vacant))
-        resize(self.materials, rows, Material(0.0, 0.0, 0.0))
+        resize(self.materials, rows, Material(0.0, 0.0, 0.0, 0.0))
         resize(self.shape_keys, rows, 0.0)
 
     def note(self, row: int, traits: Traits) -> None:
         self.of[row] = _proxy_of(traits)
-        self.materials[row] = Material(traits.restitution, traits.friction, traits.surface_speed)
+        self.materials[row] = Material(
+            traits.restitution, traits.friction, traits.surface_speed, traits.rolling_resistance
+        )
         self.shape_keys[row] = traits.figure.serial
         if row < len(self._mass_data):
             self._mass_data[row] = _NO_MASS_DATA

@@ -3,18 +3,20 @@
 from typing import NamedTuple
 
 from pycollide._kernel.bodies.lineups import PAGE_ROWS, LineupKeeper
-from pycollide._kernel.bodies.proxies import ShapeProxies, extent_of
+from pycollide._kernel.bodies.proxies import ShapeProxies, bounds_of_proxy, extent_of
 from pycollide._kernel.bodies.traits import STATIC, Handle, State, Traits, Transform
 from pycollide._kernel.broad_phase.members import Members
+from pycollide._kernel.broad_phase.row_index import RowIndex
 from pycollide._kernel.broad_phase.upkeep import Upkeep
-from pycollide._kernel.dialect import Int64, Public, reserve, resize
+from pycollide._kernel.dialect import Int64, Public, exported, reserve, resize
 from pycollide._kernel.geometry.pieces import Piece, point_piece
 from pycollide._kernel.math.affine import Placement, Pose, posed
-from pycollide._kernel.math.boxes import Box, box_about, grown, tolerance_in
+from pycollide._kernel.math.boxes import NOWHERE, Box, box_about, grown, tolerance_in
 from pycollide._kernel.math.sorting import Ranked, first_ranked, sort_ranked
 from pycollide._kernel.math.tolerances import LEEWAY
 from pycollide._kernel.math.trigonometry import rotation_of
-from pycollide._kernel.math.vectors import ZERO, Vec, ahead, minus, plus, turned
+from pycollide._kernel.math.tuning import SEAM_SLACK, SKIN_TOLERANCES
+from pycollide._kernel.math.vectors import ZERO, Vec, ahead, minus, plus, same, turned
 
 
 class Place(NamedTuple):
@@ -36,6 +38,16 @@ class Trail(NamedTuple):
     is_swept: bool  # whether steps made all of it
 
 
+class Activity(NamedTuple):
+    """What the latest step learnt about a dynamic body."""
+
+    still_time: float
+    is_asleep: bool
+    is_crowded: bool  # it leans on another dynamic body, or one on it
+    is_on_one_way: bool
+
+
+AWAKE = Activity(0.0, False, False, False)
 NO_TRAIL = Trail(ZERO, 0.0, -1, False)
 AT_ORIGIN = State(ZERO, 0.0, ZERO, 0.0)
 
@@ -68,12 +80,17 @@ class BodyTable:
     enabled: list[bool]
     places: list[Place]
     trails: list[Trail]
+    activities: list[Activity]
+    sleepers: RowIndex
+    sleeper_count: int
+    is_stirred: bool  # since the latest step, in a way that the clock does not show
     previous: list[Transform]  # before the latest step or walk; only drawing uses it
     by_id: list[Ranked]  # of rows; a removed body leaves a gap, -1, until the gaps outnumber the rest
     interrupted: list[Ranked]  # the ids that were disabled since events were last counted
     written_pages: list[bool]
     recast_pages: list[bool]  # written in more than the rows' states
     vacant: Handle
+    _woken: list[int]
     _free: list[int]
     _is_free_listed: list[bool]
     _stale: list[int]
@@ -96,7 +113,8 @@ class BodyTable:
             0,
         )
         self.places, self.trails, self.written_pages = list[Place](), list[Trail](), list[bool]()
-        self.previous = list[Transform]()
+        self.previous, self.activities, self._woken = list[Transform](), list[Activity](), list[int]()
+        self.sleepers, self.sleeper_count, self.is_stirred = RowIndex(list[Box]()), 0, True
         self.by_id, self.interrupted, self.recast_pages = list[Ranked](), list[Ranked](), list[bool]()
         self._free, self._is_free_listed, self._stale, self._is_stale = (
             list[int](),
@@ -124,6 +142,9 @@ class BodyTable:
         resize(self.enabled, rows, False)
         resize(self.places, rows, Place(ZERO, 0.0, 0.0, ZERO, 0))
         resize(self.trails, rows, NO_TRAIL)
+        resize(self.activities, rows, AWAKE)
+        resize(self.sleepers.boxes, rows, NOWHERE)
+        self.sleepers.make_room(rows)
         resize(self.previous, rows, Transform(ZERO, 0.0))
         resize(self.written_pages, rows // PAGE_ROWS, True)
         resize(self.recast_pages, rows // PAGE_ROWS, True)
@@ -175,6 +196,7 @@ class BodyTable:
         self.turnover += 1
         self._give_traits(row, self.vacant.traits)
         self.enabled[row] = False
+        self.set_activity(row, AWAKE)
         self.recast(row)
         if not self._is_free_listed[row]:
             self._is_free_listed[row] = True
@@ -223,12 +245,57 @@ class BodyTable:
         state = self.states[row]
         if self.walks > 0 or self.proxies.of[row].is_one_way:
             self.leave_trail(row, minus(position, state.position), angle - state.angle, False)
+        is_move = not same(position, state.position) or angle != state.angle
+        if is_move:
+            self.disturb(row)
         self.states[row] = self.states[row]._replace(position=position, angle=angle)
         self.moved(row)
+        if is_move:
+            self.disturb(row)
 
     def set_motion(self, row: int, velocity: Vec, spin: float) -> None:
+        """A write of the velocities."""
+        if not same(velocity, self.states[row].velocity) or spin != self.states[row].spin:
+            self.wake(row)
         self.states[row] = self.states[row]._replace(velocity=velocity, spin=spin)
         self.written_pages[row // PAGE_ROWS] = True
+        self.is_stirred = True
+
+    def set_activity(self, row: int, activity: Activity) -> None:
+        if activity.is_asleep or self.activities[row].is_asleep:
+            self.sleeper_count += int(activity.is_asleep) - int(self.activities[row].is_asleep)
+            self.sleepers.boxes[row] = self._reached_box(row) if activity.is_asleep else NOWHERE
+            self.sleepers.hold(row, activity.is_asleep)
+            self.is_stirred = True
+        self.activities[row] = activity
+        self.written_pages[row // PAGE_ROWS] = True
+
+    def _reached_box(self, row: int) -> Box:
+        """Holds all that the row can be resting on or holding up."""
+        proxy, state = self.proxies.of[row], self.states[row]
+        box = bounds_of_proxy(proxy, Pose(state.position, rotation_of(state.angle)))
+        return grown(box, SEAM_SLACK * proxy.reach + 2.0 * SKIN_TOLERANCES * tolerance_in(box))
+
+    def wake(self, row: int) -> None:
+        """The next step wakes the rest of its island."""
+        activity = self.activities[row]
+        if activity.still_time > 0.0:
+            self.set_activity(row, Activity(0.0, False, activity.is_crowded, activity.is_on_one_way))
+
+    def disturb(self, row: int) -> None:
+        """Wake a row and all that sleeps near it. Call before and after a write of its pose or settings."""
+        self.wake(row)
+        if self.sleeper_count > 0 and self.enabled[row] and not self.proxies.of[row].is_sensor:
+            self._woken.clear()
+            self.sleepers.find_touching(self._reached_box(row), self._woken)
+            for sleeper in self._woken:
+                self.wake(sleeper)
+
+    @exported
+    def wake_all(self) -> None:
+        self.is_stirred = True
+        for row in self.members.moving:
+            self.wake(row)
 
     def _give_traits(self, row: int, traits: Traits) -> None:
         self.sensor_count += (1 if traits.sensor else 0) - (1 if self.traits[row].sensor else 0)
@@ -266,8 +333,10 @@ class BodyTable:
             if len(self.interrupted) > 2 * self.rows():
                 self.sort_interrupted()
             self.interrupted.append(Ranked(float(self.members.ids[row]), 0))
+        self.disturb(row)
         self.enabled[row] = enabled
         self.recast(row)
+        self.disturb(row)
 
     def sort_interrupted(self) -> None:
         """Also drops repeats, and the bodies that are gone."""
@@ -311,6 +380,12 @@ class BodyTable:
             ahead(now.position, minus(before.position, now.position), back),
             now.angle + (before.angle - now.angle) * back,
         )
+
+    def fitted_box(self, row: int) -> Box:
+        """The box that `refresh` gave it, which a step enlarges for a while."""
+        place = self.places[row]
+        box = box_about(place.centre, extent_of(self.proxies.of[row].half, place.reach, place.rotation))
+        return grown(box, LEEWAY * place.tolerance)
 
     def pose_of(self, row: int) -> Pose:
         return Pose(self.states[row].position, self.places[row].rotation)

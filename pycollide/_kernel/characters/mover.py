@@ -1,4 +1,4 @@
-"""Moves one body through the others, sliding along them.
+"""Casts one body through the others.
 
 It keeps no gap: it rests exactly on a surface, and a piece counts only if the motion would sink into it.
 """
@@ -9,12 +9,13 @@ from pycollide._kernel.bodies.query_filters import QueryFilter
 from pycollide._kernel.bodies.table import BodyTable, bounds_at
 from pycollide._kernel.bodies.traits import STATIC, Traits
 from pycollide._kernel.broad_phase.row_index import RowIndex
-from pycollide._kernel.contacts.approach import APPROACH, Entry, Leeway
-from pycollide._kernel.contacts.one_way import lets_through
-from pycollide._kernel.contacts.piece_contacts import MEETING, PieceContact
+from pycollide._kernel.contacts.body_sweeps import Sweep, SweepRule, first_impact
+from pycollide._kernel.contacts.manifolds import CompositeManifolds, Margins
+from pycollide._kernel.contacts.pair_rules import is_solid_to, may_collide
 from pycollide._kernel.dialect import Int64, inf
-from pycollide._kernel.dynamics.simulation import Simulation
-from pycollide._kernel.geometry.turning import AT_REST, Path
+from pycollide._kernel.geometry.manifold import narrowest
+from pycollide._kernel.geometry.seams import PieceContact
+from pycollide._kernel.geometry.time_of_impact import AT_REST, Path
 from pycollide._kernel.math.affine import Pose
 from pycollide._kernel.math.boxes import (
     NOWHERE,
@@ -29,20 +30,25 @@ from pycollide._kernel.math.boxes import (
     longer_side,
     tolerance_in,
 )
+from pycollide._kernel.math.sorting import Pair, has_item
 from pycollide._kernel.math.tolerances import LEEWAY, TOLERANCE
+from pycollide._kernel.math.tuning import SKIN_TOLERANCES
 from pycollide._kernel.math.vectors import (
     ZERO,
     Vec,
+    across,
     ahead,
     divided,
     dot,
-    is_zero,
     largest_part,
     length_of,
     midway,
+    minus,
     opposite,
+    same,
 )
 from pycollide._kernel.queries.places import WALK, is_asked_for, rows_near
+from pycollide._kernel.worlds.simulation import Simulation
 
 
 class ShapeHit(NamedTuple):
@@ -60,15 +66,51 @@ class _Entered(NamedTuple):
     time: float
     row: int
     key: Int64
+    normal: Vec
 
 
+_NONE_ENTERED = _Entered(inf, -1, 0, ZERO)
 NO_SHAPE_HIT = ShapeHit(inf, -1, ZERO, ZERO)
-_NONE_ENTERED = _Entered(inf, -1, 0)
 
-# In tolerances: how far into a piece counts as entering it, and the thickness given to a piece that has none.
-_ENTERING = 64.0
-_MOVER_SKIN = 4096.0
-_MOST_PASSED = 512
+# In tolerances: how far into a piece counts as entering it.
+ENTERING = 64.0
+
+
+def entering_rule(tolerance: float) -> SweepRule:
+    """What a shape is deep in still stops it from going deeper."""
+    slop = ENTERING * tolerance
+    return SweepRule(0.0, 0.0, 0.0, inf, slop, 0.0, 2.0 * SKIN_TOLERANCES * tolerance + 4.0 * slop, tolerance)
+
+
+def touching_margins(gap: float, tolerance: float) -> Margins:
+    return Margins(gap, ENTERING * tolerance, entering_rule(tolerance).one_way, tolerance)
+
+
+def hit_of(manifolds: CompositeManifolds, contact: PieceContact, time: float) -> ShapeHit:
+    manifold, level = contact.manifold, narrowest(contact.manifold) + manifolds.own_patch.slack
+    first = manifold.first.point if manifold.first.gap <= level else manifold.second.point
+    second = manifold.second.point if manifold.second.gap <= level else first
+    return ShapeHit(time, manifolds.other_of(contact).row, opposite(manifold.normal), midway(first, second))
+
+
+def hardest_hit(
+    manifolds: CompositeManifolds, contacts: list[PieceContact], path: Path, swept: ShapeHit
+) -> ShapeHit:
+    """The contact that a path closes fastest, if it can with the body that the sweep met.
+
+    The sweep's own normal may come through a seam, so it serves only if no contact closes.
+    """
+    best, hardest, least = swept, 0.0, manifolds.own_patch.slack / 16.0
+    for contact in contacts:
+        if contact.manifold.points > 0:
+            hit = hit_of(manifolds, contact, swept.time)
+            closing = -dot(ahead(path.motion, across(minus(hit.point, path.pivot)), path.turn), hit.normal)
+            is_own, was_own = hit.row == swept.row, hardest > 0.0 and best.row == swept.row
+            if closing > least and (closing > hardest if is_own == was_own else is_own):
+                best, hardest = hit, closing
+            elif hardest == 0.0 and is_own:
+                best = best._replace(point=hit.point)
+    return best
 
 
 class Mover:
@@ -78,31 +120,43 @@ class Mover:
     table: BodyTable
     row: int
     traits: Traits
-    choice: QueryFilter
+    query_filter: QueryFilter
     position: Vec
     rotation: Vec
     tolerance: float
-    graze: float
+    slop: float
     skin: float
     passes: list[int]  # rows that do not block it for now
+    riders: list[int]  # and those that never do, as they move with it
     only_statics: bool
     near: list[int]
+    manifolds: CompositeManifolds
+    own: Sweep
+    other: Sweep
     _passed: list[_Entered]
     _searched: Box
     _neighbours: list[int]  # all that may block it there
 
     def __init__(self, world: Simulation) -> None:
         self.world, self.table = world, world.table
-        self.passes, self.near, self._passed = list[int](), list[int](), list[_Entered]()
-        self._neighbours = list[int]()
+        self.passes, self.riders, self.near, self._neighbours = (
+            list[int](),
+            list[int](),
+            list[int](),
+            list[int](),
+        )
+        self.manifolds, self.own, self.other = CompositeManifolds(False), Sweep(), Sweep()
+        self._passed = list[_Entered]()
 
-    def take(self, row: int, choice: QueryFilter, reach: float) -> None:
+    def take(self, row: int, query_filter: QueryFilter, reach: float) -> None:
         """`reach` is about how far it will go."""
-        self.row, self.traits, self.choice, self.only_statics = row, self.table.traits[row], choice, False
+        self.row, self.traits, self.query_filter = row, self.table.traits[row], query_filter
         self.position, self.rotation = self.table.states[row].position, self.table.places[row].rotation
         self.tolerance = max(self.table.places[row].tolerance + TOLERANCE * reach, 1e-100)
-        self.graze, self.skin = _ENTERING * self.tolerance, _MOVER_SKIN * self.tolerance
+        self.slop, self.skin = ENTERING * self.tolerance, SKIN_TOLERANCES * self.tolerance
+        self.only_statics = False
         self.passes.clear()
+        self.riders.clear()
         self.forget_neighbours()
 
     def pose(self) -> Pose:
@@ -111,26 +165,21 @@ class Mover:
     def bounds(self) -> Box:
         return bounds_at(self.traits, self.pose())
 
-    def may_meet_row(self, row: int) -> bool:
-        members = self.table.members
-        return (
-            row != self.row
-            and members.may_touch(self.row, row)
-            and not self.world.memory.ignores(members.ids[self.row], members.ids[row])
-        )
+    def wall_skin(self) -> float:
+        """A wall with no thickness could slip into one of its own seams."""
+        return 0.0 if self.traits.is_convex else self.skin
 
     def _may_block(self, row: int) -> bool:
+        table, memory = self.table, self.world.memory
         return (
-            not self.table.proxies.of[row].is_sensor
-            and is_asked_for(self.table, self.choice, row)
-            and self.may_meet_row(row)
+            is_asked_for(table, self.query_filter, row)
+            and may_collide(table, memory, self.row, row)
+            and is_solid_to(table, memory, Pair(self.row, row))
         )
 
     def _passes_now(self, row: int) -> bool:
-        for passed in self.passes:
-            if passed == row:
-                return True
-        return self.only_statics and self.table.proxies.of[row].kind != STATIC
+        is_left_out = self.only_statics and self.table.proxies.of[row].kind != STATIC
+        return is_left_out or has_item(self.passes, row) or has_item(self.riders, row)
 
     def find_blockers(self, box: Box) -> None:
         """Fill `near` with the rows that block it and whose boxes touch this one, by id."""
@@ -152,61 +201,50 @@ class Mover:
         """Call when another body has moved."""
         self._searched = NOWHERE
 
-    def leeway(self, is_one_way: bool) -> Leeway:
-        """What it is deep in still stops it from going deeper, unless that is one-way."""
-        return Leeway(0.0, 0.0, 0.0, 0.0 if is_one_way else inf, self.graze, 0.0)
-
-    def meet(self, margin: float, reach: float, only_solid: bool) -> None:
-        """Set MEETING to the body and all that blocks it within `reach`, and find the
-        contacts within `margin`.
-        """
-        table = self.table
-        MEETING.begin(self.traits, self.pose(), self.skin)
-        self.find_blockers(grown(MEETING.own.bounds, reach + self.skin + self.graze))
+    def gather(self, reach: float, only_solid: bool) -> None:
+        """Pose in `manifolds` the body, and all that blocks it within `reach`."""
+        table, manifolds = self.table, self.manifolds
+        manifolds.begin(self.row, self.traits, self.pose(), self.skin)
+        self.find_blockers(grown(manifolds.own.bounds, reach + 2.0 * self.skin + 2.0 * self.slop))
         for row in self.near:
-            if not (only_solid and not is_zero(table.traits[row].one_way)):
-                MEETING.add(row, table.traits[row], table.pose_of(row))
-        if len(MEETING.surfaces) == 0 or margin == -inf:
-            MEETING.clear_contacts()
-        else:
-            MEETING.find(margin, self.graze, self.tolerance)
+            if not (only_solid and table.proxies.of[row].is_one_way):
+                manifolds.add(row, table.traits[row], table.pose_of(row), self.wall_skin())
 
-    def blow_of(self, contact: PieceContact, time: float) -> ShapeHit:
-        manifold = contact.manifold
-        return ShapeHit(
-            time,
-            MEETING.others.owners[contact.other],
-            opposite(manifold.normal),
-            midway(manifold.first.point, manifold.second.point),
-        )
-
-    def blocks(self, contact: PieceContact) -> bool:
-        """For one of MEETING's."""
-        return not lets_through(
-            ZERO, MEETING.surfaces[contact.other].one_way, contact.manifold, self.skin + 4.0 * self.graze
-        )
+    def contacts_within(self, gap: float, only_solid: bool) -> list[PieceContact]:
+        self.gather(max(gap, 0.0), only_solid)
+        return self.manifolds.find(touching_margins(gap, self.tolerance))
 
     def cast(self, motion: Vec) -> ShapeHit:
         """The first surface in the way of a motion."""
-        start, blow = self.position, NO_SHAPE_HIT
+        start = self.position
         self._passed.clear()
-        while blow.row < 0:
+        while True:
             first = self._first_entered(motion)
-            if first.time == inf:
-                break
-            self._passed.append(first)  # in case it is behind a seam, or open on this side
+            if first.row < 0:
+                return NO_SHAPE_HIT
             self.position = ahead(start, motion, first.time)
-            blow = self._blow_from(first.row, first.key, motion, first.time)
-            if blow.row < 0 and len(self._passed) >= _MOST_PASSED:
-                blow = ShapeHit(first.time, first.row, divided(motion, -length_of(motion)), self.position)
+            swept = ShapeHit(first.time, first.row, first.normal, centre_of(self.bounds()))
+            contacts = self.contacts_within(2.0 * self.slop, False)
             self.position = start
-        return blow
+            if not self._lets_through(contacts, first):
+                return hardest_hit(self.manifolds, contacts, Path(ZERO, motion, 0.0), swept)
+            self._passed.append(first)
+
+    def _lets_through(self, contacts: list[PieceContact], entered: _Entered) -> bool:
+        """A sweep sees one piece at a time. With its neighbours in sight, a one-way piece may prove to be open."""
+        if not self.table.proxies.of[entered.row].is_one_way:
+            return False
+        for contact in contacts:
+            is_it = self.manifolds.other_patch.parts[contact.other].key == entered.key
+            if is_it and self.manifolds.other_of(contact).row == entered.row and contact.manifold.points > 0:
+                return False
+        return True
 
     def _first_entered(self, motion: Vec) -> _Entered:
-        first, box = _NONE_ENTERED, grown(self.bounds(), self.skin + self.graze)
+        first, box = _NONE_ENTERED, grown(self.bounds(), 2.0 * self.skin + self.slop)
         if length_of(motion) <= self.tolerance:
             return first
-        APPROACH.a.become(self.traits, self.pose(), Path(ZERO, motion, 0.0), self.skin)
+        self.own.become(self.traits, self.pose(), Path(ZERO, motion, 0.0), self.skin)
         if largest_part(motion) > longer_side(box):
             first = self._first_along(self.table.members.statics, box, motion, first)
             return self._first_along(self.table.members.movers, box, motion, first)
@@ -228,36 +266,19 @@ class Mover:
 
     def _earlier_of(self, first: _Entered, row: int) -> _Entered:
         """A tie goes to the lower id."""
-        entry, ids = self._entry_into(row), self.table.members.ids
-        if entry.time < first.time or (
-            entry.time == first.time and entry.time < inf and ids[row] < ids[first.row]
-        ):
-            return _Entered(entry.time, row, entry.key)
-        return first
-
-    def _entry_into(self, row: int) -> Entry:
-        traits = self.table.traits[row]
-        APPROACH.b.become(traits, self.table.pose_of(row), AT_REST, 0.0)
-        APPROACH.passed.clear()
+        self.other.become(self.table.traits[row], self.table.pose_of(row), AT_REST, self.wall_skin())
         for passed in self._passed:
             if passed.row == row:
-                APPROACH.passed.append(passed.key)
-        return APPROACH.first_entry(self.leeway(not is_zero(traits.one_way)), 1.0, self.tolerance)
-
-    def _blow_from(self, row: int, key: Int64, motion: Vec, time: float) -> ShapeHit:
-        self.meet(2.0 * self.graze, 0.0, False)
-        blow, hardest = NO_SHAPE_HIT, self.graze / 16.0
-        for contact in MEETING.contacts:
-            closing = dot(contact.manifold.normal, motion)
-            if (
-                MEETING.others.owners[contact.other] == row
-                and contact.other_key == key
-                and closing > hardest
-                and self.blocks(contact)
-            ):
-                blow, hardest = self.blow_of(contact, time), closing
-        return blow
+                self.other.passed.append(passed.key)
+        impact, ids = (
+            first_impact(self.own, self.other, entering_rule(self.tolerance), 1.0),
+            self.table.members.ids,
+        )
+        if impact.time < first.time or (impact.time == first.time < inf and ids[row] < ids[first.row]):
+            return _Entered(impact.time, row, impact.key, opposite(impact.normal))
+        return first
 
     def commit(self) -> None:
-        self.table.move(self.row, self.position, self.table.states[self.row].angle)
-        self.table.refresh()
+        if not same(self.position, self.table.states[self.row].position):
+            self.table.move(self.row, self.position, self.table.states[self.row].angle)
+            self.table.refresh()

@@ -1,22 +1,21 @@
-"""Turning a motion along the surfaces that it meets: floors, walls, ceilings, steps, and
-bodies that give way.
-"""
+"""Turning a motion along the surfaces that it meets: floors, walls, ceilings and steps."""
 
 from typing import NamedTuple
 
 from pycollide._kernel.bodies.query_filters import QueryFilter
 from pycollide._kernel.bodies.traits import DYNAMIC
-from pycollide._kernel.characters.mover import NO_SHAPE_HIT, Mover, ShapeHit
+from pycollide._kernel.characters.mover import NO_SHAPE_HIT, Mover, ShapeHit, hit_of
 from pycollide._kernel.composite.figures import lowest_along
 from pycollide._kernel.composite.hits import ray_hit
-from pycollide._kernel.contacts.piece_contacts import MEETING
-from pycollide._kernel.dialect import inf
+from pycollide._kernel.dialect import Int64, inf, resize
 from pycollide._kernel.math.affine import posed
 from pycollide._kernel.math.vectors import (
     ZERO,
     Vec,
     across,
     ahead,
+    clamped,
+    cross,
     dot,
     is_zero,
     length_of,
@@ -36,20 +35,28 @@ class Gait(NamedTuple):
 
 
 class Encounter(NamedTuple):
-    blow: ShapeHit  # its time is a share of the whole motion
+    hit: ShapeHit  # its time is a share of the whole motion
     is_floor: bool
     gave_way: bool
+
+
+class Shove(NamedTuple):
+    """A body in the way that may give way, and the move that would clear it."""
+
+    hit: ShapeHit
+    motion: Vec
 
 
 # For moves that the character did not ask for.
 PLAIN_GAIT = Gait(ZERO, 0.0, 0.0, True)
 
-# Between two round posts of its own width, a disc takes a dozen or so to find the way through.
-_MOST_SLIDES = 32
+# Between two round posts of its own width, a disc takes a dozen or so slides that get nowhere to find the way.
+_MOST_STALLS = 32
+# After this many the character waits, and the rest of its motion is not made.
+_MOST_SLIDES = 4096
 _FACING = -0.9999
 _STEP_TRIES = 3
-_LONGEST_ROW = 64
-_MOST_SHOVES = 1024
+_NO_SHOVE = Shove(NO_SHAPE_HIT, ZERO)
 
 
 def is_floor(gait: Gait, normal: Vec) -> bool:
@@ -78,6 +85,12 @@ def _deflected(asked: Vec, normal: Vec, gait: Gait) -> Vec:
     return slid
 
 
+def shove_of(hit: ShapeHit, motion: Vec, gait: Gait) -> Shove:
+    """Seen from above a body gives way along the normal, and otherwise along the ground."""
+    way = hit.normal if is_zero(gait.up) else _sideways(gait, hit.normal)
+    return Shove(hit, scaled(way, dot(motion, hit.normal) / dot(way, hit.normal)))
+
+
 class Slider:
     """Owns a mover, the corners of the path that it has taken, and what it met in its latest slide."""
 
@@ -85,28 +98,25 @@ class Slider:
     corners: list[Vec]
     encounters: list[Encounter]
     is_grounded: bool
+    foothold: float  # along `up`, of the point that it last stood on
     barred: Vec  # the normal of a surface that it is in and cannot move against, or zero
     pushes: QueryFilter  # the groups that give way to it
-    can_push: bool
-    shoves_left: int
-    depth: int  # how many bodies push it along
+    _motion: Vec  # as asked for
+    _share: float  # of that, still to make
+    _left: Vec  # the same, as the surfaces have turned it
+    _slides: int
+    _stalls: int
     _planes: list[Vec]  # the normals of what it has met since it last got anywhere
-    _shoved: list[int]
+    _shoved_at: list[Int64]  # for each row; a body gives way once for each stamp
+    _stamp: Int64
 
     def __init__(self, mover: Mover) -> None:
         self.mover, self.corners, self.encounters = mover, list[Vec](), list[Encounter]()
-        self._planes, self._shoved = list[Vec](), list[int]()
-        self.start()
+        self._planes, self._shoved_at, self._stamp = list[Vec](), list[Int64](), 0
 
-    def start(self) -> None:
+    def start(self, pushes: QueryFilter) -> None:
         self.corners.clear()
-        self.is_grounded, self.can_push, self.barred, self.depth, self.shoves_left = (
-            False,
-            False,
-            ZERO,
-            0,
-            _MOST_SHOVES,
-        )
+        self.is_grounded, self.foothold, self.barred, self.pushes = False, -inf, ZERO, pushes
 
     def go(self, motion: Vec) -> None:
         if not is_zero(motion):
@@ -114,57 +124,92 @@ class Slider:
             self.mover.position = plus(self.mover.position, motion)
 
     def slide(self, motion: Vec, gait: Gait) -> None:
-        mover, share = self.mover, 1.0
+        self.begin(motion)
+        self.advance(gait, False)
+
+    def begin(self, motion: Vec) -> None:
         self.encounters.clear()
-        self._shoved.clear()
         self._forget_planes()
-        left = ahead(motion, self.barred, -min(dot(motion, self.barred), 0.0))
-        for _ in range(_MOST_SLIDES):
-            blow = mover.cast(left)
-            self.go(scaled(left, min(blow.time, 1.0)))
-            if blow.row < 0:
-                return
-            if blow.time * length_of(left) > mover.graze:
+        self._motion, self._share, self._slides, self._stalls = motion, 1.0, 0, 0
+        self._left = ahead(motion, self.barred, -min(dot(motion, self.barred), 0.0))
+
+    def motion_left(self) -> Vec:
+        return scaled(self._motion, self._share)
+
+    def advance(self, gait: Gait, shoves: bool) -> Shove:
+        """Slide on to the end, or if it `shoves`, until a body must give way. It can then be called again."""
+        mover = self.mover
+        while self._slides < _MOST_SLIDES and self._stalls < _MOST_STALLS:
+            hit = mover.cast(self._left)
+            self.go(scaled(self._left, min(hit.time, 1.0)))
+            if hit.row < 0:
+                break
+            has_moved = hit.time * length_of(self._left) > mover.slop
+            if has_moved:
                 self._forget_planes()
-            share *= 1.0 - blow.time
-            asked, normal = scaled(motion, share), blow.normal
-            if self._shove(blow, asked, gait):
-                self._note(Encounter(blow, False, True), share)
-                left = scaled(left, 1.0 - blow.time)
-                continue
-            is_ledge = self._is_ledge(blow, gait, self._sole(gait))
-            self.is_grounded = self.is_grounded or is_floor(gait, normal)
-            if gait.step_height > 0.0 and self.is_grounded and (is_ledge or not is_floor(gait, normal)):
-                pace = _sideways(gait, asked)
-                taken = self._step_up(pace, gait) if dot(pace, normal) < -mover.graze else 0.0
-                is_leaving = is_ledge and not is_floor(gait, normal) and dot(pace, normal) >= -mover.graze
-                if taken > 0.0 or is_leaving:
-                    self._note(Encounter(blow, True, False), share)
-                    self._forget_planes()
-                    share *= 1.0 - taken
-                    motion = _sideways(gait, motion)
-                    left = scaled(motion, share)
-                    continue
-            self._note(Encounter(blow, is_floor(gait, normal), False), share)
-            left = self._along_planes(asked, normal, gait)
+            self._slides, self._share = self._slides + 1, self._share * (1.0 - hit.time)
+            if shoves and self.is_pushable(hit, gait) and self.mark_shoved(hit.row):
+                self._left = scaled(self._left, 1.0 - hit.time)
+                # A character that is not on a floor does not push a crate aside by falling past it.
+                shove = shove_of(hit, self._left if self.is_grounded else _sideways(gait, self._left), gait)
+                if dot(shove.motion, hit.normal) < -mover.slop:
+                    return shove
+            self._stalls = 0 if has_moved else self._stalls + 1
+            self._turn_at(hit, gait)
+        return _NO_SHOVE
+
+    def _turn_at(self, hit: ShapeHit, gait: Gait) -> None:
+        mover, asked, normal = self.mover, self.motion_left(), hit.normal
+        is_ledge = self._is_ledge(hit, gait, self._sole(gait))
+        if is_floor(gait, normal):
+            self.is_grounded = True
+        if gait.step_height > 0.0 and self.is_grounded and (is_ledge or not is_floor(gait, normal)):
+            pace = _sideways(gait, asked)
+            taken = self._step_up(pace, gait) if dot(pace, normal) < -mover.slop else 0.0
+            is_leaving = is_ledge and not is_floor(gait, normal) and dot(pace, normal) >= -mover.slop
+            if taken > 0.0 or is_leaving:
+                self.note(Encounter(hit, True, False))
+                self._forget_planes()
+                self._share, self._motion = self._share * (1.0 - taken), _sideways(gait, self._motion)
+                self._left = self.motion_left()
+                return
+        self.note(Encounter(hit, is_floor(gait, normal), False))
+        self._left = self._along_planes(asked, normal, gait)
+
+    def is_pushable(self, hit: ShapeHit, gait: Gait) -> bool:
+        traits = self.mover.table.traits[hit.row]
+        is_side = not (
+            is_floor(gait, hit.normal) or is_ceiling(gait, hit.normal) or is_zero(_sideways(gait, hit.normal))
+        )
+        return is_side and traits.kind == DYNAMIC and self.pushes.has_group(traits.collision_filter)
+
+    def forget_shoves(self) -> None:
+        self._stamp += 1
+
+    def mark_shoved(self, row: int) -> bool:
+        """False if it already has been."""
+        resize(self._shoved_at, self.mover.table.rows(), 0)
+        is_new = self._shoved_at[row] != self._stamp
+        self._shoved_at[row] = self._stamp
+        return is_new
 
     def _forget_planes(self) -> None:
         self._planes.clear()
         if not is_zero(self.barred):
             self._planes.append(self.barred)
 
-    def _note(self, encounter: Encounter, share: float) -> None:
-        blow = encounter.blow
+    def note(self, encounter: Encounter) -> None:
+        hit = encounter.hit
         if len(self.encounters) > 0:
             last = self.encounters[-1]
             if (
-                last.blow.row == blow.row
-                and dot(last.blow.normal, blow.normal) > 1.0 - 1e-12
+                last.hit.row == hit.row
+                and dot(last.hit.normal, hit.normal) > 1.0 - 1e-12
                 and last.gave_way == encounter.gave_way
             ):
                 return
-        blow = blow._replace(time=1.0 - share)
-        self.encounters.append(Encounter(blow, encounter.is_floor, encounter.gave_way))
+        hit = hit._replace(time=1.0 - self._share)
+        self.encounters.append(Encounter(hit, encounter.is_floor, encounter.gave_way))
 
     def _along_planes(self, asked: Vec, normal: Vec, gait: Gait) -> Vec:
         """The motion turned along the newest surface that lets it into none of the others;
@@ -174,7 +219,7 @@ class Slider:
         for index in range(len(self._planes) - 1, -1, -1):
             turned_motion, is_free = _deflected(asked, self._planes[index], gait), True
             for plane in self._planes:
-                is_free = is_free and dot(turned_motion, plane) >= -self.mover.graze / 32.0
+                is_free = is_free and dot(turned_motion, plane) >= -self.mover.slop / 32.0
             if is_free:
                 return turned_motion
         if len(self._planes) == 2 and dot(self._planes[0], normal) < _FACING:
@@ -184,34 +229,39 @@ class Slider:
             return scaled(middle, dot(_deflected(asked, normal, gait), middle))
         return ZERO
 
-    def _sole(self, gait: Gait) -> float:
-        """The height of its lowest point."""
+    def lowest_point(self, gait: Gait) -> float:
+        """Along `up`."""
         mover = self.mover
-        if gait.step_height == 0.0:
-            return 0.0
         return lowest_along(mover.traits.geometry, posed(mover.traits.placement, mover.pose()), gait.up)
 
-    def _is_low_enough(self, blow: ShapeHit, gait: Gait, sole: float) -> bool:
-        return dot(blow.point, gait.up) - sole <= gait.step_height + self.mover.skin + 8.0 * self.mover.graze
+    def _sole(self, gait: Gait) -> float:
+        """The height that a rise is measured from. A round foot hangs below the corner that it stands on."""
+        if gait.step_height == 0.0:
+            return 0.0
+        lowest = self.lowest_point(gait)
+        return clamped(self.foothold, lowest, lowest + gait.step_height)
 
-    def _is_ledge(self, blow: ShapeHit, gait: Gait, sole: float) -> bool:
+    def _is_low_enough(self, hit: ShapeHit, gait: Gait, sole: float) -> bool:
+        return dot(hit.point, gait.up) - sole <= gait.step_height + self.mover.skin + 8.0 * self.mover.slop
+
+    def _is_ledge(self, hit: ShapeHit, gait: Gait, sole: float) -> bool:
         """Whether a round foot is on the corner of a step, whose normal is not that of the
         floor beyond it.
         """
-        rise, table = dot(blow.normal, gait.up), self.mover.table
+        rise, table = dot(hit.normal, gait.up), self.mover.table
         if gait.step_height == 0.0 or not self.is_grounded or rise <= 0.0:
             return False
-        if not self._is_low_enough(blow, gait, sole) or is_zero(_sideways(gait, blow.normal)):
+        if not self._is_low_enough(hit, gait, sole) or is_zero(_sideways(gait, hit.normal)):
             return False
-        inward, hair = opposite(unit(_sideways(gait, blow.normal))), 64.0 * self.mover.skin
+        inward, hair = opposite(unit(_sideways(gait, hit.normal))), 64.0 * self.mover.skin
         origin, bounds = (
-            ahead(ahead(blow.point, inward, hair), gait.up, 64.0 * hair),
-            table.members.boxes[blow.row],
+            ahead(ahead(hit.point, inward, hair), gait.up, 64.0 * hair),
+            table.members.boxes[hit.row],
         )
-        geometry = table.traits[blow.row].geometry
+        geometry = table.traits[hit.row].geometry
         tread = ray_hit(
             geometry,
-            table.placement_at(blow.row),
+            table.placement_at(hit.row),
             bounds,
             origin,
             opposite(gait.up),
@@ -227,7 +277,7 @@ class Slider:
         Returns the share of the pace that this took, or 0 if it could not be done.
         """
         mover, start, mark, sole = self.mover, self.mover.position, len(self.corners), self._sole(gait)
-        rise = scaled(gait.up, gait.step_height + 2.0 * mover.graze)
+        rise = scaled(gait.up, gait.step_height + 2.0 * mover.slop)
         rise = scaled(rise, min(mover.cast(rise).time, 1.0))
         self.go(rise)
         taken = min(mover.cast(pace).time, 1.0)
@@ -241,11 +291,12 @@ class Slider:
                 self._is_low_enough(landing, gait, sole)
                 and (is_floor(gait, landing.normal) or self._is_ledge(landing, gait, sole))
             )
-            if taken * length_of(pace) <= 4.0 * mover.graze or (
+            if taken * length_of(pace) <= 4.0 * mover.slop or (
                 not can_stand and self._is_low_enough(landing, gait, sole)
             ):
                 break
             if can_stand:
+                self.foothold = dot(landing.point, gait.up) if landing.row >= 0 else -inf
                 return taken
             mover.position, taken = top, taken / 2.0
             del self.corners[top_mark:]
@@ -253,58 +304,38 @@ class Slider:
         del self.corners[mark:]
         return 0.0
 
-    def _shove(self, blow: ShapeHit, asked: Vec, gait: Gait) -> bool:
-        """Push what it met ahead of it, if that gives way. Returns whether it moved."""
-        mover, traits = self.mover, self.mover.table.traits[blow.row]
-        if not (self.can_push and traits.kind == DYNAMIC and self.pushes.has_group(traits.collision_filter)):
-            return False
-        motion = scaled(blow.normal, dot(asked, blow.normal)) if is_zero(gait.up) else _sideways(gait, asked)
-        if (
-            is_floor(gait, blow.normal)
-            or is_ceiling(gait, blow.normal)
-            or dot(motion, blow.normal) >= -mover.graze
-        ):
-            return False
-        for row in self._shoved:
-            if row == blow.row:
-                return False
-        if self.depth >= _LONGEST_ROW or self.shoves_left <= 0:
-            return False
-        self._shoved.append(blow.row)
-        crate = Slider(Mover(mover.world))
-        crate.mover.take(blow.row, QueryFilter(None), length_of(motion))
-        crate.mover.passes.append(mover.row)
-        crate.pushes, crate.can_push, crate.depth, crate.shoves_left = (
-            self.pushes,
-            True,
-            self.depth + 1,
-            self.shoves_left - 1,
-        )
-        start = crate.mover.position
-        crate.slide(motion, Gait(gait.up, gait.least_rise, 0.0, True))
-        self.shoves_left = crate.shoves_left
-        mover.forget_neighbours()
-        if length_of(minus(crate.mover.position, start)) <= mover.graze:
-            return False
-        crate.mover.commit()
-        return True
-
     def find_floor(self, gait: Gait, within: float) -> ShapeHit:
-        """Drop on to a floor that it touches, or that is no farther below than `within`."""
+        """Drop on to what holds it up, if it touches that or is no farther above it than `within`."""
         mover, start = self.mover, self.mover.position
-        drop = scaled(gait.up, -(within + 16.0 * mover.graze))
-        blow = mover.cast(drop)
-        if blow.row < 0:
+        drop = scaled(gait.up, -(within + 16.0 * mover.slop))
+        hit = mover.cast(drop)
+        if hit.row < 0:
             return NO_SHAPE_HIT
-        mover.position = ahead(start, drop, blow.time)
-        if not is_floor(gait, blow.normal):
-            # At the foot of a steep face it has met that and the floor at once.
-            for contact in MEETING.contacts:
-                if is_floor(gait, opposite(contact.manifold.normal)) and mover.blocks(contact):
-                    blow = mover.blow_of(contact, blow.time)
-        can_stand = is_floor(gait, blow.normal) or self._is_ledge(blow, gait, self._sole(gait))
+        mover.position = ahead(start, drop, hit.time)
+        if not (is_floor(gait, hit.normal) or self._is_ledge(hit, gait, self._sole(gait))):
+            hit = self._support_among_contacts(gait, hit.time)
         mover.position = start
-        if not can_stand:
+        if hit.row >= 0:
+            self.go(scaled(drop, hit.time))
+        return hit
+
+    def _support_among_contacts(self, gait: Gait, time: float) -> ShapeHit:
+        """A floor that it touches at the foot of a steep face, or two steep faces that it is wedged between."""
+        mover, left, right, left_rise, right_rise = self.mover, NO_SHAPE_HIT, NO_SHAPE_HIT, -inf, -inf
+        for contact in mover.contacts_within(4.0 * mover.slop, False):
+            if contact.manifold.points == 0:
+                continue
+            hit = hit_of(mover.manifolds, contact, time)
+            if is_floor(gait, hit.normal):
+                return hit
+            aside = cross(hit.normal, gait.up)
+            rise = dot(hit.normal, gait.up) / abs(aside) if aside != 0.0 else -inf
+            if aside > 0.0 and rise > left_rise:
+                left, left_rise = hit, rise
+            elif aside < 0.0 and rise > right_rise:
+                right, right_rise = hit, rise
+        # Pushes from the two sides that cancel sideways leave one that is upward.
+        if not left_rise + right_rise > 1e-9:
             return NO_SHAPE_HIT
-        self.go(scaled(drop, blow.time))
-        return blow
+        gentler = left if left_rise >= right_rise else right
+        return ShapeHit(time, gentler.row, gait.up, gentler.point)

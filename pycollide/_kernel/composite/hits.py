@@ -22,7 +22,7 @@ from pycollide._kernel.geometry.gap import Stretch, gap_to_point
 from pycollide._kernel.geometry.geometry import Geometry
 from pycollide._kernel.geometry.lookup import find_parts, region_in
 from pycollide._kernel.geometry.pieces import CORNERS, Corner, Part, Piece, place_piece
-from pycollide._kernel.geometry.turning import Path
+from pycollide._kernel.geometry.time_of_impact import Path
 from pycollide._kernel.math.affine import IN_PLACE, Placement
 from pycollide._kernel.math.boxes import Box, box_at, grown, longer_side
 from pycollide._kernel.math.tolerances import SAME_PLACE

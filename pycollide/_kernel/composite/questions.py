@@ -4,14 +4,14 @@ from typing import Any
 
 from pycollide._kernel.composite.field import FIELD, composites_touch, gather_at
 from pycollide._kernel.composite.figures import COMPOSITE_A, COMPOSITE_B, Figure, ask_about
-from pycollide._kernel.composite.hits import Hit, ray_hit, ray_hit_beyond, sweep_hit
+from pycollide._kernel.composite.hits import Hit, ray_hit, ray_hit_beyond
 from pycollide._kernel.composite.nearest import deepest_pieces, nearest_pieces, separation_of
 from pycollide._kernel.composite.push_out import APART, convex_way_out, way_out
 from pycollide._kernel.dialect import exported, inf
 from pycollide._kernel.geometry.cast import difference
 from pycollide._kernel.geometry.gap import gap_between
 from pycollide._kernel.geometry.pieces import CORNERS, Piece, normal_of, point_of, shadow_of
-from pycollide._kernel.geometry.turning import Path, swept_box
+from pycollide._kernel.geometry.time_of_impact import Path, swept_box
 from pycollide._kernel.math.boxes import Box, around, box_at, box_gap, tolerance_in
 from pycollide._kernel.math.vectors import ZERO, Vec, divided, length_of, unit
 
@@ -105,15 +105,6 @@ def figure_raycast(
             figure.geometry, figure.placement, figure.box, origin, direction, length, tolerance
         )
     return fields_of(hit)
-
-
-@exported
-def figures_sweep(
-    a: Figure, dx: float, dy: float, turn: float, pivot_x: float, pivot_y: float, b: Figure
-) -> Any:
-    ask_about(a, b)
-    path = Path(Vec(pivot_x, pivot_y), Vec(dx, dy), turn)
-    return fields_of(sweep_hit(COMPOSITE_A, path, COMPOSITE_B, sweep_tolerance(a.box, path, b.box)))
 
 
 def _described(piece: Piece) -> Any:

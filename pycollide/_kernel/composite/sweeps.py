@@ -8,7 +8,7 @@ from pycollide._kernel.geometry.cast import MISS, Cast, cast_point
 from pycollide._kernel.geometry.gap import gap_between
 from pycollide._kernel.geometry.lookup import region_in
 from pycollide._kernel.geometry.pieces import CORNERS, Part, bounds_of
-from pycollide._kernel.geometry.turning import AT_REST, Path, piece_after, swept_box, time_to_gap
+from pycollide._kernel.geometry.time_of_impact import AT_REST, Path, piece_after, swept_box, time_to_gap
 from pycollide._kernel.math.boxes import (
     EVERYWHERE,
     Interval,
@@ -131,7 +131,8 @@ def _first_in_turning_leg(path: Path, start: float, step: float, b: Composite, t
         for fixed in _FIXED:
             gap = gap_between(piece, fixed.piece, tolerance, inf)
             first = min(
-                first, time_to_gap(piece, onward, fixed.piece, AT_REST, gap, 0.0, min(step, first), tolerance)
+                first,
+                time_to_gap(piece, onward, fixed.piece, AT_REST, gap, 0.0, min(step, first), tolerance).time,
             )
         del CORNERS[mark:]
     margin = LEEWAY * tolerance

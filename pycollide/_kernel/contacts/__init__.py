@@ -1,1 +1,1 @@
-"""Which bodies touch, and which began or ceased to."""
+"""The contact table, the one-way rule, events, and the rows that users read."""

@@ -4,18 +4,16 @@ from typing import NamedTuple
 
 from pycollide._kernel.bodies.memory import IdPair
 from pycollide._kernel.bodies.table import BodyTable
-from pycollide._kernel.bodies.traits import Transform
 from pycollide._kernel.composite.field import composites_touch
+from pycollide._kernel.composite.figures import COMPOSITE_A, COMPOSITE_B
 from pycollide._kernel.contacts.clearings import Clearings
-from pycollide._kernel.contacts.frames import BURIED, OF_PIECES, SNAPPED, Frame, Row
-from pycollide._kernel.contacts.piece_contacts import MEETING
-from pycollide._kernel.dialect import Int64, inf, resize
-from pycollide._kernel.geometry.gap import FROM_CORNERS, Gap, gap_between
-from pycollide._kernel.geometry.manifold import narrowest
+from pycollide._kernel.contacts.frames import MEASURED, TO_MEASURE, Frame, Row
+from pycollide._kernel.dialect import Int64, resize
+from pycollide._kernel.geometry.gap import gap_between
 from pycollide._kernel.geometry.pieces import CORNERS, Piece
 from pycollide._kernel.math.sorting import Pair
-from pycollide._kernel.math.tolerances import SAME_PLACE
 from pycollide._kernel.math.vectors import Vec, dot, minus
+from pycollide._kernel.queries.places import become_body
 
 
 class Summary(NamedTuple):
@@ -38,7 +36,8 @@ class _Kept(NamedTuple):
     piece: int
 
 
-NOT_TOUCHING = Summary(-1.0, Vec(0.0, 1.0), OF_PIECES)
+NOT_TOUCHING = Summary(-1.0, Vec(0.0, 1.0), MEASURED)
+UNMEASURED = Summary(0.0, Vec(0.0, 1.0), TO_MEASURE)
 
 _CROWDED = 2  # near pairs a moving body
 _FETCHED = 128
@@ -146,53 +145,32 @@ class Detector:
             return NOT_TOUCHING
         tolerance = self.tolerance_of(pair)
         if not self.are_convex(pair):
-            boxes = self.table.members.boxes
-            if self.clearings.is_clear(pair.a, pair.b, boxes[pair.a]) or self.clearings.is_clear(
-                pair.b, pair.a, boxes[pair.b]
-            ):
-                return NOT_TOUCHING
-            return self._summary_of_pieces(pair, tolerance)
+            return UNMEASURED if self._composites_touch(pair, tolerance) else NOT_TOUCHING
         pieces = self.pieces_of(pair)
-        return summary_of_gap(gap_between(pieces.a, pieces.b, tolerance, tolerance), tolerance)
+        gap = gap_between(pieces.a, pieces.b, tolerance, tolerance)
+        return Summary(depth_of_gap(gap.width, tolerance), gap.normal, MEASURED)
 
-    def _summary_of_pieces(self, pair: Pair, tolerance: float) -> Summary:
-        table, a, b = self.table, self.table.traits[pair.a], self.table.traits[pair.b]
-        MEETING.begin(a, table.pose_of(pair.a), 0.0)
-        MEETING.add(pair.b, b, table.pose_of(pair.b))
-        buried = Summary(0.0, NOT_TOUCHING.normal, BURIED)
-        # A mask's pieces are slivers, whose depths in another shape's pieces say nothing.
-        if not (a.is_convex or b.is_convex) and (a.is_mask or b.is_mask) and a.smoothing + b.smoothing == 0.0:
-            return buried if composites_touch(MEETING.own, MEETING.others, tolerance) else NOT_TOUCHING
-        MEETING.find(tolerance, 0.0, tolerance)
-        if len(MEETING.contacts) == 0:
-            return buried if MEETING.least_gap < inf else NOT_TOUCHING
-        deepest = MEETING.contacts[0].manifold
-        for contact in MEETING.contacts:
-            gain = narrowest(deepest) - narrowest(contact.manifold)
-            if gain > tolerance or (gain >= -tolerance and contact.manifold.points > deepest.points):
-                deepest = contact.manifold
-        summary = summary_of_gap(Gap(narrowest(deepest), deepest.normal, FROM_CORNERS, 0), tolerance)
-        # No two pieces overlap by more than the wholes do. Any other depth is one that the seam rule made.
-        if abs(narrowest(deepest) - MEETING.least_gap) > SAME_PLACE * tolerance:
-            return Summary(max(summary.depth, 0.0), deepest.normal, SNAPPED)
-        return summary
-
-    def body_in(self, frame: Frame, row: int) -> int:
-        """Gives the row a place among the frame's bodies, posed as it is now."""
-        state = self.table.states[row]
-        return frame.seat_body(row, Transform(state.position, state.angle))
+    def _composites_touch(self, pair: Pair, tolerance: float) -> bool:
+        boxes = self.table.members.boxes
+        if self.clearings.is_clear(pair.a, pair.b, boxes[pair.a]) or self.clearings.is_clear(
+            pair.b, pair.a, boxes[pair.b]
+        ):
+            return False
+        become_body(COMPOSITE_A, self.table, pair.a)
+        become_body(COMPOSITE_B, self.table, pair.b)
+        return composites_touch(COMPOSITE_A, COMPOSITE_B, tolerance)
 
     def id_pair_of(self, pair: Pair) -> IdPair:
         return IdPair(self.table.members.ids[pair.a], self.table.members.ids[pair.b])
 
-    def add_row(self, frame: Frame, pair: Pair, summary: Summary, impulse: float) -> None:
-        a = self.body_in(frame, pair.a)
-        b = self.body_in(frame, pair.b)
+    def add_row(self, frame: Frame, pair: Pair, summary: Summary, impulse: float, speed: float) -> None:
+        """With the bodies posed as they are now."""
+        a = frame.seat_body(pair.a, self.table.transform_of(pair.a))
+        b = frame.seat_body(pair.b, self.table.transform_of(pair.b))
         frame.id_pairs.append(self.id_pair_of(pair))
-        frame.rows.append(Row(a, b, summary.depth, summary.normal, 1.0, impulse, summary.source))
+        frame.rows.append(Row(a, b, summary.depth, summary.normal, 1.0, impulse, speed, summary.source))
 
 
-def summary_of_gap(gap: Gap, tolerance: float) -> Summary:
-    if gap.width > tolerance:
-        return NOT_TOUCHING
-    return Summary(-gap.width if gap.width < -tolerance else 0.0, gap.normal, OF_PIECES)
+def depth_of_gap(gap: float, tolerance: float) -> float:
+    """Negative if they do not touch."""
+    return -1.0 if gap > tolerance else -gap if gap < -tolerance else 0.0

@@ -5,29 +5,28 @@ from typing import NamedTuple
 from pycollide._kernel.bodies.lineups import NO_LINEUP, PAGE_ROWS, Lineup
 from pycollide._kernel.bodies.memory import IdPair
 from pycollide._kernel.bodies.traits import Handle, Traits, Transform
+from pycollide._kernel.composite.figures import COMPOSITE_A, COMPOSITE_B
 from pycollide._kernel.composite.nearest import nearest_pieces
-from pycollide._kernel.composite.push_out import way_out, way_out_within
+from pycollide._kernel.composite.push_out import way_out
 from pycollide._kernel.composite.touches import contact_points
-from pycollide._kernel.contacts.piece_contacts import MEETING
+from pycollide._kernel.contacts.manifolds import CompositeManifolds, Margins
+from pycollide._kernel.contacts.smoothing import smoothed_normal
 from pycollide._kernel.dialect import inf, reserve
 from pycollide._kernel.geometry.gap import Stretch, facing_stretch, gap_between
 from pycollide._kernel.geometry.manifold import Manifold, ManifoldPoint, narrowest
 from pycollide._kernel.geometry.pieces import CORNERS
+from pycollide._kernel.geometry.seams import PieceContact
 from pycollide._kernel.math.affine import Pose
 from pycollide._kernel.math.boxes import around, tolerance_in
 from pycollide._kernel.math.tolerances import SAME_PLACE
 from pycollide._kernel.math.trigonometry import rotation_of
-from pycollide._kernel.math.vectors import ZERO, Vec, ahead, dot
+from pycollide._kernel.math.vectors import ZERO, Vec, ahead, dot, opposite
 
-# Where a row's answer comes from.
-OF_PIECES = 0  # the deepest open contact of two pieces
-BURIED = 1  # the way out of the whole shapes, which is worked out when it is first read
-SNAPPED = 2  # a contact that the seam rule made; when first read, a short way out takes its place
-_WHOLE = 3
-INEXACT = 4
-
-# A way out is short within this many times the overlap. A longer one can cost a search of a whole map.
-_SHORT_WAY = 2.0
+# Where a row's depth and normal come from.
+MEASURED = 0  # two convex shapes, or the contact in which a step's pair met
+TO_MEASURE = 1  # the way out of the whole shapes, which is worked out when it is first read
+_WAY_OUT = 2
+INEXACT = 3
 
 
 class Row(NamedTuple):
@@ -37,12 +36,14 @@ class Row(NamedTuple):
     normal: Vec
     time: float
     impulse: float
+    speed: float
     source: int
 
 
 # Most frames have every body in their lineup, and share these.
 _NO_HANDLES = list[Handle]()
 _NO_TRAITS = list[Traits]()
+_ROW_MANIFOLDS = CompositeManifolds(False)
 
 
 class Frame:
@@ -115,47 +116,49 @@ class Frame:
         return Pose(self.transforms[body].position, rotation_of(self.transforms[body].angle))
 
     def _stage(self, row: Row) -> float:
-        """Set up MEETING with the row's bodies, and return their tolerance."""
+        """Pose the row's bodies, and return their tolerance."""
         CORNERS.clear()
-        MEETING.begin(self.traits_at(row.a), self._pose(row.a), 0.0)
-        MEETING.add(0, self.traits_at(row.b), self._pose(row.b))
-        return tolerance_in(around(MEETING.own.bounds, MEETING.others.bounds))
+        manifolds = _ROW_MANIFOLDS
+        manifolds.begin(0, self.traits_at(row.a), self._pose(row.a), 0.0)
+        manifolds.add(1, self.traits_at(row.b), self._pose(row.b), 0.0)
+        a, b = manifolds.own, manifolds.others[0]
+        a.one_way = b.one_way = ZERO  # a row tells what touches, whether or not it blocks
+        COMPOSITE_A.become(a.geometry, a.placement, a.bounds)
+        COMPOSITE_B.become(b.geometry, b.placement, b.bounds)
+        return tolerance_in(around(a.bounds, b.bounds))
 
     def measured(self, index: int) -> Row:
-        if self.rows[index].source == BURIED or self.rows[index].source == SNAPPED:
+        if self.rows[index].source == TO_MEASURE:
             self._measure(index)
         return self.rows[index]
 
     def _measure(self, index: int) -> None:
         tolerance, points = self._stage(self.rows[index]), list[Vec]()
-        longest = inf
-        if self.rows[index].source == SNAPPED:
-            MEETING.find(tolerance, 0.0, tolerance)
-            longest = _SHORT_WAY * max(self.rows[index].depth, -MEETING.least_gap, tolerance)
-        found = way_out_within(MEETING.own, MEETING.others, longest, tolerance, points)
-        if found.depth > longest:
-            self.rows[index] = self.rows[index]._replace(source=OF_PIECES)
-            return
+        found = way_out(COMPOSITE_A, COMPOSITE_B, tolerance, points)
         if found.depth >= 0.0:
-            spot = ManifoldPoint(
+            point = ManifoldPoint(
                 ahead(points[0], found.move, 0.5) if len(points) > 0 else ZERO, -found.depth, -1
             )
-            normal = MEETING.smoothed(Manifold(found.normal, 1, spot, spot), 0).normal
+            manifold, normal = Manifold(found.normal, 1, point, point), found.normal
+            if _ROW_MANIFOLDS.others[0].smoothing > 0.0:
+                normal = opposite(smoothed_normal(_ROW_MANIFOLDS.others[0], manifold, opposite(normal)))
+            elif _ROW_MANIFOLDS.own.smoothing > 0.0:
+                normal = smoothed_normal(_ROW_MANIFOLDS.own, manifold, normal)
             self.rows[index] = self.rows[index]._replace(depth=found.depth, normal=normal)
-        self.rows[index] = self.rows[index]._replace(source=_WHOLE if found.is_exact else INEXACT)
+        self.rows[index] = self.rows[index]._replace(source=_WAY_OUT if found.is_exact else INEXACT)
 
     def points_of(self, index: int) -> list[Vec]:
         """Those of the same answer as the row's depth and normal."""
         row, points, places = self.measured(index), list[Vec](), list[Stretch]()
         tolerance = self._stage(row)
-        if row.source != OF_PIECES or (MEETING.own.is_convex() and MEETING.others.is_convex()):
-            way_out(MEETING.own, MEETING.others, tolerance, points)
+        if row.source != MEASURED or (COMPOSITE_A.is_convex() and COMPOSITE_B.is_convex()):
+            way_out(COMPOSITE_A, COMPOSITE_B, tolerance, points)
         if len(points) == 0:
             # A step reports pairs that pressed on each other, which may since have parted by a hair.
-            nearest = nearest_pieces(MEETING.own, MEETING.others, inf, tolerance)
+            nearest, hair = nearest_pieces(COMPOSITE_A, COMPOSITE_B, inf, tolerance), SAME_PLACE * tolerance
             if nearest.gap < inf:
-                MEETING.find(max(nearest.gap, 0.0) + SAME_PLACE * tolerance, 0.0, tolerance)
-                _add_deepest_places(row.normal, SAME_PLACE * tolerance, places)
+                contacts = _ROW_MANIFOLDS.find(Margins(max(nearest.gap, 0.0) + hair, 0.0, inf, tolerance))
+                _add_deepest_places(contacts, row.normal, hair, places)
             if nearest.gap < inf and len(places) == 0:
                 normal = gap_between(nearest.a, nearest.b, tolerance, inf).normal
                 places.append(facing_stretch(nearest.a, nearest.b, normal, tolerance))
@@ -163,19 +166,19 @@ class Frame:
         return points
 
 
-def _add_deepest_places(normal: Vec, level: float, places: list[Stretch]) -> None:
-    """The deepest spots among MEETING's contacts that have this normal, or the nearest to it."""
+def _add_deepest_places(
+    contacts: list[PieceContact], normal: Vec, level: float, places: list[Stretch]
+) -> None:
+    """The deepest points among the contacts that have this normal, or the nearest to it."""
     alike, deepest = -inf, inf
-    for contact in MEETING.contacts:
-        alike = max(alike, dot(contact.manifold.normal, normal) - 1e-12)
-    for contact in MEETING.contacts:
-        if dot(contact.manifold.normal, normal) >= alike:
+    for contact in contacts:
+        if contact.manifold.points > 0:
+            alike = max(alike, dot(contact.manifold.normal, normal) - 1e-12)
+    for contact in contacts:
+        if contact.manifold.points > 0 and dot(contact.manifold.normal, normal) >= alike:
             deepest = min(deepest, narrowest(contact.manifold) + level)
-    for contact in MEETING.contacts:
-        first, second = contact.manifold.first, contact.manifold.second
-        if dot(contact.manifold.normal, normal) >= alike and narrowest(contact.manifold) <= deepest:
-            start, end = (
-                first.point if first.gap <= deepest else second.point,
-                second.point if second.gap <= deepest else first.point,
-            )
-            places.append(Stretch(start, end))
+    for contact in contacts:
+        manifold, first, second = contact.manifold, contact.manifold.first, contact.manifold.second
+        if manifold.points > 0 and dot(manifold.normal, normal) >= alike and narrowest(manifold) <= deepest:
+            start = first.point if first.gap <= deepest else second.point
+            places.append(Stretch(start, second.point if second.gap <= deepest else first.point))

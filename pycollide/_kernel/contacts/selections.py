@@ -78,12 +78,24 @@ class Selection:
         return dump(_COLUMN, float, "d")
 
     @exported
-    def times(self, impulses: bool) -> bytes:
-        """Or the impulses in their place."""
+    def times(self) -> bytes:
         _COLUMN.clear()
         for index in range(self.size()):
-            row = self.frame.rows[self.pick(index).row]
-            _COLUMN.append(row.impulse if impulses else row.time)
+            _COLUMN.append(self.frame.rows[self.pick(index).row].time)
+        return dump(_COLUMN, float, "d")
+
+    @exported
+    def impulses(self) -> bytes:
+        _COLUMN.clear()
+        for index in range(self.size()):
+            _COLUMN.append(self.frame.rows[self.pick(index).row].impulse)
+        return dump(_COLUMN, float, "d")
+
+    @exported
+    def speeds(self) -> bytes:
+        _COLUMN.clear()
+        for index in range(self.size()):
+            _COLUMN.append(self.frame.rows[self.pick(index).row].speed)
         return dump(_COLUMN, float, "d")
 
     @exported
@@ -116,6 +128,10 @@ class Selection:
     @exported
     def impulse(self, index: int) -> float:
         return self.frame.rows[self.checked_pick(index).row].impulse
+
+    @exported
+    def speed(self, index: int) -> float:
+        return self.frame.rows[self.checked_pick(index).row].speed
 
     @exported
     def is_exact(self, index: int) -> bool:

@@ -1,11 +1,13 @@
 """A mask's normal, averaged over the sides of the pixels near a contact."""
 
+from pycollide._kernel.contacts.colliders import Collider
 from pycollide._kernel.geometry.geometry import EMPTY, Geometry, Window
 from pycollide._kernel.geometry.grids import cells_near, place_in, read_cells
-from pycollide._kernel.geometry.manifold import Manifold
+from pycollide._kernel.geometry.manifold import Manifold, ManifoldPoint
+from pycollide._kernel.geometry.pieces import Piece
 from pycollide._kernel.math.affine import (
-    Placement,
     determinant,
+    greatest_stretch,
     mapped_vector,
     pulled_back,
     unmapped_box,
@@ -28,8 +30,26 @@ from pycollide._kernel.math.vectors import (
 _CODES = list[int]()
 
 
-def smoothed_normal(mask: Geometry, by: Placement, pixels: float, manifold: Manifold, outward: Vec) -> Vec:
+def smoothing_depth(collider: Collider) -> float:
+    """How deep a body may cut through the corners of a smoothed mask's pixels."""
+    return greatest_stretch(collider.placement) if collider.smoothing > 0.0 else 0.0
+
+
+def smoothed_manifold(mask: Collider, manifold: Manifold, piece: Piece) -> Manifold:
+    """For a contact from a piece to the mask."""
+    normal = opposite(smoothed_normal(mask, manifold, opposite(manifold.normal)))
+    if manifold.points > 1 or piece.radius == 0.0:
+        return Manifold(normal, manifold.points, manifold.first, manifold.second)
+    # A round surface meets the slope where it faces it. Left on the pixel, the contact would act as a chock.
+    point = manifold.first
+    place = ahead(point.point, minus(normal, manifold.normal), piece.radius + point.gap / 2.0)
+    point = ManifoldPoint(place, point.gap, point.feature)
+    return Manifold(normal, 1, point, point)
+
+
+def smoothed_normal(collider: Collider, manifold: Manifold, outward: Vec) -> Vec:
     """`outward` is the normal out of the mask that one pixel gave."""
+    mask, by, pixels = collider.geometry, collider.placement, collider.smoothing
     facing = unit(pulled_back(outward, by))
     total = _sides_near(mask, pixels, centre_of(unmapped_box(box_at(manifold.first.point), by)), facing)
     if manifold.points > 1:

@@ -1,1 +1,1 @@
-"""A step, and all that a world remembers between steps."""
+"""A step: islands and sleep, the solver, continuous collision and depenetration."""

@@ -1,266 +1,209 @@
 """One step of a world.
 
-1. Gravity and damping give each body the path that it would take alone.
-2. The pairs that touch, and the near ones in a crowd, are solved together.
-3. The bodies travel, and what meets on the way is hit at its true time.
-4. The contacts are reported, and what overlaps is pushed apart without gaining speed.
-
-Every move in 3 and 4 is swept against the static bodies, and that is what makes walls hold.
+Its one narrow phase comes at its end, and is also the start of the next step unless something is written between.
 """
 
-from pycollide._kernel.bodies.memory import IdPair, Load
+from pycollide._kernel.bodies.lineups import PAGE_ROWS
 from pycollide._kernel.bodies.traits import Transform
+from pycollide._kernel.characters.mover import Mover
 from pycollide._kernel.contacts.events import count_events
-from pycollide._kernel.contacts.frames import OF_PIECES, Frame
+from pycollide._kernel.contacts.frames import Frame
+from pycollide._kernel.contacts.narrow_phase import NarrowPhase
+from pycollide._kernel.contacts.report import OVERLAPPED, Report, summary_of_pair
 from pycollide._kernel.contacts.selections import Selection
-from pycollide._kernel.dialect import exported, inf, resize, seconds
-from pycollide._kernel.dynamics.actors import GROUND, Stage, bounded
-from pycollide._kernel.dynamics.impacts import Impacts
-from pycollide._kernel.dynamics.links import AT_START, GRAZE, Linker
-from pycollide._kernel.dynamics.loads import LoadBook, recall_loads
-from pycollide._kernel.dynamics.near_walls import NearWalls, look_ahead
-from pycollide._kernel.dynamics.overlaps import Overlaps
-from pycollide._kernel.dynamics.report import PRESSED, STRUCK, Report
-from pycollide._kernel.dynamics.simulation import Simulation
-from pycollide._kernel.dynamics.velocities import respond, resting_overlap
-from pycollide._kernel.math.boxes import EVERYWHERE, grown
-from pycollide._kernel.math.sorting import Pair
-from pycollide._kernel.math.vectors import is_zero, minus
+from pycollide._kernel.contacts.table import ContactTable, Impulses, blocking_rows
+from pycollide._kernel.dialect import Int64, check_signals, exported, seconds
+from pycollide._kernel.dynamics.context import StepContext
+from pycollide._kernel.dynamics.continuous import ContinuousCollision
+from pycollide._kernel.dynamics.depenetration import Depenetration
+from pycollide._kernel.dynamics.hits import HitSolver
+from pycollide._kernel.dynamics.island_solver import IslandSolver
+from pycollide._kernel.dynamics.islands import Islands
+from pycollide._kernel.dynamics.sleep import update_activities
+from pycollide._kernel.dynamics.sweeps import PathSweeper
+from pycollide._kernel.dynamics.velocities import VelocitySolver
+from pycollide._kernel.math.boxes import EVERYWHERE
+from pycollide._kernel.math.sorting import add_once
+from pycollide._kernel.math.vectors import bounded, is_zero, minus
+from pycollide._kernel.worlds.simulation import Simulation
 
 
 class Stepper:
-    """Owns the working lists of a world's steps."""
+    """Owns the stages of a world's steps, and their working lists."""
 
     world: Simulation
-    stage: Stage
-    linker: Linker
+    context: StepContext
+    narrow_phase: NarrowPhase
+    islands: Islands
+    island_solver: IslandSolver
+    continuous: ContinuousCollision
     report: Report
-    loads: LoadBook
-    impacts: Impacts
-    near_walls: NearWalls
-    overlaps: Overlaps
-    _linked: list[bool]  # for each near pair
-    _gaps: list[float]  # the least that each has at the start
-    _was_loaded: list[bool]
+    _tables: list[ContactTable]  # to fill in turn
+    _held: list[int]  # rows
+    _dt: float  # these three are as the latest step left them
+    _clock: Int64
+    _walks: Int64
+    _quiet_frame: Frame  # the latest step's rows, if nothing moved in it and nothing began or ended
 
     def __init__(self, world: Simulation) -> None:
-        self.world, self.stage = world, Stage(world.table, world.detector.clearings)
-        self.linker, self.report, self.loads = Linker(self.stage), Report(self.stage), LoadBook()
-        self.impacts = Impacts(self.linker, self.report, self.loads)
-        self.near_walls = NearWalls(self.linker)
-        self.overlaps = Overlaps(self.near_walls, world.detector)
-        self._linked, self._was_loaded, self._gaps = list[bool](), list[bool](), list[float]()
+        context, narrow_phase = StepContext(world.table), NarrowPhase(world.detector)
+        self.world, self.context, self.narrow_phase, self.islands = (
+            world,
+            context,
+            narrow_phase,
+            Islands(context),
+        )
+        self.report = Report(world.detector, narrow_phase.predictions)
+        solver, sweeper = VelocitySolver(context), PathSweeper(context, world.detector.clearings)
+        depenetration = Depenetration(solver.solver, sweeper, Mover(world))
+        self.island_solver = IslandSolver(self.islands, solver, depenetration, self.report)
+        hits = HitSolver(self.islands, sweeper, solver, self.report)
+        self.continuous = ContinuousCollision(hits, narrow_phase.predictions, self.island_solver.weighted)
+        self._tables, self._held = list[ContactTable](), list[int]()
+        self._dt, self._clock, self._walks, self._quiet_frame = -1.0, -1, 0, Frame()
 
     @exported
     def step(self, dt: float, sweeps_fast: bool) -> Selection:
-        world, table, frame, started = self.world, self.world.table, Frame(), seconds()
-        chosen, loaded, loads = Selection(frame, world.touching, True), list[IdPair](), list[Load]()
-        frame.lineup = table.lineups.lineup()
+        world, table, started = self.world, self.world.table, seconds()
         table.refresh()
         table.members.settle()
-        self.linker.memory, self.impacts.sweeps_fast = world.memory, sweeps_fast
-        self.stage.cast(world.memory, dt)
+        is_written = table.is_stirred or table.clock != self._clock or dt != self._dt
+        world.broad_seconds = world.narrow_seconds = world.response_seconds = 0.0
+        if not is_written and world.touching is self._quiet_frame and len(world.memory.goals) == 0:
+            self._remember_footings()
+            world.tested = 0
+            return Selection(world.touching, world.touching, True)
+        frame = Frame()
+        chosen, frame.lineup = Selection(frame, world.touching, True), table.lineups.lineup()
+        self.context.begin(world.memory, dt)
         try:
-            narrow_began = self._advance(frame, started)
-            self.loads.fill(self.linker, loaded, loads)
-            count_events(table, world.touching, frame, EVERYWHERE)
+            contacts = self._run_stages(frame, is_written, sweeps_fast)
         except BaseException:
-            self.stage.undo()
+            self.context.undo()
+            world.forget_contacts()
             raise
-        if dt > 0.0:
-            world.memory.loaded, world.memory.loads = loaded, loads
-        self._remember()
-        table.interrupted.clear()
-        table.refresh()
-        world.stepped_at = table.clock
-        world.touching, world.contacts = frame, len(frame.rows)
-        world.narrow_seconds = seconds() - narrow_began
+        world.contact_table, world.touching, world.contacts = contacts, frame, len(frame.rows)
+        self._remember(frame)
+        world.response_seconds = seconds() - started - world.broad_seconds - world.narrow_seconds
         return chosen
 
-    def _advance(self, frame: Frame, started: float) -> float:
-        """Returns the clock from which the rest of the step counts as its narrow phase."""
-        world, stage, members = self.world, self.stage, self.world.table.members
+    def _run_stages(self, frame: Frame, is_written: bool, sweeps_fast: bool) -> ContactTable:
+        world, context, contacts = self.world, self.context, self.world.contact_table
         self.report.clear()
-        self.loads.clear()
-        for slot in range(1, len(stage.actors)):
-            members.set_box(stage.actors[slot].row, stage.path_box(slot, 0.0, stage.search_margin(slot)))
-        world.list_near_pairs(True)
-        self._drop_distant_walls()
-        members.end_frame()
-        world.broad_seconds = seconds() - started
-        self._solve_standing()
-        self.impacts.run(world.detector.near, self._linked, self._gaps)
-        self._arrive()
-        narrow_began = seconds()
-        self._report(frame)
-        if self.overlaps.has_any:
-            reported = seconds()
-            self.overlaps.push_apart(self.impacts.sweeps_fast)
-            narrow_began += seconds() - reported
-        world.response_seconds = narrow_began - started - world.broad_seconds
-        for slot in range(1, len(stage.actors)):
-            if self._end_margin(slot) > 0.0:
-                world.table.moved(stage.actors[slot].row)
-        return narrow_began
+        if is_written:
+            contacts = self._collide(contacts, contacts.forces, False)
+        if self._digs_out_buried(contacts):
+            contacts = self._collide(contacts, contacts.forces, False)
+        context.integrate_velocities(self.narrow_phase.predictions)
+        for row in self._held:
+            context.hold(context.slot_of(row))
+        self.islands.build(contacts)
+        self.report.begin(contacts)
+        self.island_solver.solve_all(contacts)
+        self.continuous.run(contacts, self.island_solver.is_solved, sweeps_fast)
+        context.finalize_bodies()
+        update_activities(context, self.islands)
+        contacts = self._collide(contacts, self.island_solver.forces, True)
+        reported = seconds()
+        self.report.fill(frame, contacts, world.touching, context.dt, not is_zero(world.memory.gravity))
+        count_events(world.table, world.touching, frame, EVERYWHERE)
+        self.report.add_speeds(frame)
+        world.narrow_seconds += seconds() - reported
+        return contacts
 
-    def _drop_distant_walls(self) -> None:
-        """Drop the near pairs of a body and a wall that has no piece as near as the solver may look."""
-        stage, near, boxes, kept = self.stage, self.world.detector.near, self.world.table.members.boxes, 0
-        for pair in near:
-            row, wall = pair.a, pair.b
-            if stage.slot_of(row) == GROUND:
-                row, wall = wall, row
-            if stage.slot_of(wall) == GROUND and not stage.table.proxies.of[wall].is_convex:
-                slot = stage.slot_of(row)
-                margin = (
-                    look_ahead(stage, slot, GROUND, stage.actors[slot].room) + 2.0 * stage.actors[slot].skin
-                )
-                if stage.clearings.is_clear(row, wall, grown(boxes[row], margin)):
-                    continue
-            near[kept] = pair
-            kept += 1
-        del near[kept:]
-
-    def _crowd(self, pair: Pair) -> None:
-        for side in range(2):
-            slot = self.stage.slot_of(pair.b if side else pair.a)
-            self.stage.actors[slot] = self.stage.actors[slot]._replace(is_crowded=True)
-
-    def _solve_standing(self) -> None:
-        stage, linker, detector, near = self.stage, self.linker, self.world.detector, self.world.detector.near
-        self._linked.clear()
-        self._was_loaded.clear()
-        self._gaps.clear()
-        resize(self._linked, len(near), False)
-        resize(self._gaps, len(near), 0.0)
-        for pair in near:
-            self._was_loaded.append(stage.is_mutual(pair) and linker.was_loaded(pair))
-            if self._was_loaded[-1]:
-                self._crowd(pair)
-        detector.begin_pass()
-        linker.begin(AT_START, 0.0)
-        for index in range(len(near)):
-            detector.fetch_ahead(index)
-            if stage.is_mutual(near[index]):
-                a, b, count = stage.slot_of(near[index].a), stage.slot_of(near[index].b), len(linker.links)
-                is_crowd = stage.actors[a].is_crowded or stage.actors[b].is_crowded
-                margin = (
-                    look_ahead(stage, a, b, min(stage.actors[a].room, stage.actors[b].room))
-                    if is_crowd
-                    else 0.0
-                )
-                self._gaps[index] = linker.link_placed(detector, near[index], margin, self._was_loaded[index])
-                self._linked[index] = len(linker.links) > count
-        for index in range(len(near)):
-            if self._linked[index]:
-                self._crowd(near[index])
-        self.near_walls.pick_from(near)
-        self.near_walls.link_standing(near, self._linked)
-        recall_loads(linker)
-        respond(linker, False)
-        self.loads.note(linker, True)
-        self._note_links()
-
-    def _note_links(self) -> None:
-        stage, linker = self.stage, self.linker
-        for index in range(len(linker.links)):
-            link, constraint = linker.links[index], stage.solver.constraints[index]
-            impulse = link.bounced + constraint.impulses.first + constraint.impulses.second
-            # Bodies at rest side by side would begin and end their contact at every tremor.
-            rest = resting_overlap(linker, link)
-            is_resting = (
-                min(link.first.gap, link.second.gap) < rest
-                and stage.travel_between(constraint.a, constraint.b) < rest
-            )
-            if impulse > 0.0 or is_resting:
-                self.report.note(
-                    link.rows,
-                    STRUCK if link.bounced > 0.0 else PRESSED,
-                    linker.time,
-                    False,
-                    constraint.normal,
-                    impulse,
-                )
-
-    def _end_margin(self, slot: int) -> float:
-        actor = self.stage.actors[slot]
-        return (
-            self.stage.search_margin(slot)
-            if actor.is_crowded
-            else actor.skin
-            if actor.room <= actor.skin
-            else 0.0
-        )
-
-    def _arrive(self) -> None:
-        """Put the bodies at the ends of their paths, where new ones begin."""
-        stage, table = self.stage, self.world.table
-        for slot in range(1, len(stage.actors)):
-            actor = stage.actors[slot]
-            has_moved = actor.since > 0.0 or actor.turn != 0.0 or not is_zero(actor.motion)
-            stage.put(
-                slot,
-                stage.transform_at(actor.row, 1.0)
-                if has_moved
-                else Transform(stage.before[slot].position, actor.angle),
-            )
-            stage.keep_velocity(slot)
-        for goal in self.world.memory.goals:
-            row = table.row_of(goal.id)
-            if row >= 0 and stage.actors[stage.slot_of(row)].has_goal:
-                stage.put(stage.slot_of(row), Transform(goal.position, goal.angle))
+    def _collide(self, old: ContactTable, forces: list[Impulses], is_end: bool) -> ContactTable:
+        """The broad and narrow phases, for the paths that the bodies are about to take."""
+        world, table, started = self.world, self.world.table, seconds()
+        predictions, members, new = self.narrow_phase.predictions, table.members, self._spare_table(old)
+        check_signals()
         table.refresh()
-        for slot in range(1, len(stage.actors)):
-            stage.stand(slot)
-            if self._end_margin(slot) > 0.0:
-                row = stage.actors[slot].row
-                table.members.set_box(row, grown(table.members.boxes[row], self._end_margin(slot)))
+        predictions.make(world.memory.gravity, self.context.dt)
+        for row in members.moving:
+            members.boxes[row] = predictions.of(row).box
+        try:
+            world.list_near_pairs(is_end)
+            if is_end:
+                members.end_frame()
+        finally:
+            for row in members.moving:
+                members.boxes[row] = table.fitted_box(row)
+        listed = seconds()
+        self.narrow_phase.run(world.memory, old, forces, new, world.contacts_known_at, is_end)
+        world.contacts_known_at = new.clock
+        world.candidates, world.tested = table.upkeep.current.size(), len(world.detector.near)
+        world.broad_seconds += listed - started
+        world.narrow_seconds += seconds() - listed
+        return new
 
-    def _report(self, frame: Frame) -> None:
-        """Also notes the pairs that block and are too deep."""
-        world, stage, detector = self.world, self.stage, self.world.detector
-        world.list_near_pairs(False)
-        detector.begin_pass()
-        self.report.begin_rows()
-        self.overlaps.clear()
-        slop = 0.0 if is_zero(world.memory.gravity) else 2.0 * GRAZE
-        frame.make_room(len(world.touching.rows), len(world.touching.transforms))
-        for index in range(len(detector.near)):
-            detector.fetch_ahead(index)
-            pair = detector.near[index]
-            summary = detector.summary_of(pair)
-            self.report.add_rows_up_to(detector, world.touching, frame, pair, summary)
-            a, b = stage.slot_of(pair.a), stage.slot_of(pair.b)
-            room = min(
-                stage.actors[a].room if stage.actors[a].is_dynamic else inf,
-                stage.actors[b].room if stage.actors[b].is_dynamic else inf,
-            )
-            is_thin = room <= max(stage.actors[a].skin, stage.actors[b].skin)
-            if (summary.depth > slop * room or summary.source != OF_PIECES or is_thin) and stage.can_block(
-                pair.a, pair.b
-            ):
-                self.overlaps.add(a, b)
-        self.report.finish_rows(detector, world.touching, frame)
-        world.candidates, world.tested = world.table.upkeep.current.size(), len(detector.near)
+    def _spare_table(self, in_use: ContactTable) -> ContactTable:
+        """The world's own stays as it is, in case the step fails."""
+        for index in range(len(self._tables)):
+            if self._tables[index].is_shared:
+                self._tables[index] = ContactTable()
+            if self._tables[index] is not in_use and self._tables[index] is not self.world.contact_table:
+                return self._tables[index]
+        self._tables.append(ContactTable())
+        return self._tables[-1]
 
-    def _remember(self) -> None:
-        """What characters need to know of the step."""
-        world, stage, table, memory = self.world, self.stage, self.world.table, self.world.memory
+    def _digs_out_buried(self, contacts: ContactTable) -> bool:
+        """Returns whether any body has moved."""
+        table, buried = self.world.table, self._held
+        buried.clear()
+        for place in range(len(contacts.pairs) if contacts.has_buried else 0):
+            pair = contacts.pairs[place]
+            row = blocking_rows(pair).a
+            if pair.is_buried and not table.activities[row].is_asleep:
+                add_once(buried, row)
+                if pair.depth >= 0.0:
+                    self.report.note_as_posed(pair.rows, OVERLAPPED, summary_of_pair(pair), 0.0, 0.0)
+        count, held = len(buried), 0
+        for index in range(count):
+            check_signals()
+            if self.island_solver.depenetration.dig_out(buried[index]):
+                buried[held] = buried[index]
+                held += 1
+        del buried[held:]
+        return count > 0
+
+    def _remember(self, frame: Frame) -> None:
+        """What characters, drawing and the next step need to know of this one."""
+        world, context, table, is_quiet = self.world, self.context, self.world.table, len(frame.ended) == 0
         world.longest_shift = 0.0
-        for slot in range(1, len(stage.actors)):
-            row, before = stage.actors[slot].row, stage.before[slot]
-            table.previous[row] = Transform(before.position, before.angle)
-            if not (stage.actors[slot].is_dynamic and not table.proxies.of[row].is_one_way):
+        for slot in range(1, context.count):
+            body, before = context.bodies[slot], context.before[slot]
+            is_moving = body.is_awake if body.is_dynamic else body.is_driven
+            is_quiet = is_quiet and not is_moving
+            if (
+                body.is_dynamic
+                or is_moving
+                or world.memory.footing_of(table.members.ids[body.row]).walk <= self._walks
+            ):
+                table.previous[body.row] = Transform(before.position, before.angle)
+            else:
+                is_quiet = False  # a character is drawn along its latest walk for one more step
+            if not body.is_dynamic or table.proxies.of[body.row].is_one_way:
                 shift, turn = (
-                    minus(table.states[row].position, before.position),
-                    table.states[row].angle - before.angle,
+                    minus(table.states[body.row].position, before.position),
+                    table.states[body.row].angle - before.angle,
                 )
                 if turn != 0.0 or not is_zero(shift) or table.walks == 0:
-                    table.leave_trail(row, shift, turn, True)
-                world.note_trail(row)
-        for index in range(len(memory.footings)):
-            if not is_zero(memory.footings[index].belt):
-                memory.footings[index] = memory.footings[index]._replace(
-                    waited=bounded(memory.footings[index].waited + stage.dt)
-                )
-        memory.goals.clear()
+                    table.leave_trail(body.row, shift, turn, True)
+                    table.written_pages[body.row // PAGE_ROWS] = True
+                world.note_trail(body.row)
+        for index in range(len(frame.began) if is_quiet else 0):
+            is_quiet = is_quiet and not frame.began[index]
+        self._remember_footings()
+        world.memory.goals.clear()
+        table.interrupted.clear()
+        self._dt, self._clock, self._walks, table.is_stirred = context.dt, table.clock, table.walks, False
+        if is_quiet:
+            self._quiet_frame = frame
+
+    def _remember_footings(self) -> None:
+        """A conveyor has run for another step, and a weight has been felt."""
+        footings = self.world.memory.footings
+        for index in range(len(footings)):
+            waited = (
+                0.0 if is_zero(footings[index].belt) else bounded(footings[index].waited + self.context.dt)
+            )
+            footings[index] = footings[index]._replace(waited=waited, weight=0.0)

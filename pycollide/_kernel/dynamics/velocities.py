@@ -1,145 +1,85 @@
-"""The response to a set of links: first the bounces, and then all that is left of the closing is stopped."""
+"""Solves a set of contacts: first the bounces, then the paths, then the velocities that the bodies keep.
 
-from pycollide._kernel.dynamics.links import GRAZE, Link, Linker
-from pycollide._kernel.dynamics.solver import NO_IMPULSES, Impulses, Lever, normal_impulses
-from pycollide._kernel.math.vectors import ZERO, Vec, clamped, is_zero, length_of
+The paths come from speculative contacts, which let each point close its gap and no more. The second solve aims
+at rest, so neither closing a gap nor easing an overlap out leaves any speed behind.
+"""
 
-_BOUNCE_PASSES = 8
-# As a share of the speed that gravity adds in a step: a change that is too small to matter.
-_PRECISION = 1e-7
-_UNLIMITED = 1e100
-
-
-def resting_overlap(linker: Linker, link: Link) -> float:
-    """Under gravity a resting pair keeps a slight overlap, so that `detect` sees it touch."""
-    return 0.0 if is_zero(linker.memory.gravity) else GRAZE * link.room
+from pycollide._kernel.dynamics.angular_momentum import keep_angular_momentum
+from pycollide._kernel.dynamics.constraints import UNLIMITED, ConstraintSet, ContactSource
+from pycollide._kernel.dynamics.contact_solver import ContactSolver
+from pycollide._kernel.dynamics.context import GROUND, StepContext
+from pycollide._kernel.dynamics.restitution import Restitution
+from pycollide._kernel.math.tuning import BAUMGARTE, EASED_OVERLAP, SPEED_PRECISION
+from pycollide._kernel.math.vectors import Vec, is_zero, length_of
 
 
-def bounce(linker: Linker) -> None:
-    """Collide the touching pairs two bodies at a time, so that elastic ones keep energy
-    however many there are.
-    """
-    for _ in range(_BOUNCE_PASSES):
-        is_calm = True
-        for entry in linker.stage.solver.order:
-            if linker.links[entry.item].restitution > 0.0 and _bounce_once(linker, entry.item):
-                is_calm = False
-        if is_calm:
+class VelocitySolver:
+    """Owns the solvers that a set of contacts goes through."""
+
+    context: StepContext
+    solver: ContactSolver
+    _restitution: Restitution
+
+    def __init__(self, context: StepContext) -> None:
+        self.context, self.solver = context, ContactSolver(context)
+        self._restitution = Restitution(self.solver)
+
+    def solve(self, contacts: ConstraintSet, eases_overlaps: bool) -> None:
+        """Gives the bodies new paths from the set's time on."""
+        context, solver = self.context, self.solver
+        if len(contacts.constraints) == 0:
             return
+        if contacts.has_driven:
+            contacts.limit_pushes()
+        if contacts.has_restitution:
+            self._restitution.apply(contacts)
+        for index in range(len(contacts.constraints)):
+            contacts.constraints[index] = contacts.constraints[index]._replace(
+                targets=self._targets_of(contacts, contacts.sources[index], eases_overlaps)
+            )
+        precision = SPEED_PRECISION * length_of(context.memory.gravity) * context.dt
+        solver.prepare(contacts.constraints, False)
+        solver.solve(precision)
+        solver.store_velocities()
+        for slot in solver.slots:
+            if GROUND < slot < context.count:
+                context.follow_velocity(slot, contacts.time)
+        if solver.aim_at_rest(precision):
+            solver.solve(precision)
+            solver.store_velocities()
+            keep_angular_momentum(context, solver.slots, contacts.time)
+        solver.store_impulses(contacts.constraints)
 
-
-def _bounce_once(linker: Linker, index: int) -> bool:
-    solver, link = linker.stage.solver, linker.links[index]
-    constraint, speeds, touching = (
-        solver.constraints[index],
-        solver.parting_speeds(index),
-        2.0 * GRAZE * link.room,
-    )
-    # A stored velocity is the one at the middle of the step. Bouncing the one of this moment keeps the
-    # energy.
-    since_middle = link.pull * (linker.time - 0.5)
-    closing = Vec(
-        since_middle - speeds.first if link.first.gap <= touching else -_UNLIMITED,
-        since_middle - speeds.second
-        if link.second.gap <= touching and constraint.second.mass > 0.0
-        else -_UNLIMITED,
-    )
-    if not max(closing.x, closing.y) > link.slowest_bounce:
-        return False
-    stopping, factor = normal_impulses(constraint, closing, ZERO), 1.0 + link.restitution
-    pushed = Vec(stopping.x * factor, stopping.y * factor)
-    limit = constraint.friction * (pushed.x + pushed.y)
-    grip = clamped(
-        (link.belt - speeds.grip - solver.sliding_from(index, pushed)) * constraint.grip.mass, -limit, limit
-    )
-    solver.push(index, Impulses(pushed.x, pushed.y, grip))
-    linker.links[index] = linker.links[index]._replace(bounced=link.bounced + pushed.x + pushed.y)
-    return True
-
-
-def _allowed(gap: float, seconds_left: float) -> float:
-    """The least speed of parting that does no more than close a gap."""
-    return 0.0 if gap <= 0.0 else -gap / seconds_left if gap < _UNLIMITED * seconds_left else -_UNLIMITED
-
-
-def _drive(linker: Linker, index: int, lever: Lever) -> float:
-    """How fast a spot is closed by spins that no contact can change."""
-    constraint, actors = linker.stage.solver.constraints[index], linker.stage.actors
-    a, b = actors[constraint.a], actors[constraint.b]
-    on_a = a.own_spin * lever.on_a if a.swing > 0.0 else 0.0
-    return max(0.0, on_a - (b.own_spin * lever.on_b if b.swing > 0.0 else 0.0))
-
-
-def _aim_at_gaps(linker: Linker) -> None:
-    solver, seconds_left = linker.stage.solver, linker.stage.dt * (1.0 - linker.time)
-    for index in range(len(linker.links)):
-        link, constraint = linker.links[index], solver.constraints[index]
-        rest = resting_overlap(linker, link) if link.bounced == 0.0 else 0.0
-        first = _allowed(link.first.gap + rest, seconds_left) + _drive(linker, index, constraint.first)
-        second = _allowed(link.second.gap + rest, seconds_left) + _drive(linker, index, constraint.second)
-        if _only_bounces(linker, link):
-            first = second = -_UNLIMITED
-        solver.constraints[index] = solver.constraints[index]._replace(
-            targets=Impulses(first, second, link.belt)
+    def _targets_of(self, contacts: ConstraintSet, source: ContactSource, eases_overlaps: bool) -> Vec:
+        context = self.context
+        if only_bounces(context, source):
+            return Vec(-UNLIMITED, -UNLIMITED)
+        seconds = context.dt * (1.0 - contacts.time)
+        rest = source.rest if source.bounced == 0.0 else 0.0
+        first, second = (
+            _closing_target(source.gaps.x + rest, seconds),
+            _closing_target(source.gaps.y + rest, seconds),
         )
-        solver.push(index, constraint.impulses)
+        if eases_overlaps:
+            first += self._easing(source.gaps.x + 2.0 * rest, source.min_extent)
+            second += self._easing(source.gaps.y + 2.0 * rest, source.min_extent)
+        return Vec(first, second)
+
+    def _easing(self, gap: float, min_extent: float) -> float:
+        """Baumgarte's bias: the speed that takes a share of an overlap out in this step."""
+        if gap >= 0.0:
+            return 0.0
+        return min(
+            BAUMGARTE * min(-gap, EASED_OVERLAP * min_extent) / self.context.dt,
+            self.context.memory.max_push_speed,
+        )
 
 
-def _only_bounces(linker: Linker, link: Link) -> bool:
+def only_bounces(context: StepContext, source: ContactSource) -> bool:
     """With no weight to bear, stopping an elastic pair could only lose energy."""
-    return link.restitution >= 1.0 and is_zero(linker.memory.gravity)
+    return source.restitution >= 1.0 and is_zero(context.memory.gravity)
 
 
-def _aim_at_rest(linker: Linker, index: int, precision: float) -> bool:
-    """A spot that has closed its gap closes no more. Returns whether that changes anything."""
-    constraint = linker.stage.solver.constraints[index]
-    targets, held = constraint.targets, constraint.impulses
-    first = 0.0 if held.first > 0.0 else targets.first - _drive(linker, index, constraint.first)
-    second = 0.0 if held.second > 0.0 else targets.second - _drive(linker, index, constraint.second)
-    linker.stage.solver.constraints[index] = linker.stage.solver.constraints[index]._replace(
-        targets=Impulses(first, second, targets.grip)
-    )
-    return max(abs(first - targets.first), abs(second - targets.second)) > precision
-
-
-def respond(linker: Linker, is_one_island: bool) -> None:
-    """Give the linked actors the paths that close their gaps and no more, and the
-    velocities that they keep after.
-    """
-    stage, solver = linker.stage, linker.stage.solver
-    solver.arrange(is_one_island)
-    bounce(linker)
-    _aim_at_gaps(linker)
-    first, precision = 0, _PRECISION * length_of(linker.memory.gravity) * stage.dt
-    for end in solver.islands:
-        solver.solve_island(first, end, precision)
-        has_arrivals = False
-        for place in range(first, end):
-            index = solver.order[place].item
-            stage.follow_velocity(solver.constraints[index].a, linker.time)
-            if stage.actors[solver.constraints[index].b].is_dynamic:
-                stage.follow_velocity(solver.constraints[index].b, linker.time)
-            has_arrivals = _aim_at_rest(linker, index, precision) or has_arrivals
-        if has_arrivals:
-            solver.solve_island(first, end, precision)
-            linker.clump.keep_momentum(first, end, linker.time)
-        first = end
-
-
-def separate(linker: Linker) -> None:
-    """Find the least moves, by mass, that undo the overlaps.
-
-    They are left in place of the solver's velocities.
-    """
-    solver, first = linker.stage.solver, 0
-    for slot in range(len(solver.bodies)):
-        solver.bodies[slot] = solver.bodies[slot]._replace(velocity=ZERO, spin=0.0)
-    for index in range(len(linker.links)):
-        link = linker.links[index]
-        slop = 2.0 * resting_overlap(linker, link)
-        targets = Impulses(-link.first.gap - slop, -link.second.gap - slop, 0.0)
-        solver.constraints[index] = solver.constraints[index]._replace(targets=targets, impulses=NO_IMPULSES)
-    solver.arrange(False)
-    for end in solver.islands:
-        solver.solve_island(first, end, resting_overlap(linker, linker.links[solver.order[first].item]) / 4.0)
-        first = end
+def _closing_target(gap: float, seconds: float) -> float:
+    """The least speed of parting that does no more than close a gap."""
+    return 0.0 if gap <= 0.0 else -gap / seconds if gap < UNLIMITED * seconds else -UNLIMITED

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from pycollide._kernel.geometry.geometry import Geometry
-from pycollide._kernel.geometry.grids import build_pieces
+from pycollide._kernel.dialect import Int64
+from pycollide._kernel.geometry.geometry import EMPTY, Geometry, Window
+from pycollide._kernel.geometry.grids import build_pieces, cells_box, cells_near, code_in
 from pycollide._kernel.geometry.pieces import (
     CORNERS,
     Part,
@@ -13,7 +14,7 @@ from pycollide._kernel.geometry.pieces import (
     place_piece,
     shadow_of,
 )
-from pycollide._kernel.math.affine import Placement, mapped_box, pulled_back, unmapped_box
+from pycollide._kernel.math.affine import Placement, mapped, mapped_box, pulled_back, unmapped_box
 from pycollide._kernel.math.box_tree import child_at
 from pycollide._kernel.math.boxes import (
     NOWHERE,
@@ -21,6 +22,7 @@ from pycollide._kernel.math.boxes import (
     Interval,
     around,
     box_at,
+    box_sum,
     boxes_touch,
     encloses,
     grown,
@@ -86,6 +88,31 @@ def find_parts(geometry: Geometry, by: Placement, region: Region, owner: int, pa
     else:
         _SEARCH.region = unmapped_region(region, geometry, by)
         _SEARCH.in_block(geometry, parts)
+
+
+def find_tiles(grid: Geometry, by: Placement, region: Region, owner: int, parts: list[Part]) -> None:
+    """As `find_parts`, but each cell gives its own pieces, and full ones are not merged."""
+    if not is_nowhere(grid.bounds):
+        _tiles_in(grid, by, unmapped_region(region, grid, by), owner, parts)
+
+
+def _tiles_in(block: Geometry, by: Placement, region: Region, owner: int, parts: list[Part]) -> None:
+    if not region_meets(region, block.bounds):
+        return
+    if block.is_split:
+        _tiles_in(block.low, by, region, owner, parts)
+        _tiles_in(block.high, by, region, owner, parts)
+        return
+    tiling, cells = block.tiling, cells_near(block, region.box)
+    for row in range(cells.row, cells.row + cells.rows):
+        for column in range(cells.column, cells.column + cells.columns):
+            code, cell = code_in(block, row, column), cells_box(tiling, Window(row, column, 1, 1))
+            if code != EMPTY and region_meets(region, box_sum(cell, tiling.overhang)):
+                placement = Placement(by.x_axis, by.y_axis, mapped(Vec(cell.left, cell.top), by), by.scale)
+                key = (Int64(row & 0xFFFFF) * 0x100000 + Int64(column & 0xFFFFF)) * 0x1000
+                for entry in range(tiling.starts[code], tiling.starts[code + 1]):
+                    piece = place_piece(tiling.corners, tiling.pieces[entry], placement)
+                    parts.append(Part(piece, bounds_of(piece), key + Int64(entry & 0xFFF), owner))
 
 
 def obstacle_in(geometry: Geometry, by: Placement, box: Box) -> Box:

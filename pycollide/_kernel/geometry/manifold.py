@@ -5,6 +5,7 @@ from typing import NamedTuple
 from pycollide._kernel.geometry.gap import FROM_CORNERS, FROM_EDGE_OF_A, Gap
 from pycollide._kernel.geometry.pieces import Piece, after, before, farthest, normal_of, point_of
 from pycollide._kernel.math.boxes import Interval
+from pycollide._kernel.math.tuning import FLAT_SAGITTA
 from pycollide._kernel.math.vectors import ZERO, Vec, across, ahead, cross, dot, minus, opposite
 
 
@@ -17,7 +18,7 @@ class ManifoldPoint(NamedTuple):
 class Manifold(NamedTuple):
     normal: Vec  # from a to b
     points: int
-    first: ManifoldPoint  # the two are in order across the normal; a lone spot is both
+    first: ManifoldPoint  # the two are in order across the normal; a lone point is both
     second: ManifoldPoint
 
 
@@ -43,7 +44,7 @@ def whole_edge(piece: Piece, edge: int) -> Interval:
 
 
 def manifold_of(a: Piece, b: Piece, gap: Gap, tolerance: float) -> Manifold:
-    """The contact along the shortest way out. It has at least one spot."""
+    """The contact along the shortest way out. It has at least one point."""
     if gap.source == FROM_EDGE_OF_A:
         manifold = clip_to_edge(a, gap.edge, whole_edge(a, gap.edge), b, tolerance)
     elif gap.source != FROM_CORNERS:
@@ -53,10 +54,10 @@ def manifold_of(a: Piece, b: Piece, gap: Gap, tolerance: float) -> Manifold:
     if manifold.points > 0:
         return manifold
     corner = farthest(a, gap.normal, -1)
-    spot = ManifoldPoint(
+    lone = ManifoldPoint(
         ahead(point_of(a, corner), gap.normal, a.radius + gap.width / 2.0), gap.width, 2 * corner
     )
-    return Manifold(gap.normal, 1, spot, spot)
+    return Manifold(gap.normal, 1, lone, lone)
 
 
 def clip_to_edge(a: Piece, edge: int, stretch: Interval, b: Piece, tolerance: float) -> Manifold:
@@ -93,8 +94,8 @@ def clip_to_edge(a: Piece, edge: int, stretch: Interval, b: Piece, tolerance: fl
         second, second_feature = _on_line(start, end, stretch.high), 2 * after(a, edge)
     elif start.x >= stretch.high:
         second, second_feature = start, 2 * low + 1
-    one = _spot(origin, normal, first, a.radius, b.radius, first_feature)
-    other = _spot(origin, normal, second, a.radius, b.radius, second_feature)
+    one = _manifold_point(origin, normal, first, a.radius, b.radius, first_feature)
+    other = _manifold_point(origin, normal, second, a.radius, b.radius, second_feature)
     if second.x - first.x > tolerance:
         return Manifold(normal, 2, one, other)
     return Manifold(normal, 1, one, one) if one.gap <= other.gap else Manifold(normal, 1, other, other)
@@ -109,10 +110,46 @@ def _on_line(start: Vec, end: Vec, x: float) -> Vec:
     return Vec(x, start.y + (end.y - start.y) * ((x - start.x) / (end.x - start.x)))
 
 
-def _spot(
+def _manifold_point(
     origin: Vec, normal: Vec, seen: Vec, radius_a: float, radius_b: float, feature: int
 ) -> ManifoldPoint:
     gap = seen.y - (radius_a + radius_b)
     return ManifoldPoint(
         ahead(ahead(origin, across(normal), seen.x), normal, radius_a + gap / 2.0), gap, feature
+    )
+
+
+def flattened(a: Piece, b: Piece, manifold: Manifold) -> Manifold:
+    """An edge on a round surface that is all but flat beneath it rests on both its ends.
+
+    On one point it would rock faster than a step can follow.
+    """
+    if manifold.points != 1 or a.radius == b.radius:
+        return manifold
+    if a.radius > b.radius:
+        return _on_tangent(a.radius, b, manifold)
+    return turned_round(_on_tangent(b.radius, a, turned_round(manifold)))
+
+
+def _on_tangent(radius: float, b: Piece, manifold: Manifold) -> Manifold:
+    if b.corners < 2:
+        return manifold
+    normal, deepest = manifold.normal, farthest(b, opposite(manifold.normal), -1)
+    edge = (
+        deepest
+        if dot(normal_of(b, deepest), normal) <= dot(normal_of(b, before(b, deepest)), normal)
+        else before(b, deepest)
+    )
+    start, end = point_of(b, after(b, edge)), point_of(b, edge)
+    if dot(minus(end, start), minus(end, start)) > 8.0 * radius * FLAT_SAGITTA * (b.inner + b.radius):
+        return manifold
+    origin = ahead(manifold.first.point, normal, -manifold.first.gap / 2.0)
+    first = _manifold_point(
+        origin, normal, _seen_from(origin, normal, start), 0.0, b.radius, 2 * after(b, edge) + 1
+    )
+    return Manifold(
+        normal,
+        2,
+        first,
+        _manifold_point(origin, normal, _seen_from(origin, normal, end), 0.0, b.radius, 2 * edge + 1),
     )

@@ -1,199 +1,225 @@
-"""The seam rule: a contact counts only on a surface that is open to the air.
+"""The seam rule: a contact through an inner edge gives way to the real surface beside it.
 
-It is decided from the neighbouring pieces, whichever shape or body they belong to. A stretch of an edge is
-covered where a neighbour lies on it, and a corner where a neighbour touches it and reaches past it. A contact
-that comes through a covered place is snapped to an open edge that the other piece touches, or dropped.
+Any axis that parts two convex pieces makes a true constraint, so the rule only chooses among a pair's own axes.
+A contact comes through a seam when a neighbouring piece, of whichever shape or body, hides its deepest points.
+It is then measured along an open face of the hidden piece, or dropped if the pair lies beside that face or behind
+an open contact. Either is allowed only along an axis on which the pair overlaps no more than an open contact
+does. So no depth is invented, and a contact that nothing covers stays as it is.
 """
 
+from typing import NamedTuple
+
 from pycollide._kernel.dialect import inf
-from pycollide._kernel.geometry.cast import cast_point
-from pycollide._kernel.geometry.gap import FROM_CORNERS, FROM_EDGE_OF_A, Gap, gap_between, gap_to_point
+from pycollide._kernel.geometry.gap import gap_to_point
 from pycollide._kernel.geometry.manifold import (
     NO_MANIFOLD,
     Manifold,
     ManifoldPoint,
     clip_to_edge,
-    manifold_of,
     narrowest,
     turned_round,
     whole_edge,
 )
-from pycollide._kernel.geometry.pieces import (
-    CORNERS,
-    Part,
-    Piece,
-    line_piece,
-    normal_of,
-    point_of,
-    reach_from,
-)
-from pycollide._kernel.math.boxes import Interval, box_at, box_between, boxes_touch, grown
+from pycollide._kernel.geometry.pieces import Part, Piece, after, farthest, normal_of, point_of, reach_from
+from pycollide._kernel.math.box_tree import BoxTree
+from pycollide._kernel.math.boxes import Box, box_at, boxes_touch, grown
 from pycollide._kernel.math.tolerances import SAME_PLACE
-from pycollide._kernel.math.vectors import Vec, across, ahead, cross, dot, minus, opposite
+from pycollide._kernel.math.vectors import ZERO, Vec, ahead, cross, dot, is_zero, minus, opposite, same
 
-# In slacks: how far above an edge the air is tested, which is clear of a neighbour that is flush with it.
+
+class PieceContact(NamedTuple):
+    manifold: Manifold  # from the body to the other; it has no points if the pair does not block
+    own: int  # among the parts of each side
+    other: int
+    gap: float  # between the two pieces, whatever becomes of the manifold
+    is_on_corner: bool  # its normal is that of no face
+    is_glancing: bool
+    is_hidden: bool  # it comes through a seam, and nothing covers it
+
+
+class _Face(NamedTuple):
+    separation: float
+    edge: int  # -1 if there is none
+
+
+class _FaceContact(NamedTuple):
+    is_open: bool
+    manifold: Manifold
+
+
+_NO_FACE_CONTACT = _FaceContact(False, NO_MANIFOLD)
+
+
+# In slacks: how far above a face the air is tested, which is clear of a neighbour that is flush with it.
 _LIFT = 2.0
-_SEAM_TIP = 8.0
+_FEW_PARTS = 12
+_MOST_PLANES = 16
+_MOST_FACES = 4
 
 
 class Patch:
-    """Owns the pieces of a surface near some place, and for each of them the rank of its body.
-
-    A piece is covered only by pieces of its own body, and by those whose rank is at least its own.
-    """
+    """Owns the pieces of a surface near some place."""
 
     parts: list[Part]
-    ranks: list[int]  # may be empty, if all are of one body
     slack: float  # how far from flush two pieces may be
     tolerance: float
+    _tree: BoxTree
+    _boxes: list[Box]
+    _near: list[int]
 
     def __init__(self) -> None:
-        self.parts, self.ranks, self.slack, self.tolerance = list[Part](), list[int](), 0.0, 0.0
+        self.parts, self._tree, self._boxes, self._near = list[Part](), BoxTree(), list[Box](), list[int]()
 
-    def start(self, slack: float, tolerance: float) -> None:
-        self.parts.clear()
-        self.ranks.clear()
+    def index(self, slack: float, tolerance: float) -> None:
+        """Call once `parts` is filled."""
         self.slack, self.tolerance = max(slack, SAME_PLACE * tolerance), tolerance
+        if len(self.parts) > _FEW_PARTS:
+            self._boxes.clear()
+            for part in self.parts:
+                self._boxes.append(part.bounds)
+            self._tree.plant(self._boxes)
 
-    def _may_cover(self, neighbour: int, own: int) -> bool:
-        if self.parts[neighbour].owner == self.parts[own].owner:
-            return neighbour != own
-        return self.ranks[neighbour] >= self.ranks[own]
+    def parts_touching(self, box: Box) -> list[int]:
+        """The list lasts until the next call."""
+        self._near.clear()
+        if len(self.parts) > _FEW_PARTS:
+            self._tree.touching(box, self._near)
+        else:
+            for index in range(len(self.parts)):
+                if boxes_touch(box, self.parts[index].bounds):
+                    self._near.append(index)
+        return self._near
 
-    def _holds(self, piece: Piece, point: Vec) -> bool:
-        reach = piece.radius + self.slack
-        return gap_to_point(piece, point, self.tolerance, reach).width <= reach
-
-    def covers_point(self, own: int, point: Vec, outward: Vec) -> bool:
-        """Whether a neighbour hides a point of a piece's surface from this direction."""
-        near = grown(box_at(point), self.slack)
-        for index in range(len(self.parts)):
-            if boxes_touch(near, self.parts[index].bounds) and self._may_cover(index, own):
-                piece = self.parts[index].piece
-                if reach_from(piece, point, outward) > SAME_PLACE * self.tolerance and self._holds(
-                    piece, point
-                ):
+    def hides(self, own: int, point: Vec, outward: Vec) -> bool:
+        """Whether a neighbour holds a point of a piece and reaches past it. With no direction, only the first."""
+        if len(self.parts) < 2:
+            return False
+        for index in self.parts_touching(grown(box_at(point), self.slack)):
+            piece = self.parts[index].piece
+            if index != own and (
+                is_zero(outward) or reach_from(piece, point, outward) > SAME_PLACE * self.tolerance
+            ):
+                reach = piece.radius + self.slack
+                if gap_to_point(piece, point, self.tolerance, reach).width <= reach:
                     return True
         return False
 
-    def open_stretch(self, own: int, edge: int, stretch: Interval) -> Interval:
-        """A stretch of an edge without its covered ends."""
-        piece = self.parts[own].piece
-        normal = normal_of(piece, edge)
-        origin, along = (
-            ahead(point_of(piece, edge), normal, piece.radius + _LIFT * self.slack),
-            across(normal),
-        )
-        low, high, index, unchanged = stretch.low, stretch.high, 0, 0
-        trims_left = 2 * len(self.parts) + 2  # rounding could otherwise trim by nothing for ever
-        while unchanged < len(self.parts) and trims_left > 0:
-            start, end = ahead(origin, along, low), ahead(origin, along, high)
-            near, unchanged = grown(box_between(start, end), self.slack), unchanged + 1
-            if boxes_touch(near, self.parts[index].bounds) and self._may_cover(index, own):
-                neighbour = self.parts[index].piece
-                at_start, at_end = self._holds(neighbour, start), self._holds(neighbour, end)
-                if at_start and at_end:
-                    return Interval(inf, -inf)
-                if at_start or at_end:
-                    # Look from the open end for where the neighbour begins, and stop short of it.
-                    neighbour = neighbour._replace(radius=neighbour.radius + 1.5 * self.slack)
-                    way = opposite(along) if at_start else along
-                    free = min(
-                        high - low,
-                        cast_point(neighbour, end if at_start else start, way, inf, self.tolerance).travel,
-                    )
-                    if free < high - low:
-                        trims_left -= 1
-                        low, high, unchanged = (
-                            high - free if at_start else low,
-                            high if at_start else low + free,
-                            1,
-                        )
-            index = index + 1 if index + 1 < len(self.parts) else 0
-        return Interval(low, high)
+    def is_open_at(self, own: int, point: Vec, outward: Vec) -> bool:
+        """Whether there is air just above a point of a face."""
+        return not self.hides(own, ahead(point, outward, _LIFT * self.slack), ZERO)
 
 
-def open_manifold(a: Patch, i: int, b: Patch, j: int, gap: Gap, margin: float) -> Manifold:
-    """The contact of two parts, whose gap is known, as the seam rule leaves it. It may have no spots."""
-    piece_a, piece_b = a.parts[i].piece, b.parts[j].piece
-    manifold = manifold_of(piece_a, piece_b, gap, a.tolerance)
-    if len(a.parts) == 1 and len(b.parts) == 1:
-        return manifold
-    if gap.source == FROM_CORNERS:
-        if not (_is_hidden(b, j, manifold) or _is_hidden(a, i, turned_round(manifold))):
-            return manifold
-        manifold = NO_MANIFOLD
-    elif gap.source == FROM_EDGE_OF_A:
-        manifold = _on_open_edge(a, i, gap.edge, b, j)
-    else:
-        manifold = turned_round(_on_open_edge(b, j, gap.edge, a, i))
-    if manifold.points > 0 and narrowest(manifold) <= margin:
-        return manifold
-    on_a, on_b = _snapped(a, i, b, j, margin), turned_round(_snapped(b, j, a, i, margin))
-    return on_a if on_b.points == 0 or (on_a.points > 0 and narrowest(on_a) > narrowest(on_b)) else on_b
+_PLANES = list[Vec]()
 
 
-def _is_covered(b: Patch, j: int, spot: ManifoldPoint, normal: Vec) -> bool:
-    return b.covers_point(j, ahead(spot.point, normal, spot.gap / 2.0), opposite(normal))
+def apply_seam_rule(own: Patch, others: Patch, contacts: list[PieceContact], skin: float) -> None:
+    """`skin` is the thickness that was given to thin pieces, which is no real overlap."""
+    if len(own.parts) + len(others.parts) < 3:
+        return
+    deepest = 0.0
+    _PLANES.clear()
+    for index in range(len(contacts)):
+        contact = contacts[index]
+        if contact.manifold.points == 0:
+            continue
+        if _is_hidden(others, contact.other, contact.manifold) or _is_hidden(
+            own, contact.own, turned_round(contact.manifold)
+        ):
+            contacts[index] = contacts[index]._replace(is_hidden=True)
+        else:
+            deepest = min(deepest, contact.gap)
+            _add_plane(contact.manifold.normal)
+    for index in range(len(contacts)):
+        if contacts[index].is_hidden:
+            contacts[index] = _uncovered(own, others, contacts[index], deepest - own.slack - skin)
 
 
-def _is_hidden(b: Patch, j: int, manifold: Manifold) -> bool:
-    """Whether the deepest spot of a contact is covered on b's side. Two that are level must both be."""
-    deepest = narrowest(manifold) + b.slack
-    if manifold.first.gap <= deepest and not _is_covered(b, j, manifold.first, manifold.normal):
-        return False
-    return (
-        manifold.points == 1
-        or manifold.second.gap > deepest
-        or _is_covered(b, j, manifold.second, manifold.normal)
+def _add_plane(normal: Vec) -> None:
+    for plane in _PLANES:
+        if same(plane, normal):
+            return
+    if len(_PLANES) < _MOST_PLANES:
+        _PLANES.append(normal)
+
+
+def _surface_under(point: ManifoldPoint, normal: Vec) -> Vec:
+    """On the piece that the normal points into."""
+    return ahead(point.point, normal, point.gap / 2.0)
+
+
+def _is_hidden(patch: Patch, part: int, manifold: Manifold) -> bool:
+    """Whether the deepest point is hidden on the manifold's second piece. Two that are level must both be."""
+    level, normal = narrowest(manifold) + SAME_PLACE * patch.tolerance, manifold.normal
+    for side in range(manifold.points):
+        point = manifold.second if side else manifold.first
+        if point.gap <= level and not patch.hides(part, _surface_under(point, normal), opposite(normal)):
+            return False
+    return True
+
+
+def _separation(a: Piece, b: Piece, normal: Vec) -> float:
+    return 0.0 - reach_from(b, a.centre, opposite(normal)) - reach_from(a, a.centre, normal)
+
+
+def _uncovered(own: Patch, others: Patch, contact: PieceContact, least: float) -> PieceContact:
+    """What a hidden contact becomes. `least` is the least separation that another axis may have."""
+    found = _NO_FACE_CONTACT
+    if _is_hidden(others, contact.other, contact.manifold):
+        found = _on_open_face(others, contact.other, own, contact.own, least)
+        found = found._replace(manifold=turned_round(found.manifold))
+    if not found.is_open and _is_hidden(own, contact.own, turned_round(contact.manifold)):
+        found = _on_open_face(own, contact.own, others, contact.other, least)
+    is_covered, a, b = found.is_open, own.parts[contact.own].piece, others.parts[contact.other].piece
+    for plane in _PLANES:
+        is_covered = is_covered or _separation(a, b, plane) >= least
+    if not is_covered:
+        return contact
+    return PieceContact(found.manifold, contact.own, contact.other, contact.gap, False, False, False)
+
+
+def _on_open_face(patch: Patch, part: int, facing: Patch, other: int, least: float) -> _FaceContact:
+    """From the widest open face of a part to a part of the facing patch."""
+    a, b, face = patch.parts[part].piece, facing.parts[other].piece, _Face(inf, -1)
+    for _ in range(_MOST_FACES):
+        face = _next_face(a, b, face, least)
+        if face.edge < 0:
+            break
+        manifold = clip_to_edge(a, face.edge, whole_edge(a, face.edge), b, patch.tolerance)
+        if _is_open_face(patch, part, face.edge, facing, other, manifold):
+            return _FaceContact(True, manifold)
+    return _NO_FACE_CONTACT
+
+
+def _comes_after(face: _Face, other: _Face) -> bool:
+    return face.separation < other.separation or (
+        face.separation == other.separation and face.edge > other.edge
     )
 
 
-def _on_open_edge(a: Patch, i: int, edge: int, b: Patch, j: int) -> Manifold:
-    """The contact with the open part of an edge of a, unless b's side of it is covered."""
-    own, other = a.parts[i].piece, b.parts[j].piece
-    manifold = clip_to_edge(own, edge, whole_edge(own, edge), other, a.tolerance)
-    if manifold.points > 0 and len(a.parts) > 1:
-        origin = point_of(own, edge)
-        low = cross(manifold.normal, minus(manifold.first.point, origin))
-        high = cross(manifold.normal, minus(manifold.second.point, origin))
-        stretch = a.open_stretch(i, edge, Interval(low, high))
-        if stretch.low > stretch.high or _is_tip_of_seam(a, i, edge, stretch):
-            return NO_MANIFOLD
-        if stretch.low > low or stretch.high < high:
-            manifold = clip_to_edge(own, edge, stretch, other, a.tolerance)
-    return (
-        NO_MANIFOLD if manifold.points > 0 and len(b.parts) > 1 and _is_hidden(b, j, manifold) else manifold
-    )
-
-
-def _is_tip_of_seam(a: Patch, i: int, edge: int, stretch: Interval) -> bool:
-    """Where a covered edge ends in a sharp corner, the air above its very end is beside the neighbour."""
-    whole, tip = whole_edge(a.parts[i].piece, edge), _SEAM_TIP * a.slack
-    is_at_start = stretch.high < whole.low + tip
-    if whole.high - whole.low < 4.0 * tip or not (is_at_start or stretch.low > whole.high - tip):
-        return False
-    place = whole.low + tip if is_at_start else whole.high - tip
-    return a.open_stretch(i, edge, Interval(place, place)).low > place
-
-
-def _snapped(a: Patch, i: int, b: Patch, j: int, margin: float) -> Manifold:
-    """The shallowest contact with an open edge of a that b's part stands in front of and touches."""
-    own, other, best = a.parts[i].piece, b.parts[j].piece, NO_MANIFOLD
-    if own.corners == 1 or len(a.parts) == 1:
-        return best
-    for edge in range(own.corners):
-        origin, normal = point_of(own, edge), normal_of(own, edge)
-        if dot(minus(other.centre, origin), normal) < 0.0:
-            continue
-        manifold = _on_open_edge(a, i, edge, b, j)
-        if manifold.points == 0 or narrowest(manifold) > margin:
-            continue
-        if best.points == 0 or narrowest(manifold) > narrowest(best):
-            mark = len(CORNERS)
-            start = ahead(manifold.first.point, normal, -manifold.first.gap / 2.0)
-            surface = line_piece(start, ahead(manifold.second.point, normal, -manifold.second.gap / 2.0), 0.0)
-            if gap_between(surface, other, a.tolerance, margin + a.slack).width <= margin + a.slack:
-                best = manifold
-            del CORNERS[mark:]
+def _next_face(a: Piece, b: Piece, previous: _Face, least: float) -> _Face:
+    """Of a's, widest first."""
+    best, corner = _Face(-inf, -1), -1
+    for edge in range(a.corners if a.corners > 1 else 0):
+        normal, origin = normal_of(a, edge), point_of(a, edge)
+        if dot(normal, minus(b.centre, origin)) - a.radius - b.radius - b.inner >= least:
+            corner = farthest(b, opposite(normal), corner)
+            face = _Face(dot(normal, minus(point_of(b, corner), origin)) - a.radius - b.radius, edge)
+            if face.separation >= least and _comes_after(face, previous) and _comes_after(best, face):
+                best = face
     return best
+
+
+def _is_open_face(patch: Patch, part: int, edge: int, facing: Patch, other: int, manifold: Manifold) -> bool:
+    """For the contact of an edge with a piece of the facing patch. It has no points if that is beside the edge."""
+    piece = patch.parts[part].piece
+    normal = normal_of(piece, edge)
+    if manifold.points == 0:
+        is_past_start = cross(normal, minus(facing.parts[other].piece.centre, point_of(piece, edge))) > 0.0
+        end = point_of(piece, after(piece, edge) if is_past_start else edge)
+        return patch.is_open_at(part, ahead(end, normal, piece.radius), normal)
+    level = narrowest(manifold) + patch.slack
+    for side in range(manifold.points):
+        point = manifold.second if side else manifold.first
+        if point.gap <= level and patch.is_open_at(part, _surface_under(point, opposite(normal)), normal):
+            return not _is_hidden(facing, other, manifold)
+    return False

@@ -160,3 +160,23 @@ def leader_of(leaders: list[int], item: int) -> int:
 def join_groups(leaders: list[int], a: int, b: int) -> None:
     first, second = leader_of(leaders, a), leader_of(leaders, b)
     leaders[max(first, second)] = min(first, second)
+
+
+def has_pair(pairs: list[Pair], wanted: Pair) -> bool:
+    """For a short list in no order."""
+    for pair in pairs:  # noqa: SIM110 (the kernel has no generators)
+        if pair.a == wanted.a and pair.b == wanted.b:
+            return True
+    return False
+
+
+def has_item(items: list[int], wanted: int) -> bool:
+    for item in items:  # noqa: SIM110
+        if item == wanted:
+            return True
+    return False
+
+
+def add_once(items: list[int], item: int) -> None:
+    if not has_item(items, item):
+        items.append(item)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from pycollide._kernel.dialect import sqrt
+from pycollide._kernel.math.tolerances import LARGEST
 
 
 class Vec(NamedTuple):
@@ -101,3 +102,12 @@ def unit(a: Vec) -> Vec:
 def clamped(value: float, low: float, high: float) -> float:
     """NaN becomes `low`."""
     return min(max(low, value), high)
+
+
+def bounded(value: float) -> float:
+    """Within the largest number that is accepted. What overflowed on the way becomes 0."""
+    return clamped(value, -LARGEST, LARGEST) if value == value else 0.0
+
+
+def bounded_vector(vector: Vec) -> Vec:
+    return Vec(bounded(vector.x), bounded(vector.y))

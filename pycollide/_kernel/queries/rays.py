@@ -7,19 +7,11 @@ from pycollide._kernel.bodies.table import BodyTable
 from pycollide._kernel.bodies.traits import Handle, Traits, Transform
 from pycollide._kernel.composite.field import composites_touch
 from pycollide._kernel.composite.figures import COMPOSITE_A, COMPOSITE_B, Figure
-from pycollide._kernel.composite.hits import (
-    NO_HIT,
-    Hit,
-    become_point,
-    piece_ray_hit,
-    ray_hit,
-    ray_hit_beyond,
-    sweep_hit,
-)
-from pycollide._kernel.composite.questions import pair_of, sweep_tolerance
+from pycollide._kernel.composite.hits import NO_HIT, Hit, become_point, piece_ray_hit, ray_hit, ray_hit_beyond
+from pycollide._kernel.composite.questions import pair_of
 from pycollide._kernel.dialect import Buffer, Int64, Public, dump, exported, inf, load
 from pycollide._kernel.geometry.pieces import CORNERS
-from pycollide._kernel.geometry.turning import Path, swept_box
+from pycollide._kernel.geometry.time_of_impact import Path, swept_box
 from pycollide._kernel.math.boxes import around, centre_of, half_of, tolerance_in
 from pycollide._kernel.math.sorting import Ranked, sort_ranked
 from pycollide._kernel.math.tolerances import LEEWAY, TOLERANCE
@@ -35,6 +27,7 @@ from pycollide._kernel.math.vectors import (
     plus,
     unit,
 )
+from pycollide._kernel.queries.moved_into import figure_hit
 from pycollide._kernel.queries.places import WALK, become_body, is_asked_for
 
 
@@ -276,6 +269,7 @@ def cast_figure(
     turn: float,
     pivot_x: float,
     pivot_y: float,
+    skips_start: bool,
     wants_all: bool,
 ) -> Any:
     """As `cast_ray`, for a sweep."""
@@ -295,11 +289,8 @@ def cast_figure(
         row = WALK.next_row(limit * length + tie)
         while row >= 0:
             if stops_rays(table, choice, row):
-                COMPOSITE_A.become(figure.geometry, figure.placement, figure.box)
                 become_body(COMPOSITE_B, table, row)
-                hit = sweep_hit(
-                    COMPOSITE_A, path, COMPOSITE_B, sweep_tolerance(figure.box, path, COMPOSITE_B.bounds)
-                )
+                hit = figure_hit(figure, path, COMPOSITE_B, skips_start)
                 if hit.when < inf:
                     _HITS.append(BodyHit(row, hit))
                     if hit.when <= limit and not wants_all:

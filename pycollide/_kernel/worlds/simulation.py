@@ -13,25 +13,17 @@ from pycollide._kernel.bodies.memory import (
     same_id_pair,
 )
 from pycollide._kernel.bodies.table import NO_TRAIL, BodyTable
-from pycollide._kernel.bodies.traits import Handle, Traits, inverse_inertia_of
+from pycollide._kernel.bodies.traits import DYNAMIC, Handle, Traits, inverse_inertia_of
 from pycollide._kernel.contacts.detection import NOT_TOUCHING, Detector, Summary
 from pycollide._kernel.contacts.events import count_events
 from pycollide._kernel.contacts.frames import Frame
-from pycollide._kernel.contacts.selections import Pick, Selection
+from pycollide._kernel.contacts.selections import Selection
+from pycollide._kernel.contacts.table import ContactTable
 from pycollide._kernel.dialect import Int64, Public, exported, seconds
 from pycollide._kernel.math.boxes import EVERYWHERE, Box, boxes_touch
 from pycollide._kernel.math.tolerances import LARGEST
 from pycollide._kernel.math.trigonometry import rotation_of
-from pycollide._kernel.math.vectors import (
-    Vec,
-    cross,
-    largest_part,
-    length_of,
-    minus,
-    plus,
-    same,
-    turned,
-)
+from pycollide._kernel.math.vectors import Vec, cross, largest_part, length_of, minus, plus, same, turned
 
 
 class Simulation:
@@ -45,7 +37,8 @@ class Simulation:
     known: Frame  # every contact as of the clock below
     known_at: Int64
     seen_at: Int64  # the clock at the latest frame
-    stepped_at: Int64  # and at the end of the latest step
+    contact_table: ContactTable
+    contacts_known_at: Int64  # the clock as of which its contacts hold, or -1
     longest_shift: float  # no trail that a step has left is longer
 
     candidates: Public[int]
@@ -59,7 +52,8 @@ class Simulation:
         self.table, self.memory = BodyTable(vacant), Memory()
         self.detector, self.touching = Detector(self.table), Frame()
         self.known, self.known_at, self.seen_at, self.longest_shift = self.touching, -1, -1, 0.0
-        self.candidates, self.tested, self.contacts, self.stepped_at = 0, 0, 0, -1
+        self.contact_table, self.contacts_known_at = ContactTable(), -1
+        self.candidates, self.tested, self.contacts = 0, 0, 0
         self.broad_seconds = self.narrow_seconds = self.response_seconds = 0.0
 
     def list_near_pairs(self, is_new_frame: bool) -> None:
@@ -130,7 +124,7 @@ class Simulation:
                         known.rows[place].depth, known.rows[place].normal, known.rows[place].source
                     )
             if summary.depth >= 0.0:
-                detector.add_row(frame, pair, summary, 0.0)
+                detector.add_row(frame, pair, summary, 0.0, 0.0)
         return tested
 
     def note_trail(self, row: int) -> None:
@@ -144,24 +138,48 @@ class Simulation:
         """The pairs that count as touching."""
         return Selection(self.touching, self.touching, True)
 
+    def forget_contacts(self) -> None:
+        """Something has changed that no body's clock shows. The contacts still hand their forces on."""
+        self.known_at, self.contacts_known_at, self.table.is_stirred = -1, -1, True
+
     @exported
-    def bounce_off(self, wall: Handle, body_id: Int64, x: float, y: float, angle: float) -> Selection:
-        """The contact in which the latest step turned a body away from a wall, if it left
-        the body at this pose.
-        """
-        table, frame = self.table, self.touching
-        chosen, row = Selection(frame, frame, False), table.row_of(body_id)
-        id_pair = IdPair(min(wall.id, body_id), max(wall.id, body_id))
-        table.refresh()
-        if (
-            row >= 0
-            and table.places[row].changed_at <= self.stepped_at
-            and has_id_pair(frame.id_pairs, id_pair)
-        ):
-            state, place = table.states[row], id_pair_place(frame.id_pairs, id_pair)
-            if same(state.position, Vec(x, y)) and state.angle == angle and frame.rows[place].impulse > 0.0:
-                chosen.picks.append(Pick(place, wall.id > body_id))
-        return chosen
+    def is_at_rest(self) -> bool:
+        table = self.table
+        table.members.settle()
+        for row in table.members.moving:
+            if table.proxies.of[row].kind == DYNAMIC and not table.activities[row].is_asleep:
+                return False
+        return True
+
+    @exported
+    def allows_sleep(self) -> bool:
+        return self.memory.allows_sleep
+
+    @exported
+    def allow_sleep(self, allowed: bool) -> None:
+        self.memory.allows_sleep = allowed
+        if not allowed:
+            self.table.wake_all()
+
+    @exported
+    def max_push_speed(self) -> float:
+        return self.memory.max_push_speed
+
+    @exported
+    def set_max_push_speed(self, speed: float) -> None:
+        if speed != self.memory.max_push_speed:
+            self.table.wake_all()
+        self.memory.max_push_speed = speed
+
+    @exported
+    def pair_rules(self) -> Any:
+        return self.memory.pair_rules
+
+    @exported
+    def set_pair_rules(self, rules: Any) -> None:
+        self.memory.pair_rules, self.memory.has_pair_rules = rules, bool(rules)
+        self.table.wake_all()
+        self.forget_contacts()
 
     @exported
     def gravity(self) -> Any:
@@ -169,6 +187,8 @@ class Simulation:
 
     @exported
     def set_gravity(self, x: float, y: float) -> None:
+        if not same(self.memory.gravity, Vec(x, y)):
+            self.table.wake_all()
         self.memory.gravity = Vec(x, y)
 
     @exported
@@ -178,42 +198,33 @@ class Simulation:
     @exported
     def set_restitution_rule(self, rule: int) -> None:
         self.memory.restitution_rule = rule
+        self.forget_contacts()
 
     @exported
     def ignore(self, a: Handle, b: Handle, ignored: bool) -> None:
-        self.table.living_row(a)
-        self.table.living_row(b)
+        first, second = self.table.living_row(a), self.table.living_row(b)
         id_pair, id_pairs = IdPair(min(a.id, b.id), max(a.id, b.id)), self.memory.ignored
         if ignored and not has_id_pair(id_pairs, id_pair):
             id_pairs.insert(id_pair_place(id_pairs, id_pair), id_pair)
         elif not ignored and has_id_pair(id_pairs, id_pair):
             del id_pairs[id_pair_place(id_pairs, id_pair)]
-        self.known_at = -1
+        else:
+            return
+        self.table.wake(first)
+        self.table.wake(second)
+        self.forget_contacts()
 
     @exported
     def remove(self, batch: Batch) -> None:
         table, memory = self.table, self.memory
         for handle in batch.handles:
             if handle.row >= 0:
-                table.evict(table.living_row(handle))
-        kept = 0
-        for footing in memory.footings:
-            if table.row_of(footing.id) >= 0:
-                memory.footings[kept] = footing
-                kept += 1
-        del memory.footings[kept:]
-        kept = 0
-        for id_pair in memory.ignored:
-            if min(table.row_of(id_pair.a), table.row_of(id_pair.b)) >= 0:
-                memory.ignored[kept] = id_pair
-                kept += 1
-        del memory.ignored[kept:]
-        kept = 0
-        for goal in memory.goals:
-            if table.row_of(goal.id) >= 0:
-                memory.goals[kept] = goal
-                kept += 1
-        del memory.goals[kept:]
+                table.disturb(table.living_row(handle))
+                table.evict(handle.row)
+                memory.removals += 1
+        # Dropping their entries at each removal would make removing bodies one at a time quadratic.
+        if 2 * memory.removals > len(memory.footings) + len(memory.ignored) + len(memory.goals):
+            memory.drop_removed(table)
 
     @exported
     def move_to(self, handle: Handle, x: float, y: float, angle: float) -> None:
@@ -247,8 +258,8 @@ class Simulation:
             state.spin,
         )
         if at_point:
-            centroid = plus(state.position, turned(traits.centroid, rotation_of(state.angle)))
-            spin += inverse_inertia_of(traits) * cross(minus(Vec(point_x, point_y), centroid), Vec(x, y))
+            centre = plus(state.position, turned(traits.centre, rotation_of(state.angle)))
+            spin += inverse_inertia_of(traits) * cross(minus(Vec(point_x, point_y), centre), Vec(x, y))
         if not (largest_part(velocity) <= LARGEST and abs(spin) <= LARGEST):
             raise ValueError("this impulse would take the body's velocity or spin beyond 1e+60")
         self.table.set_motion(row, velocity, spin)

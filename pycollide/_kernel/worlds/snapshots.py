@@ -2,13 +2,14 @@
 
 from pycollide._kernel.bodies.lineups import PAGE_ROWS
 from pycollide._kernel.bodies.memory import Memory
-from pycollide._kernel.bodies.table import BodyTable, Trail
+from pycollide._kernel.bodies.table import Activity, BodyTable, Trail
 from pycollide._kernel.bodies.traits import Handle, State, Traits, Transform
 from pycollide._kernel.contacts.frames import Frame
+from pycollide._kernel.contacts.table import ContactTable
 from pycollide._kernel.dialect import Int64, exported, reserve, resize
-from pycollide._kernel.dynamics.simulation import Simulation
 from pycollide._kernel.math.sorting import Ranked
 from pycollide._kernel.math.vectors import same
+from pycollide._kernel.worlds.simulation import Simulation
 
 
 class _Casting:
@@ -28,9 +29,11 @@ class _Page:
     cast: _Casting
     states: list[State]
     trails: list[Trail]
+    activities: list[Activity]
 
     def __init__(self, cast: _Casting) -> None:
         self.cast, self.states, self.trails = cast, list[State](), list[Trail]()
+        self.activities = list[Activity]()
 
 
 class Moment:
@@ -39,6 +42,7 @@ class Moment:
     pages: list[_Page]
     memory: Memory
     touching: Frame
+    contact_table: ContactTable
     interrupted: list[Ranked]
     next_id: Int64
     walks: Int64
@@ -69,6 +73,7 @@ class Archivist:
                 table.recast_pages[number] = False
             moment.pages.append(self._pages[number])
         moment.memory, moment.touching = world.memory.copied(), world.touching
+        moment.contact_table, world.contact_table.is_shared = world.contact_table, True
         moment.interrupted.extend(table.interrupted)
         moment.next_id, moment.walks, moment.longest_shift = table.next_id, table.walks, world.longest_shift
         return moment
@@ -78,9 +83,11 @@ class Archivist:
         page = _Page(_Casting() if table.recast_pages[number] else self._pages[number].cast)
         reserve(page.states, PAGE_ROWS)
         reserve(page.trails, PAGE_ROWS)
+        reserve(page.activities, PAGE_ROWS)
         for row in range(first, first + PAGE_ROWS):
             page.states.append(table.states[row])
             page.trails.append(table.trails[row])
+            page.activities.append(table.activities[row])
         for row in range(first, first + PAGE_ROWS if table.recast_pages[number] else first):
             page.cast.handles.append(table.handles[row])
             page.cast.traits.append(table.traits[row])
@@ -118,7 +125,8 @@ class Archivist:
                 table.written_pages[number] = page is self._blank
                 table.recast_pages[number] = page is self._blank
         table.next_id, table.walks, table.interrupted = moment.next_id, moment.walks, interrupted
-        world.known_at, world.longest_shift = -1, moment.longest_shift
+        world.contact_table, world.longest_shift = moment.contact_table, moment.longest_shift
+        world.forget_contacts()
         world.memory, world.touching = memory, moment.touching
         return dropped
 
@@ -149,3 +157,4 @@ def _pose_page(table: BodyTable, number: int, page: _Page) -> None:
         table.states[row] = state
         table.previous[row] = Transform(state.position, state.angle)
         table.trails[row] = page.trails[index]
+        table.set_activity(row, page.activities[index])

@@ -1,4 +1,4 @@
-"""When two convex pieces that move and turn first come within some gap of each other."""
+"""The time of impact of two convex pieces that move and turn, by conservative advancement."""
 
 from typing import NamedTuple
 
@@ -31,6 +31,11 @@ class Path(NamedTuple):
     pivot: Vec
     motion: Vec
     turn: float
+
+
+class Advance(NamedTuple):
+    time: float  # infinite if the gap is not reached
+    normal: Vec  # from a to b: the last axis that parted them
 
 
 AT_REST = Path(ZERO, ZERO, 0.0)
@@ -75,19 +80,20 @@ def _without_idle_turn(piece: Piece, path: Path) -> Path:
 
 def time_to_gap(
     a: Piece, path_a: Path, b: Piece, path_b: Path, gap: Gap, level: float, end: float, tolerance: float
-) -> float:
+) -> Advance:
     """When the pieces' `gap` first falls to `level`, which may be an overlap; infinite if not by `end`.
 
     Each round takes the present axis between the pieces, and advances as far as that axis surely parts them.
     """
     path_a, path_b = _without_idle_turn(a, path_a), _without_idle_turn(b, path_b)
-    time, mark = 0.0, len(CORNERS)
+    time, normal, mark = 0.0, gap.normal, len(CORNERS)
     for _ in range(_MOST_ADVANCES):
         now_a, now_b = piece_after(a, path_a, time), piece_after(b, path_b, time)
         if time > 0.0:
             gap = gap_between(now_a, now_b, tolerance, inf)
         step = 0.0
         if gap.width > level + tolerance / 2.0:
+            normal = gap.normal
             on_a = Path(ahead(path_a.pivot, path_a.motion, time), path_a.motion, path_a.turn)
             on_b = Path(ahead(path_b.pivot, path_b.motion, time), path_b.motion, path_b.turn)
             if path_a.turn == 0.0 and path_b.turn == 0.0:
@@ -104,12 +110,12 @@ def time_to_gap(
         if time + step == time:
             break
         if time >= end:
-            return inf
+            return Advance(inf, normal)
         # Look at the end itself if rounding may have stepped over a touch there.
         time = time + step if time + step <= end else end if time + step <= end * (1.0 + 1e-9) else inf
         if time == inf:
             break
-    return time
+    return Advance(time, normal)
 
 
 def _safe_time(

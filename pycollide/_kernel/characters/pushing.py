@@ -1,0 +1,88 @@
+"""Crates that give way to a character, in a row of any length."""
+
+from typing import NamedTuple
+
+from pycollide._kernel.bodies.query_filters import QueryFilter
+from pycollide._kernel.characters.mover import Mover, ShapeHit
+from pycollide._kernel.characters.sliding import Encounter, Gait, Shove, Slider, is_floor, shove_of
+from pycollide._kernel.math.boxes import centre_of
+from pycollide._kernel.math.vectors import Vec, distance_between, dot, length_of, minus, scaled
+
+
+class _Pending(NamedTuple):
+    """A crate that has yet to finish its move, as it waits for those ahead of it."""
+
+    row: int
+    motion: Vec
+    highest: float  # along `up`: its sole may not climb above the middle of what pushes it
+
+
+class Pusher:
+    """Owns the row of crates in hand."""
+
+    slider: Slider
+    _crate: Slider
+    _pending: list[_Pending]
+    _any_body: QueryFilter
+
+    def __init__(self, slider: Slider) -> None:
+        self.slider, self._crate = slider, Slider(Mover(slider.mover.world))
+        self._pending, self._any_body = list[_Pending](), QueryFilter(None)
+
+    def slide(self, motion: Vec, gait: Gait) -> None:
+        """As the slider's, but what may be pushed gives way."""
+        slider = self.slider
+        slider.begin(motion)
+        slider.forget_shoves()
+        while True:
+            shove = slider.advance(gait, slider.pushes.groups is not None)
+            if shove.hit.row < 0:
+                return
+            if self._shoves(shove, gait):
+                slider.note(Encounter(shove.hit, False, True))
+
+    def find_floor(self, gait: Gait, within: float) -> ShapeHit:
+        """As the slider's. Downhill, the back of a crate may overhang the floor, and is pushed clear."""
+        slider, mover = self.slider, self.slider.mover
+        floor = slider.find_floor(gait, within)
+        if floor.row >= 0 or within == 0.0 or slider.pushes.groups is None:
+            return floor
+        drop = scaled(gait.up, -within)
+        hit = mover.cast(drop)
+        if hit.row < 0 or not slider.is_pushable(hit, gait):
+            return floor
+        mover.passes.append(hit.row)
+        below = mover.cast(drop)
+        mover.passes.clear()
+        if below.row >= 0 and is_floor(gait, below.normal):
+            self._shoves(shove_of(hit, scaled(drop, below.time - hit.time), gait), gait)
+        return slider.find_floor(gait, within)
+
+    def _shoves(self, shove: Shove, gait: Gait) -> bool:
+        """Returns whether the first crate moved."""
+        crate, hero, pending = self._crate, self.slider.mover, self._pending
+        table, walk = hero.table, Gait(gait.up, gait.least_rise, 0.0, True)
+        start = table.states[shove.hit.row].position
+        crate.start(self.slider.pushes)
+        crate.forget_shoves()
+        crate.mark_shoved(shove.hit.row)
+        pending.clear()
+        pending.append(_Pending(shove.hit.row, shove.motion, dot(centre_of(hero.bounds()), gait.up)))
+        while len(pending) > 0:
+            top = pending.pop()
+            crate.mover.take(top.row, self._any_body, length_of(top.motion))
+            crate.mover.passes.append(hero.row)
+            crate.corners.clear()
+            crate.begin(top.motion)
+            before, onward = crate.mover.position, crate.advance(walk, True)
+            has_climbed = dot(minus(crate.mover.position, before), gait.up) > crate.mover.slop
+            if has_climbed and crate.lowest_point(gait) > top.highest:
+                continue  # the pusher would slip under it
+            crate.mover.commit()
+            if onward.hit.row >= 0:
+                pending.append(_Pending(top.row, crate.motion_left(), top.highest))
+                pending.append(
+                    _Pending(onward.hit.row, onward.motion, dot(centre_of(crate.mover.bounds()), gait.up))
+                )
+        hero.forget_neighbours()
+        return distance_between(start, table.states[shove.hit.row].position) > hero.slop

@@ -1,0 +1,231 @@
+"""The contact solver: projected Gauss-Seidel over rigid contacts, warm-started, two constraints at a time.
+
+Between passes the impulses go on in the direction that they have been taking, as in the nonsmooth nonlinear
+conjugate gradient method. That is what lets a tall or top-heavy stack converge in a few passes.
+"""
+
+from typing import NamedTuple
+
+from pycollide._kernel.contacts.table import NO_IMPULSES, Impulses
+from pycollide._kernel.dialect import Lanes, first_lane, resize, second_lane, where_less
+from pycollide._kernel.dynamics.bundles import (
+    Bundle,
+    RollingBundle,
+    WideImpulses,
+    WideMass,
+    bundle_of,
+    relax,
+    relax_rolling,
+    turn_bodies,
+    warm_start,
+)
+from pycollide._kernel.dynamics.constraints import TIER_STATIC, UNLIMITED, ContactConstraint
+from pycollide._kernel.dynamics.context import GROUND, NO_VELOCITY, StepContext, Velocity
+from pycollide._kernel.math.lanes import NO_LANES, both_lanes, lanes_abs, lanes_max, lanes_min
+from pycollide._kernel.math.sorting import Pair
+from pycollide._kernel.math.tuning import CONVERGED, FEWEST_PASSES, ISLAND_WORK, MOST_PASSES, WALL_PASSES
+from pycollide._kernel.math.vectors import Vec, ahead, minus
+
+# Graph colouring puts constraints that share no body together. Those that fit no colour go one to a bundle.
+_OVERFLOW_COLOUR = 30
+
+
+class _Progress(NamedTuple):
+    """A body's part in the conjugate-gradient step, which spares a second pass over the constraints."""
+
+    before: Velocity  # the latest pass
+    heading: Velocity
+
+
+class ContactSolver:
+    """Owns one set of constraints in bundles, and a compact copy of their bodies' velocities.
+
+    A wall has a copy for each of its contacts, so that walls never keep two constraints out of one bundle.
+    """
+
+    context: StepContext
+    slots: list[int]  # of its bodies; GROUND for a wall's copy
+    _velocities: list[Velocity]
+    _progress: list[_Progress]
+    _bundles: list[Bundle]
+    _rolling: list[RollingBundle]
+    _sources: list[Pair]  # each bundle's constraints; -1 for an idle lane
+    _first_static: int  # among the bundles
+    _count: int
+    _places: list[int]  # each slot's among its bodies, or -1
+    _ends: list[Pair]  # each constraint's
+    _colours: list[int]  # a bit for each that a body has
+    _heads: list[int]  # each colour's first constraint, or -1
+    _nexts: list[int]
+
+    def __init__(self, context: StepContext) -> None:
+        self.context, self.slots, self._velocities = context, list[int](), list[Velocity]()
+        self._progress, self._bundles, self._rolling = (
+            list[_Progress](),
+            list[Bundle](),
+            list[RollingBundle](),
+        )
+        self._sources, self._places, self._ends = list[Pair](), list[int](), list[Pair]()
+        self._colours, self._heads, self._nexts = list[int](), list[int](), list[int]()
+        resize(self._heads, _OVERFLOW_COLOUR + 1, -1)
+
+    def prepare(self, constraints: list[ContactConstraint], is_at_rest: bool) -> None:
+        """Bundle the constraints and warm-start them. If `is_at_rest`, every body begins with no velocity."""
+        for slot in self.slots:
+            self._places[slot] = -1
+        resize(self._places, max(len(self._places), len(self.context.bodies)), -1)
+        self.slots.clear()
+        self._velocities.clear()
+        self._ends.clear()
+        self._place(GROUND, True)  # for idle lanes
+        tiers, self._count = 0, len(constraints)
+        for index in range(len(constraints)):
+            a = self._place(constraints[index].a, is_at_rest)
+            self._ends.append(Pair(a, self._place(constraints[index].b, is_at_rest)))
+            tiers |= 1 << constraints[index].tier
+        self._bundles.clear()
+        self._rolling.clear()
+        self._sources.clear()
+        resize(self._nexts, len(constraints), -1)
+        resize(self._progress, len(self.slots), _Progress(NO_VELOCITY, NO_VELOCITY))
+        for tier in range(TIER_STATIC + 1):
+            self._first_static = len(self._bundles)
+            if tiers >> tier & 1:
+                self._bundle_tier(constraints, tier)
+        warm_start(self._bundles, self._velocities)
+        for each in self._rolling:
+            turn_bodies(self._bundles[each.bundle], self._velocities, each.impulse)
+
+    def _place(self, slot: int, is_at_rest: bool) -> int:
+        if self._places[slot] >= 0:
+            return self._places[slot]
+        is_wall, place = self.context.bodies[slot].inverse_mass == 0.0, len(self.slots)
+        self._velocities.append(NO_VELOCITY if is_at_rest else self.context.velocities[slot])
+        self.slots.append(GROUND if is_wall else slot)
+        self._places[slot] = -1 if is_wall else place
+        return place
+
+    def _bundle_tier(self, constraints: list[ContactConstraint], tier: int) -> None:
+        """Greedy graph colouring, in an order that depends on the scene alone."""
+        colours, heads, nexts, used = self._colours, self._heads, self._nexts, 0
+        colours.clear()
+        resize(colours, len(self.slots), 0)
+        for index in range(len(constraints) - 1, -1, -1):
+            if constraints[index].tier == tier:
+                ends, colour = self._ends[index], 0
+                taken = colours[ends.a] | colours[ends.b]
+                while colour < _OVERFLOW_COLOUR and taken >> colour & 1:
+                    colour += 1
+                colours[ends.a] |= 1 << colour
+                colours[ends.b] |= 1 << colour
+                nexts[index] = heads[colour]
+                heads[colour] = index
+                used = max(used, colour + 1)
+        for colour in range(used):
+            index = heads[colour]
+            heads[colour] = -1
+            while index >= 0:
+                partner = nexts[index] if colour < _OVERFLOW_COLOUR else -1
+                self._add_bundle(constraints, index, partner)
+                index = nexts[index if partner < 0 else partner]
+
+    def _add_bundle(self, constraints: list[ContactConstraint], index: int, partner: int) -> None:
+        one, other, idle = constraints[index], constraints[max(partner, 0)], Pair(0, 0)
+        if partner < 0:
+            other = one._replace(
+                a=GROUND, b=GROUND, targets=Vec(-UNLIMITED, -UNLIMITED), impulses=NO_IMPULSES
+            )
+        ends, other_ends = self._ends[index], self._ends[partner] if partner >= 0 else idle
+        a, b = Pair(ends.a, other_ends.a), Pair(ends.b, other_ends.b)
+        self._bundles.append(
+            bundle_of(one, other, a, b, self._masses(one.a, other.a), self._masses(one.b, other.b))
+        )
+        self._sources.append(Pair(index, partner))
+        if one.rolling + other.rolling > 0.0:
+            limit, impulse = (
+                Lanes(one.rolling, other.rolling),
+                Lanes(one.impulses.rolling, other.impulses.rolling),
+            )
+            self._rolling.append(RollingBundle(len(self._bundles) - 1, limit, impulse, NO_LANES, NO_LANES))
+
+    def _masses(self, one: int, other: int) -> WideMass:
+        bodies = self.context.bodies
+        return WideMass(
+            Lanes(bodies[one].inverse_mass, bodies[other].inverse_mass),
+            Lanes(bodies[one].inverse_inertia, bodies[other].inverse_inertia),
+        )
+
+    def solve(self, precision: float) -> None:
+        """`precision` is a change of speed that is too small to matter."""
+        passes = max(FEWEST_PASSES, min(MOST_PASSES, ISLAND_WORK // self._count))
+        enough, last, share, velocities = precision * precision, 0.0, 0.0, self._velocities
+        for place in range(len(velocities)):
+            self._progress[place] = _Progress(velocities[place], NO_VELOCITY)
+        for number in range(passes):
+            residual = relax(self._bundles, 0, velocities, both_lanes(share))
+            if len(self._rolling) > 0:
+                residual += relax_rolling(self._rolling, self._bundles, velocities, both_lanes(share))
+            enough = max(enough, CONVERGED * CONVERGED * residual) if number == 0 else enough
+            if not residual > enough:
+                return
+            # Fletcher and Reeves's share. It restarts when a pass did worse, and the last two passes only clamp.
+            share, last = residual / last if residual < last and number < passes - 2 else 0.0, residual
+            self._press_on(share)
+        for _ in range(WALL_PASSES):
+            relax(self._bundles, self._first_static, velocities, NO_LANES)
+
+    def _press_on(self, share: float) -> None:
+        velocities, progress = self._velocities, self._progress
+        for place in range(len(velocities)):
+            heading, before, now = progress[place].heading, progress[place].before, velocities[place]
+            now = Velocity(ahead(now.linear, heading.linear, share), now.spin + heading.spin * share)
+            velocities[place] = now
+            progress[place] = _Progress(
+                now, Velocity(minus(now.linear, before.linear), now.spin - before.spin)
+            )
+
+    def aim_at_rest(self, precision: float) -> bool:
+        """A point that has closed its gap, or is being eased out, now only holds. Returns whether any differs."""
+        most = NO_LANES
+        for index in range(len(self._bundles)):
+            targets, held = self._bundles[index].targets, self._bundles[index].impulses
+            first = where_less(NO_LANES, held.first, NO_LANES, lanes_min(targets.first, NO_LANES))
+            second = where_less(NO_LANES, held.second, NO_LANES, lanes_min(targets.second, NO_LANES))
+            most = lanes_max(
+                most, lanes_max(lanes_abs(first - targets.first), lanes_abs(second - targets.second))
+            )
+            self._bundles[index] = self._bundles[index]._replace(
+                targets=WideImpulses(first, second, targets.tangent)
+            )
+        return max(first_lane(most), second_lane(most)) > precision
+
+    def velocity_of(self, place: int) -> Velocity:
+        return self._velocities[place]
+
+    def store_velocities(self) -> None:
+        for place in range(len(self.slots)):
+            if self.slots[place] != GROUND:
+                self.context.velocities[self.slots[place]] = self._velocities[place]
+
+    def store_impulses(self, constraints: list[ContactConstraint]) -> None:
+        for index in range(len(self._bundles)):
+            one, other, held = self._sources[index].a, self._sources[index].b, self._bundles[index].impulses
+            constraints[one] = constraints[one]._replace(
+                impulses=Impulses(
+                    first_lane(held.first), first_lane(held.second), first_lane(held.tangent), 0.0
+                )
+            )
+            if other >= 0:
+                constraints[other] = constraints[other]._replace(
+                    impulses=Impulses(
+                        second_lane(held.first), second_lane(held.second), second_lane(held.tangent), 0.0
+                    )
+                )
+        for each in self._rolling:
+            for lane in range(2 if self._sources[each.bundle].b >= 0 else 1):
+                source = self._sources[each.bundle].b if lane else self._sources[each.bundle].a
+                impulses = constraints[source].impulses
+                impulses = impulses._replace(
+                    rolling=second_lane(each.impulse) if lane else first_lane(each.impulse)
+                )
+                constraints[source] = constraints[source]._replace(impulses=impulses)

@@ -1,0 +1,134 @@
+"""Islands: the sets of dynamic bodies that contacts join. Each is solved, sleeps and wakes as one."""
+
+from typing import NamedTuple
+
+from pycollide._kernel.contacts.table import BodyPair, ContactTable, blocking_rows
+from pycollide._kernel.dialect import resize
+from pycollide._kernel.dynamics.context import StepContext
+from pycollide._kernel.math.sorting import join_groups, leader_of, start_groups
+from pycollide._kernel.math.tuning import SMALL_ISLAND
+
+
+class Island(NamedTuple):
+    """Stretches of the lists of bodies and of pairs."""
+
+    first_body: int
+    end_body: int
+    first_pair: int
+    end_pair: int
+    mass: float
+    is_driven: bool  # something moves against it that it does not hold, so it may not sleep
+
+
+_NO_ISLAND = Island(0, 0, 0, 0, 0.0, False)
+
+
+def is_pile(island: Island) -> bool:
+    return island.end_body - island.first_body > SMALL_ISLAND
+
+
+class Islands:
+    """Owns the islands that are awake, in the order of their lowest ids."""
+
+    context: StepContext
+    awake: list[Island]
+    bodies: list[int]  # slots
+    pairs: list[int]  # places in the contact table, of the pairs that have contacts
+    _leaders: list[int]  # of a union-find over the slots
+    _numbers: list[int]  # each slot's place in `awake`, or -1
+    _is_stirred: list[bool]
+
+    def __init__(self, context: StepContext) -> None:
+        self.context, self.awake, self.bodies, self.pairs = context, list[Island](), list[int](), list[int]()
+        self._leaders, self._numbers, self._is_stirred = list[int](), list[int](), list[bool]()
+
+    def of(self, slot: int) -> Island:
+        """An empty one for a body that was asleep when they were built, or that is not dynamic."""
+        return self.awake[self._numbers[slot]] if self._numbers[slot] >= 0 else _NO_ISLAND
+
+    def number_of(self, slot: int) -> int:
+        return self._numbers[slot]
+
+    def drive(self, slot: int) -> None:
+        number = self._numbers[slot]
+        self.awake[number] = self.awake[number]._replace(is_driven=True)
+
+    def build(self, contacts: ContactTable) -> None:
+        """Also wakes each island that has a body awake, or that something is about to meet."""
+        context = self.context
+        start_groups(self._leaders, context.count)
+        self._is_stirred.clear()
+        resize(self._is_stirred, context.count, False)
+        for place in range(len(contacts.pairs)):
+            if contacts.pairs[place].rule.blocks:
+                self._link(contacts.pairs[place])
+        self._number_bodies()
+        self._list_pairs(contacts)
+
+    def _link(self, pair: BodyPair) -> None:
+        context, rows = self.context, blocking_rows(pair)
+        a, b = context.slot_of(rows.a), context.slot_of(rows.b)
+        if pair.contacts > 0 and context.bodies[b].is_dynamic:
+            join_groups(self._leaders, a, b)
+        elif context.table.sleeper_count > 0:
+            is_active = context.bodies[b].is_driven or (
+                context.bodies[b].is_dynamic and context.bodies[a].is_awake != context.bodies[b].is_awake
+            )
+            if is_active and (pair.contacts > 0 or context.approach_of(pair) >= pair.separation):
+                self._is_stirred[a] = True
+                self._is_stirred[b] = True
+
+    def _number_bodies(self) -> None:
+        context, numbers, awake = self.context, self._numbers, self.awake
+        numbers.clear()
+        awake.clear()
+        resize(numbers, context.count, -1)
+        for slot in range(1, context.count):
+            if context.bodies[slot].is_awake or self._is_stirred[slot]:
+                self._is_stirred[leader_of(self._leaders, slot)] = True
+        for slot in range(1, context.count):
+            leader = leader_of(self._leaders, slot)
+            if context.bodies[slot].is_dynamic and self._is_stirred[leader]:
+                if leader == slot:
+                    numbers[slot] = len(awake)
+                    awake.append(_NO_ISLAND)
+                numbers[slot] = numbers[leader]
+                if not context.bodies[slot].is_awake:
+                    context.wake(slot)
+                island, inverse_mass = awake[numbers[slot]], context.bodies[slot].inverse_mass
+                awake[numbers[slot]] = awake[numbers[slot]]._replace(
+                    end_body=island.end_body + 1,
+                    mass=island.mass + (1.0 / inverse_mass if inverse_mass > 0.0 else 0.0),
+                )
+        total = 0
+        for number in range(len(awake)):
+            size = awake[number].end_body
+            awake[number] = awake[number]._replace(first_body=total, end_body=total)
+            total += size
+        resize(self.bodies, total, 0)
+        for slot in range(1, context.count):
+            if numbers[slot] >= 0:
+                end = awake[numbers[slot]].end_body
+                self.bodies[end] = slot
+                awake[numbers[slot]] = awake[numbers[slot]]._replace(end_body=end + 1)
+
+    def _island_of(self, pair: BodyPair) -> int:
+        return self._numbers[self.context.slot_of(blocking_rows(pair).a)] if pair.contacts > 0 else -1
+
+    def _list_pairs(self, contacts: ContactTable) -> None:
+        awake, total = self.awake, 0
+        for place in range(len(contacts.pairs) if len(awake) > 0 else 0):
+            number = self._island_of(contacts.pairs[place])
+            if number >= 0:
+                awake[number] = awake[number]._replace(end_pair=awake[number].end_pair + 1)
+        for number in range(len(awake)):
+            size = awake[number].end_pair
+            awake[number] = awake[number]._replace(first_pair=total, end_pair=total)
+            total += size
+        resize(self.pairs, total, 0)
+        for place in range(len(contacts.pairs) if total > 0 else 0):
+            number = self._island_of(contacts.pairs[place])
+            if number >= 0:
+                end = awake[number].end_pair
+                self.pairs[end] = place
+                awake[number] = awake[number]._replace(end_pair=end + 1)

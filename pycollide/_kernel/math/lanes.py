@@ -1,0 +1,35 @@
+"""Arithmetic on two floats at once."""
+
+from pycollide._kernel.dialect import Lanes, first_lane, second_lane, where_less
+
+NO_LANES = Lanes(0.0, 0.0)
+
+
+def both_lanes(value: float) -> Lanes:
+    return Lanes(value, value)
+
+
+def lanes_max(a: Lanes, b: Lanes) -> Lanes:
+    return where_less(a, b, b, a)
+
+
+def lanes_min(a: Lanes, b: Lanes) -> Lanes:
+    return where_less(b, a, b, a)
+
+
+def lanes_abs(a: Lanes) -> Lanes:
+    return lanes_max(a, -a)
+
+
+def lanes_within(a: Lanes, limit: Lanes) -> Lanes:
+    return lanes_min(lanes_max(a, -limit), limit)
+
+
+def lanes_inverse(a: Lanes) -> Lanes:
+    """0 where `a` is not positive."""
+    one = both_lanes(1.0)
+    return where_less(NO_LANES, a, one / where_less(NO_LANES, a, a, one), NO_LANES)
+
+
+def sum_of_lanes(a: Lanes) -> float:
+    return first_lane(a) + second_lane(a)

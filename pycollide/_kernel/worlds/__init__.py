@@ -1,0 +1,1 @@
+"""A whole world: its settings, and saving and restoring it."""
