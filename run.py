@@ -4,6 +4,7 @@ python run.py                       open the playground
 python run.py test [ARGS]           every check and test; with ARGS, only pytest ARGS
 python run.py test-firefox [ARGS]   the editing, file, game and loader tests in Firefox
 python run.py test-webkit           a smoke test of the playground in WebKitGTK
+python run.py test-laws [SEED N]    the laws of motion in many more random scenes
 python run.py bench [ARGS]          the benchmarks
 python run.py compile [--checked]   only compile the kernel, if it has changed
 python run.py COMMAND [ARGS]        any `pycollide` command
@@ -34,7 +35,7 @@ FIREFOX_TESTS = [
 ]
 # Later versions send a command that Firefox ESR does not know yet, so this one is installed beside them.
 FIREFOX_DRIVER = "playwright==1.62.0"
-KERNEL_TESTS = ["tests/geometry", "tests/motion", "tests/world", "tests/broad", "tests/kernel"]
+KERNEL_TESTS = ["tests/geometry", "tests/motion", "tests/laws", "tests/world", "tests/broad", "tests/kernel"]
 
 
 class Step(NamedTuple):
@@ -216,6 +217,9 @@ def main(arguments: "list[str]") -> int:
         return test(arguments[1:])
     if arguments[:1] == ["test-firefox"]:
         return test_firefox(arguments[1:])
+    if arguments[:1] == ["test-laws"]:
+        prepare("[test]")
+        return subprocess.call([PYTHON, "-m", "tests.laws", *arguments[1:]], cwd=ROOT)
     if arguments == ["test-webkit"]:
         return test_webkit()
     if arguments[:1] == ["bench"]:

@@ -33,6 +33,7 @@ _TYPES |= dict.fromkeys((".js", ".mjs"), "text/javascript")
 _BARE_PAGE = b"""\
 <!doctype html>
 <link rel="icon" href="data:,">
+<script>delete WebAssembly.Suspending; delete WebAssembly.promising</script>
 <script type="module" src="dist/core.js"></script>
 <body>
 <script type="py"

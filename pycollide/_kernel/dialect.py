@@ -25,7 +25,7 @@ Public: TypeAlias = Annotated[_Item, "public"]
 
 
 class Lanes:
-    """Two floats that are worked on at once. Compiled, it is one SIMD register, and rounds as two floats do."""
+    """Two floats, worked on at once. Compiled, it is one SIMD register that rounds as floats do."""
 
     __slots__ = ("_first", "_second")
 

@@ -42,6 +42,7 @@ async def load_sheet(
     else:
         file = SheetFile.opened(Path(url), options)
         named_data = file.picture_data()
+    file.data.update(named_data)  # for an export, which writes the pictures too
     pictures = []
     for name, data in named_data:
         blob = js.URL.createObjectURL(js.Blob.new(to_js([to_js(data)])))

@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 import pycollide as pc
-from pycollide.cli import check, server
+from pycollide.cli import check, export, server
 from pycollide.cli.errors import CommandError
 from pycollide.cli.project import build, new
 from pycollide.cli.site import BuiltSite, Site, app_site, is_built, playground_site
@@ -36,6 +36,8 @@ def main(arguments: list[str] | None = None) -> int:
             new(options.folder)
         elif options.command == "build":
             build(options.app, options.output, as_zip=options.zip)
+        elif options.command == "export":
+            export.run(options)
         else:
             _serve(options.target, options.port, open_browser=not options.no_open)
     except (CommandError, pc.FormatError) as error:
@@ -76,6 +78,7 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument(
         "--zip", action="store_true", help="write a zip for itch.io: DIR.zip, or else APP.zip"
     )
+    export.add_command(commands)
     return parser
 
 

@@ -38,7 +38,13 @@ def raycast(
 
 
 def sweep(
-    a: Shape, motion: PointLike, b: Shape, *, turn: float = 0, pivot: PointLike = (0, 0), skip_start: bool = False
+    a: Shape,
+    motion: PointLike,
+    b: Shape,
+    *,
+    turn: float = 0,
+    pivot: PointLike = (0, 0),
+    skip_start: bool = False,
 ) -> SweepHit | None:
     """When `a`, moving by `motion`, first touches `b`: at time 0 if it already does.
 
@@ -46,7 +52,9 @@ def sweep(
     a touch counts only if `a` moves into it.
     """
     check_pair(a, b)
-    found = figures_sweep(a._figure, *checked_path(motion, turn, pivot), b._figure, flag(skip_start, "skip_start"))
+    found = figures_sweep(
+        a._figure, *checked_path(motion, turn, pivot), b._figure, flag(skip_start, "skip_start")
+    )
     return None if found is None else tuple.__new__(SweepHit, found)
 
 

@@ -60,7 +60,7 @@ def to_dict(world: Population) -> dict[str, Any]:
 
 
 def _fingerprint(scene: dict[str, Any]) -> int:
-    """Tells whether a scene was edited after its bodies fell asleep, which could leave them hanging in the air."""
+    """Tells if a scene was edited after its bodies fell asleep, which could leave them in the air."""
     bodies = [
         {key: entry[key] for key in entry.keys() - {"name", "data", "source"}} for entry in scene["bodies"]
     ]

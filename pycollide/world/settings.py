@@ -163,13 +163,13 @@ def check_one_of_mass_and_density(mass: Any, density: Any) -> None:
 def with_density(
     settings: Settings,
 ) -> Settings:
-    """With the mass that its density gives, if it has one. A mask or tile map may be carved away to nothing."""
+    """With the mass that its density gives, if it has one. A grid may be carved away to nothing."""
     if settings.density is None:
         return settings
     area = settings.shape.area
     if not (area or isinstance(settings.shape, Mask | TileMap)):
         raise ValueError(
-            f"density needs a shape with an area, and this {type(settings.shape).__name__} has none: give mass"
+            f"density needs an area, and this {type(settings.shape).__name__} has none: give mass"
         )
     if settings.density * area > LARGEST:
         raise ValueError(f"density times the shape's area must be at most {LARGEST:g}")

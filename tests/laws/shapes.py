@@ -30,9 +30,17 @@ SOLIDS = {
     "pillow": lambda s: pc.Polygon(_ring([0.6 * s] * 4), radius=0.4 * s),
     "ellipse": lambda s: pc.Ellipse(0, 0, s, 0.6 * s),
     "star": lambda s: pc.Polygon(_ring([s, 0.55 * s] * 5)),
-    "arch": lambda s: pc.Polygon(s * np.array([(-1, 1), (-1, -1), (1, -1), (1, 1), (0.5, 1), (0.5, -0.4), (-0.5, -0.4), (-0.5, 1)])),
+    "arch": lambda s: pc.Polygon(
+        s * np.array([(-1, 1), (-1, -1), (1, -1), (1, 1), (0.5, 1), (0.5, -0.4), (-0.5, -0.4), (-0.5, 1)])
+    ),
     "washer": lambda s: pc.Polygon(_ring([s] * 6), [_ring([0.5 * s] * 4)]),
-    "dumbbell": lambda s: pc.Compound([pc.Circle(-0.6 * s, 0, 0.4 * s), pc.Circle(0.6 * s, 0, 0.4 * s), pc.Rect(-0.6 * s, -0.15 * s, 1.2 * s, 0.3 * s)]),
+    "dumbbell": lambda s: pc.Compound(
+        [
+            pc.Circle(-0.6 * s, 0, 0.4 * s),
+            pc.Circle(0.6 * s, 0, 0.4 * s),
+            pc.Rect(-0.6 * s, -0.15 * s, 1.2 * s, 0.3 * s),
+        ]
+    ),
     "mask": _blob,
 }
 THIN = {
@@ -53,7 +61,12 @@ def any_shape(rng, kinds, low=8, high=18):
 
 
 def _corners(margin):
-    return [(-margin, -margin), (WIDTH + margin, -margin), (WIDTH + margin, HEIGHT + margin), (-margin, HEIGHT + margin)]
+    return [
+        (-margin, -margin),
+        (WIDTH + margin, -margin),
+        (WIDTH + margin, HEIGHT + margin),
+        (-margin, HEIGHT + margin),
+    ]
 
 
 def _border():
@@ -88,11 +101,15 @@ class Room:
             place = rng.uniform(0, WIDTH), pick(rng, [HEIGHT, rng.uniform(80, HEIGHT)])
             angle = pick(rng, [0, rng.uniform(0, math.tau)])
             shapes.append(any_shape(rng, SOLIDS | THIN, 8, 26)[0].transformed(place, angle=angle))
-        self.walls = [self.add(shape, kind="static", friction=self.friction, group="wall") for shape in shapes]
+        self.walls = [
+            self.add(shape, kind="static", friction=self.friction, group="wall") for shape in shapes
+        ]
 
     def add(self, shape, place=(0, 0), velocity=(0, 0), **options):
         scaled = shape.transformed(scale=self.unit)
-        return self.world.add(scaled, np.multiply(place, self.unit), velocity=np.multiply(velocity, self.unit), **options)
+        return self.world.add(
+            scaled, np.multiply(place, self.unit), velocity=np.multiply(velocity, self.unit), **options
+        )
 
     def add_somewhere_free(self, shape, top=25, **options):
         """None if there is no room."""

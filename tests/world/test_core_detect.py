@@ -285,7 +285,9 @@ def test_a_row_is_the_answer_of_collide():
         if whole := pc.collide(a.placed, b.placed):
             overlapping += 1
             (row,) = world.detect()
-            assert (row.depth, *row.normal, *row.mtv) == approx((whole.depth, *whole.normal, *whole.mtv), abs=1e-9)
+            assert (row.depth, *row.normal, *row.mtv) == approx(
+                (whole.depth, *whole.normal, *whole.mtv), abs=1e-9
+            )
     assert overlapping > 100
 
 

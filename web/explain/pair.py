@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 import pycollide as pc
-from web.model.bodies import Vec, brief, brief_point, grown, label_of, rect_of, to_world, turned
+from web.model.bodies import Vec, brief, brief_point, grown, label_of, rect_of, turned
 from web.model.document import Document
 
 MOST_NEIGHBOURS = 60
@@ -107,5 +107,5 @@ def overlapping_pixels(body: pc.Body, other: pc.Body) -> pc.Bodies | None:
 def _pixel_frame(body: pc.Body, mask: pc.Mask) -> tuple[Vec, Vec, Vec]:
     """Where the top left of a mask is in the world, and the steps to the next column and the next row."""
     (x, y), (a, b, c, d, e, f) = mask.origin, mask.transform
-    corner = to_world(body, (e - a * x - c * y, f - b * x - d * y))
+    corner = body.to_world((e - a * x - c * y, f - b * x - d * y))
     return corner, turned((a, b), body.angle), turned((c, d), body.angle)

@@ -6,7 +6,7 @@ from typing import Any
 
 import pycollide as pc
 from web.explain.pair import Pair
-from web.model.bodies import DEFAULTS, kind_of, settings_of
+from web.model.bodies import changed_settings, kind_of, settings_of, world_settings
 from web.model.pictures import Picture
 
 WIDTH = 92
@@ -22,8 +22,7 @@ CONTACTS_CODE = """
 contacts = world.detect()  # it skips pairs of static bodies
 print("contacts in the world:", len(contacts))
 for contact in contacts:
-    whole = pc.collide(contact.a.placed, contact.b.placed)  # contact.depth is of the deepest two parts
-    print(ascii(contact.a.name), ascii(contact.b.name), "depth", whole.depth, "normal", whole.normal)
+    print(ascii(contact.a.name), ascii(contact.b.name), "depth", contact.depth, "normal", contact.normal)
 """
 
 # For each class: its positional arguments, then its optional ones.
@@ -38,7 +37,7 @@ ARGUMENTS = {
     "Chain": (("points",), ("closed",)),
     "Compound": (("shapes",), ()),
     "Mask": (("pixels",), ("origin", "transform")),
-    "TileMap": (("grid", "tile_size"), ("shapes", "transform", "stagger", "side")),
+    "TileMap": (("grid", "tile_size"), ("shapes", "transform", "stagger", "side", "flips")),
 }
 
 
@@ -63,9 +62,7 @@ def world_code(
     pictures: Mapping[int, Picture] = {},
 ) -> str:
     """It prints what the Pair panel shows for `pair`, then the same depth for each contact."""
-    options = [f"broad_phase={world.broad_phase!a}"] if world.broad_phase != "auto" else []
-    options += [f"gravity={_literal(world.gravity)}"] if any(world.gravity) else []
-    options += [f"restitution_rule={world.restitution_rule!a}"] if world.restitution_rule != "max" else []
+    options = [f"{name}={_literal(value)}" for name, value in world_settings(world).items()]
     living = set(world.select().ids.tolist())
     ignored = sorted(ids for ids in ignored if living.issuperset(ids))
     variables = {id: f"body_{id}" for ids in ignored for id in ids}
@@ -76,12 +73,15 @@ def world_code(
     variables |= {pair.a.id: "a", pair.b.id: "b"} if pair else {}
     lines = ["import pycollide as pc", "", f"world = {_enclosed('pc.World(', options, ')')}"]
     for body in world:
-        changed = {name: value for name, value in settings_of(body).items() if value != DEFAULTS[name]}
+        changed = changed_settings(settings_of(body))
         changed.pop("source", None)  # only a level's art needs it
         arguments = [_literal(body.shape), *(f"{name}={_literal(value)}" for name, value in changed.items())]
         target = f"{variables[body.id]} = " if body.id in variables else ""
         lines.append(_enclosed(f"{target}world.add(", arguments, ")"))
     lines += [f"world.ignore({variables[a]}, {variables[b]})" for a, b in ignored]
+    for groups, rule in world.pairs.items():
+        given = [f"{name}={_literal(value)}" for name, value in rule._asdict().items() if value is not None]
+        lines.append(_enclosed("world.set_pair(", [*map(_literal, groups), *given], ")"))
     if sprites:
         lines += ["", "# For each sprite, every hitbox of every frame.", "frames = {}"]
         lines += [f"frames[{variables[id]}] = {_literal(frames)}" for id, frames in sprites.items()]

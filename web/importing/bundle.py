@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import pycollide as pc
+from web.importing.stored_text import in_utf8
 
 MOST_BYTES = 256 * 2**20
 DEPTH = "-/" * 8  # folders above the main file, which leave room for its ../tilesets
@@ -47,12 +48,12 @@ class Bundle:
     @cached_property
     def info(self) -> pc.FileInfo:
         with self.on_disk() as path:
-            return pc.inspect_file(path)
+            return pc.inspect_file(path, depth="all")
 
     def read(self) -> tuple[pc.World, list[str]]:
         """Its bodies, and the warnings about them."""
         with self.on_disk() as path, format_warnings() as notes:
-            world = pc.load(path)
+            world = pc.load(path, depth="all")
         return world, notes
 
     @cached_property
@@ -71,7 +72,7 @@ class Bundle:
                 raise ValueError(f"{name:.60} is cut short or too large")
         if "/" in saved["name"] or saved["name"] not in files:
             raise ValueError("the map is not among its files")
-        return cls(saved["name"], files)
+        return cls(saved["name"], {name: in_utf8(name, data) for name, data in files.items()})
 
 
 class Gathering:

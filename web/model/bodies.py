@@ -3,7 +3,7 @@
 import inspect
 import json
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,12 +18,31 @@ DEFAULTS: dict[str, Any] = {
     name: option.default
     for name, option in inspect.signature(pc.World.add).parameters.items()
     if option.default is not option.empty
+} | {"mass": 1.0}
+WORLD_DEFAULTS: dict[str, Any] = {
+    name: option.default for name, option in inspect.signature(pc.World).parameters.items()
 }
 
 
 def settings_of(body: pc.Body, **changes: object) -> dict[str, Any]:
     """The options that make `World.add` build this body again."""
-    return {name: getattr(body, name) for name in DEFAULTS} | changes
+    settings = {name: getattr(body, name) for name in DEFAULTS} | changes
+    if settings["density"] is not None:
+        del settings["mass"]
+    return settings
+
+
+def changed_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if value != DEFAULTS[name]}
+
+
+def world_settings(world: pc.World) -> dict[str, Any]:
+    """The arguments of `World` that differ from their defaults."""
+    return {
+        name: getattr(world, name)
+        for name, default in WORLD_DEFAULTS.items()
+        if getattr(world, name) != default
+    }
 
 
 def ignored_pairs(scene_text: str) -> frozenset[tuple[int, int]]:
@@ -58,14 +77,6 @@ def minus(a: Vec, b: Vec) -> Vec:
 def turned(point: Vec, angle: float) -> Vec:
     cos, sin = math.cos(angle), math.sin(angle)
     return point[0] * cos - point[1] * sin, point[0] * sin + point[1] * cos
-
-
-def to_local(body: pc.Body, point: Vec) -> Vec:
-    return turned(minus(point, body.position), -body.angle)
-
-
-def to_world(body: pc.Body, point: Vec) -> Vec:
-    return plus(body.position, turned(point, body.angle))
 
 
 def middle(box: Box) -> Vec:

@@ -5,7 +5,7 @@ from typing import Any
 
 import pycollide as pc
 from web.model import edits
-from web.model.bodies import around, is_alike, middle, minus, plus, settings_of, to_world
+from web.model.bodies import around, is_alike, middle, minus, plus, settings_of
 from web.model.document import Document
 from web.model.parts import Part
 
@@ -85,7 +85,7 @@ def _add_parts(document: Document, compound: pc.Body, shape: pc.Compound) -> lis
 
 def _add_part(document: Document, compound: pc.Body, part: Part) -> pc.Body:
     pose = {
-        "position": to_world(compound, part.settings["position"]),
+        "position": compound.to_world(part.settings["position"]),
         "angle": compound.angle + part.settings["angle"],
     }
     body = document.world.add(part.shape, **part.settings | pose)

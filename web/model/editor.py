@@ -11,7 +11,7 @@ import pycollide as pc
 from web.explain.pair import Pair, is_empty, neighbour, why_untested
 from web.explain.steps import Steps
 from web.model.animation import animate
-from web.model.bodies import Box, Vec, around, grown, middle, rect_of, to_local
+from web.model.bodies import Box, Vec, around, grown, middle, rect_of
 from web.model.document import Document
 from web.scenes.scene import Scene
 
@@ -172,7 +172,7 @@ class Editor:
         # A sprite is had by its pixels too, as its hitbox may be small, or missing from this frame.
         pictures = self.document.pictures
         sprites = self.document.bodies(id for id, picture in pictures.items() if picture.url)
-        under += [body for body in sprites if pictures[body.id].covers(to_local(body, point))]
+        under += [body for body in sprites if pictures[body.id].covers(body.to_local(point))]
         return min(under or near, key=lambda body: (rect_of(body.bounds).area, -body.id), default=None)
 
     def bodies_in(self, box: Box) -> list[pc.Body]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import pycollide as pc
-from web.model.bodies import Vec, middle, minus, plus, settings_of, to_local, to_world, turned
+from web.model.bodies import Vec, middle, minus, plus, settings_of, turned
 from web.model.document import Document
 from web.model.outlines import rings_of
 from web.model.palette import SHAPES
@@ -91,7 +91,7 @@ def turning_point(bodies: list[pc.Body]) -> Vec:
     """For several, a point that a turn leaves where it is, so that turning back undoes it."""
     if len(bodies) == 1:
         return bodies[0].position
-    x, y = np.mean([to_world(body, middle(body.shape.bounds)) for body in bodies], axis=0).tolist()
+    x, y = np.mean([body.to_world(middle(body.shape.bounds)) for body in bodies], axis=0).tolist()
     return x, y
 
 
@@ -153,7 +153,7 @@ def outline_setter(document: Document, id: int) -> Callable[[pc.Shape], None]:
 
 def move_pivot(document: Document, body: pc.Body, point: Vec) -> None:
     """Make the body turn about a world point, leaving its outline and picture where they are."""
-    shift = minus((0.0, 0.0), to_local(body, point))
+    shift = minus((0.0, 0.0), body.to_local(point))
     picture = document.pictures.get(body.id)
     picture = picture and replace(picture, corner=plus(picture.corner, shift))
     reshape(document, body, picture.shape() if picture else body.shape.transformed(shift), picture)

@@ -25,3 +25,18 @@ class Field:
 def attribute(owner: object, name: str, label: str, kind: Kind, **details: Any) -> Field:
     """A control that reads and writes `owner.name`."""
     return Field(label, kind, getattr(owner, name), lambda value: setattr(owner, name, value), **details)
+
+
+def numbers_text(value: float | tuple[float, ...] | None) -> str:
+    """For a field that may be left empty."""
+    numbers = () if value is None else value if isinstance(value, tuple) else (value,)
+    return ", ".join(repr(number).removesuffix(".0") for number in numbers)
+
+
+def optional_numbers(text: str) -> Any:
+    """The opposite of `numbers_text`."""
+    try:
+        numbers = tuple(map(float, text.replace(",", " ").split()))
+    except ValueError:
+        raise ValueError("enter a number, x and y for a point, or nothing.") from None
+    return numbers[0] if len(numbers) == 1 else numbers or None

@@ -7,10 +7,10 @@ from typing import Any
 
 import pycollide as pc
 from web.model import edits
-from web.model.bodies import Vec, to_world
+from web.model.bodies import Vec
 from web.model.document import Document
 from web.model.editor import OVERLAYS, Editor
-from web.model.fields import Field, attribute
+from web.model.fields import Field, attribute, numbers_text, optional_numbers
 from web.model.hitboxes import tolerance_field
 from web.model.outlines import read_rings, rings_of, with_rings, write_rings
 
@@ -95,7 +95,7 @@ class BodyFields:
             return []
 
         def set_pivot(pixel: Vec) -> None:
-            self._move_pivot(to_world(self._body, picture.from_pixels(pixel)))
+            self._move_pivot(self._body.to_world(picture.from_pixels(pixel)))
 
         pivot = _two_numbers(("Pivot X", "Pivot Y"), lambda: picture.origin, set_pivot)
         return pivot if picture.url else [*pivot, tolerance_field(document, self._id, picture)]
@@ -119,6 +119,11 @@ def world_fields(document: Document) -> list[Field]:
     def rename(title: str) -> None:
         document.title = title.strip() or "Untitled"
 
+    def limit_pushes(typed: str) -> None:
+        speed = optional_numbers(typed)
+        world.max_push_speed = math.inf if speed is None else speed
+
+    push_speed = None if world.max_push_speed == math.inf else world.max_push_speed
     return [
         Field("Title", "text", document.title, rename, wide=True),
         *_two_numbers(
@@ -127,6 +132,8 @@ def world_fields(document: Document) -> list[Field]:
         attribute(
             world, "restitution_rule", "Restitution rule", "choice", options=RESTITUTION_RULES, wide=True
         ),
+        attribute(world, "sleep", "Resting bodies sleep", "check", wide=True),
+        Field("Most push speed", "text", numbers_text(push_speed), limit_pushes, wide=True, note="no limit"),
     ]
 
 

@@ -14,7 +14,7 @@ import numpy as np
 import pycollide as pc
 from web.model.bodies import DEFAULTS, Vec
 from web.model.editor import Editor
-from web.model.fields import Field, Kind
+from web.model.fields import Field, Kind, numbers_text, optional_numbers
 
 DEEPEST_DATA = 32
 FEW = 50  # selected bodies whose settings are compared again in each frame of a run
@@ -50,6 +50,11 @@ def setting_fields(editor: Editor) -> list[Field]:
     def wide(label: str, name: str, kind: Kind, parse: Any = None, **details: Any) -> Field:
         return replace(setting(label, name, kind, parse), wide=True, **details)
 
+    def optional(label: str, name: str, note: str) -> Field:
+        return wide(
+            label, name, "text", optional_numbers, value=numbers_text(getattr(first, name)), note=note
+        )
+
     def velocity(label: str, axis: int) -> Field:
         def write(value: float) -> None:
             for body in document.bodies(ids):
@@ -62,14 +67,14 @@ def setting_fields(editor: Editor) -> list[Field]:
     side = next(label for label, normal in sides.items() if normal == first.one_way)
     groups = "" if first.collides_with is None else ", ".join(sorted(first.collides_with)) or "-"
     data = "" if first.data is None else json.dumps(first.data, ensure_ascii=False)
-    inertia = "" if first.inertia is None else repr(first.inertia).removesuffix(".0")
+    turns = first.rotates or "rotates" in mixed
     dynamic, moves = (bodies.kinds == "dynamic").any(), (bodies.kinds != "static").any()
     motion = {  # each with whether it has any effect on these bodies
         "rotates": (dynamic, wide("Turns from contacts", "rotates", "check")),
-        "inertia": (
-            dynamic and (first.rotates or "rotates" in mixed),
-            wide("Inertia", "inertia", "text", _inertia, value=inertia, note="from the shape"),
-        ),
+        "density": (dynamic, optional("Density", "density", "use the mass")),
+        "inertia": (dynamic and turns, optional("Inertia", "inertia", "from the shape")),
+        "center_of_mass": (dynamic and turns, optional("Centre of mass", "center_of_mass", "the centroid")),
+        "rolling_resistance": (dynamic and turns, wide("Rolling resistance", "rolling_resistance", "number")),
         "damping": (moves, setting("Damping", "damping", "number")),
         "spin_damping": (moves, setting("Spin damping", "spin_damping", "number")),
         "surface_speed": (not bodies.sensors.all(), wide("Surface speed", "surface_speed", "number")),
@@ -115,14 +120,31 @@ def _ignore_fields(editor: Editor, ids: list[int]) -> list[Field]:
     def write(ignored: bool) -> None:
         document.ignore(document.world[ids[0]], document.world[ids[1]], ignored)
 
-    return [Field("Ignore each other", "check", tuple(ids) in document.ignored, write, wide=True)]
+    ignore = Field("Ignore each other", "check", tuple(ids) in document.ignored, write, wide=True)
+    return [ignore, *_group_fields(document.world, *sorted(document.world[id].group for id in ids))]
 
 
-def _inertia(text: str) -> float | None:
-    try:
-        return float(text) if text.strip() else None
-    except ValueError:
-        raise ValueError("enter a number, or nothing to take it from the shape.") from None
+def _group_fields(world: pc.World, a: str, b: str) -> list[Field]:
+    """What `set_pair` gives the groups of two bodies."""
+    rule = world.pairs.get((a, b))
+    given: dict[str, Any] = (
+        rule._asdict() if rule else {"blocks": True, "friction": None, "restitution": None}
+    )
+
+    def field(label: str, name: str) -> Field:
+        def write(typed: str) -> None:
+            world.set_pair(a, b, **given | {name: optional_numbers(typed)})
+
+        return Field(label, "text", numbers_text(given[name]), write, wide=True, note="from the bodies")
+
+    def write_blocks(blocks: bool) -> None:
+        world.set_pair(a, b, **given | {"blocks": blocks})
+
+    return [
+        Field("Their groups block", "check", given["blocks"], write_blocks, wide=True),
+        field("Their groups' friction", "friction"),
+        field("Their groups' restitution", "restitution"),
+    ]
 
 
 def _groups(text: str) -> list[str] | None:

@@ -7,7 +7,7 @@ import math
 from typing import TYPE_CHECKING
 
 import pycollide as pc
-from web.model.bodies import Vec, minus, plus, to_local, to_world, turned
+from web.model.bodies import Vec, minus, plus, turned
 from web.model.fields import Field
 from web.scenes.scene import Scene, named
 
@@ -76,7 +76,7 @@ class Bucket(Scene):
             self.by_circle = "In"
         contacts = world.step(dt)
         self._judge(bucket, start, ball.position)
-        if to_local(bucket, ball.position)[1] < 0:  # a high throw is waited for
+        if bucket.to_local(ball.position)[1] < 0:  # a high throw is waited for
             self._flight = min(self._flight, FLIGHT_SECONDS - 0.5)
         if self._flight > FLIGHT_SECONDS or len(self.trail) * dt > 3 * FLIGHT_SECONDS:
             self._take_back(ball)
@@ -92,8 +92,8 @@ class Bucket(Scene):
         """By the path that the ball took in this step. A ray further ahead would not foresee a rim bounce."""
         motion = minus(end, start)
         if any(motion) and (hit := pc.raycast(_rim_line(bucket), start, motion, math.hypot(*motion))):
-            is_falling = to_local(bucket, end)[1] > to_local(bucket, start)[1]
-            is_between_rims = abs(to_local(bucket, hit.point)[0]) < MOUTH
+            is_falling = bucket.to_local(end)[1] > bucket.to_local(start)[1]
+            is_between_rims = abs(bucket.to_local(hit.point)[0]) < MOUTH
             self.by_ray = "…" if not is_falling else "In" if is_between_rims else "Out"
 
     def grab(self, pointer: Pointer) -> Drag | None:
@@ -142,7 +142,7 @@ class Bucket(Scene):
         circle, rim = bucket.placed.bounding_circle, _rim_line(bucket)
         canvas.draw(circle, theme.bounds)
         canvas.draw(rim, theme.guide)
-        canvas.lines(to_world(bucket, (-MOUTH, 0)), to_world(bucket, (MOUTH, 0)), theme.gap)
+        canvas.lines(bucket.to_world((-MOUTH, 0)), bucket.to_world((MOUTH, 0)), theme.gap)
         canvas.text("rim line", rim.a, theme.faint_label, size=12, offset=(0, -10))
         if crossing := _crossing(ball, bucket):
             canvas.lines(ball.position, crossing, theme.ray)
@@ -150,7 +150,7 @@ class Bucket(Scene):
 
 
 def _rim_line(bucket: pc.Body) -> pc.Segment:
-    return pc.Segment(to_world(bucket, (-380, 0)), to_world(bucket, (200, 0)))
+    return pc.Segment(bucket.to_world((-380, 0)), bucket.to_world((200, 0)))
 
 
 def _crossing(ball: pc.Body, bucket: pc.Body) -> Vec | None:

@@ -12,7 +12,7 @@ import numpy as np
 
 import pycollide as pc
 from pycollide.browser import load_script
-from web.model.bodies import Vec, minus, plus, to_world, turned
+from web.model.bodies import Vec, minus, plus, turned
 from web.model.outlines import rings_of
 from web.model.palette import SHAPES
 from web.scenes.scene import Scene
@@ -95,7 +95,7 @@ class Matter(Scene):
             if (found := self._twins.get(body.id)) and found.pose != (body.position, body.angle):
                 found.pose = body.position, body.angle
                 matter.Body.setAngle(found.body, body.angle)
-                matter.Body.setPosition(found.body, matter.Vector.create(*to_world(body, found.centre)))
+                matter.Body.setPosition(found.body, matter.Vector.create(*body.to_world(found.centre)))
                 matter.Body.setVelocity(found.body, matter.Vector.create(0, 0))
                 matter.Body.setAngularVelocity(found.body, 0)
 

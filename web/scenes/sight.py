@@ -6,7 +6,6 @@ from math import radians
 from typing import TYPE_CHECKING
 
 import pycollide as pc
-from web.model.bodies import to_world
 from web.model.fields import Field, attribute
 from web.model.palette import SHAPES, regular
 from web.scenes.scene import Scene, named
@@ -80,4 +79,4 @@ class Sight(Scene):
                 words, guard.position, style, size=12, align="center", offset=(0, 13 * canvas.zoom + 11)
             )
         if eye := named(self.editor.world, "eye"):
-            canvas.dots(to_world(eye, (6, 0)), theme.contact, radius=6 * canvas.zoom)
+            canvas.dots(eye.to_world((6, 0)), theme.contact, radius=6 * canvas.zoom)

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 import pycollide as pc
-from web.model.bodies import DEFAULTS, settings_of
+from web.model.bodies import changed_settings, settings_of
 from web.model.parts import Part
 from web.storage.picture_text import read_pictures, write_pictures
 
@@ -13,7 +13,7 @@ def write_parts(parts: tuple[Part, ...]) -> list[dict[str, Any]]:
     """Settings are text inside the JSON, so that a part's data does not add to the file's nesting."""
     written = []
     for part in parts:
-        changed = {name: value for name, value in part.settings.items() if value != DEFAULTS[name]}
+        changed = changed_settings(part.settings)
         entry = {
             "shape": part.shape.to_dict(),
             "settings": json.dumps(changed, default=sorted),
@@ -35,7 +35,7 @@ def read_parts(saved: Any) -> tuple[Part, ...]:
 
 def _read_part(entry: Any, count: int) -> Part:
     # Read as a scene, which checks every setting.
-    text = f'{{"format": "pycollide", "version": 2, "bodies": [{{"shape": {json.dumps(entry["shape"])}'
+    text = f'{{"format": "pycollide", "version": 3, "bodies": [{{"shape": {json.dumps(entry["shape"])}'
     settings = entry["settings"].strip()[1:-1].strip()
     (body,) = pc.World.from_json(f"{text}{settings and ', '}{settings}}}]}}")
     picture = read_pictures(entry["picture"], {0: body.shape})[0] if "picture" in entry else None

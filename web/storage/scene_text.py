@@ -2,12 +2,11 @@
 
 import json
 from collections.abc import Callable, Iterator
-from operator import attrgetter
 from typing import Any
 
 import pycollide as pc
 from web.importing.level import read_level, write_level
-from web.model.bodies import DEFAULTS, ignored_pairs
+from web.model.bodies import changed_settings, ignored_pairs, settings_of, world_settings
 from web.model.document import Document, refuse_brute_force
 from web.storage.part_text import read_parts, write_parts
 from web.storage.picture_text import read_pictures, write_pictures
@@ -81,9 +80,10 @@ def arranged_pieces(document: Document) -> Iterator[str]:
         return
     with document.arranged():
         world, bodies = document.world, document.world.select()
-        head = {name: getattr(world, name) for name in ("broad_phase", "gravity", "restitution_rule")}
+        head = world_settings(world)
+        head["pairs"] = [{"groups": groups, **rule._asdict()} for groups, rule in world.pairs.items()]
         head |= {"source": world.source} if world.source else {}
-        head = {"format": "pycollide", "version": 2, **head, "ignored": sorted(document.ignored)}
+        head = {"format": "pycollide", "version": 3, **head, "ignored": sorted(document.ignored)}
     yield f'{json.dumps(head)[:-1]},\n "bodies": ['
     line_of = _line_writer()
     for start in range(0, len(bodies), BODIES_A_PIECE):
@@ -96,7 +96,6 @@ def arranged_pieces(document: Document) -> Iterator[str]:
 def _line_writer() -> Callable[[pc.Body], str]:
     """Writes a body as `World.to_json` would, and each shape only once."""
     shapes: dict[int, tuple[pc.Shape, str]] = {}  # it holds each shape, so that its id is not reused
-    settings = attrgetter(*DEFAULTS)
 
     def line_of(body: pc.Body) -> str:
         shape = body.shape
@@ -104,8 +103,7 @@ def _line_writer() -> Callable[[pc.Body], str]:
             shapes[id(shape)] = shape, json.dumps(shape.to_dict())
         changed = {
             name: sorted(value) if name == "collides_with" else value
-            for (name, default), value in zip(DEFAULTS.items(), settings(body), strict=True)
-            if value != default
+            for name, value in changed_settings(settings_of(body)).items()
         }
         return f'{json.dumps({"id": body.id, **changed})[:-1]}, "shape": {shapes[id(shape)][1]}}}'
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pycollide as pc
 from web.model import edits
-from web.model.bodies import Box, Vec, around, grown, middle, minus, plus, to_world, turned
+from web.model.bodies import Box, Vec, around, grown, middle, minus, plus, turned
 from web.model.document import Change, Document
 from web.model.editor import Editor
 from web.model.pointer import Drag, Pointer
@@ -164,7 +164,7 @@ def moving_pivot(editor: Editor, body: pc.Body) -> Drag:
 
         def change() -> None:
             for each in document.selected:
-                edits.move_pivot(document, each, to_world(each, shift))
+                edits.move_pivot(document, each, each.to_world(shift))
 
         return change
 

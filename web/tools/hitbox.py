@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import pycollide as pc
 from web.model import hitboxes
 from web.model.bodies import Box as Bounds
-from web.model.bodies import Vec, around, minus, plus, rect_of, to_local, to_world
+from web.model.bodies import Vec, around, minus, plus, rect_of
 from web.model.document import Change
 from web.model.editor import Editor
 from web.model.outlines import rings_of
@@ -44,7 +44,7 @@ class Frame:
         return None if id is None else cls(tool.editor, id)
 
     def exact(self, point: Vec) -> Vec:
-        return self.picture.to_pixels(to_local(self.body, point))
+        return self.picture.to_pixels(self.body.to_local(point))
 
     def pixel(self, point: Vec) -> Vec:
         """The nearest corner of a pixel."""
@@ -53,7 +53,7 @@ class Frame:
         return plus(offset, (round(x), round(y)))
 
     def place(self, pixel: Vec) -> Vec:
-        return to_world(self.body, self.picture.from_pixels(pixel))
+        return self.body.to_world(self.picture.from_pixels(pixel))
 
     def setting(self, shape: pc.Shape) -> Change:
         document, id = self._document, self.body.id

@@ -10,7 +10,7 @@ import numpy as np
 
 import pycollide as pc
 from web.model import edits
-from web.model.bodies import Vec, middle, rect_of, to_local, to_world
+from web.model.bodies import Vec, middle, rect_of
 from web.model.document import Change
 from web.model.outlines import Rings, closed_rings, rings_of, with_rings
 from web.model.pointer import Pointer
@@ -73,7 +73,7 @@ class Points(Tool):
             self.editor.document.select([other])
 
     def _grab(self, body: pc.Body, pointer: Pointer) -> bool:
-        local = to_local(body, pointer.point)
+        local = body.to_local(pointer.point)
         spots = [(*spot, 1) for spot in self._corners()] + [(*spot, 0) for spot in self._midpoints()]
         spots = [spot for spot in spots if math.dist(spot[2], local) <= pointer.reach]
         if not spots:
@@ -83,7 +83,7 @@ class Points(Tool):
         self._active = (ring, index) if replaced else None
 
         def drag(pointer: Pointer) -> Change | None:
-            x, y = to_local(body, self.editor.snapped(constrained(to_world(body, home), pointer)))
+            x, y = body.to_local(self.editor.snapped(constrained(body.to_world(home), pointer)))
             try:
                 change = self._apply(body, ring, [*before, (round(x, 9), round(y, 9)), *after])
             except ValueError:
@@ -99,7 +99,7 @@ class Points(Tool):
 
     def _switch_cell(self, body: pc.Body, pointer: Pointer) -> bool:
         shape = body.shape
-        if not isinstance(shape, pc.TileMap) or not (cell := shape.cell_at(to_local(body, pointer.point))):
+        if not isinstance(shape, pc.TileMap) or not (cell := shape.cell_at(body.to_local(pointer.point))):
             return False
         document, value = self.editor.document, 0 if body.tiles[cell] else _commonest(shape)
         document.edit(lambda: document.world[body.id].tiles.__setitem__(cell, value))
@@ -109,7 +109,7 @@ class Points(Tool):
         body = self._body()
         if body is None or (self._active and self.erase()):
             return
-        spot = pc.Point(*to_local(body, pointer.point))
+        spot = pc.Point(*body.to_local(pointer.point))
         for ring, index, start, end in self._edges():
             gap = pc.distance(spot, pc.Segment(start, end))
             if gap.distance <= pointer.reach:
@@ -147,10 +147,10 @@ class Points(Tool):
             (self._corners(), theme.handle, 4.5),
         ):
             if spots:
-                canvas.dots([to_world(body, point) for _, _, point in spots], style, radius=radius)
+                canvas.dots([body.to_world(point) for _, _, point in spots], style, radius=radius)
         if self._active:
             ring, index = self._active
-            canvas.dots(to_world(body, self._rings[ring][index]), theme.active_handle, radius=5.5)
+            canvas.dots(body.to_world(self._rings[ring][index]), theme.active_handle, radius=5.5)
 
 
 def _commonest(tiles: pc.TileMap) -> int:

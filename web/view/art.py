@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 import pycollide as pc
 from pycollide.browser import Canvas, Sprite, load_level, load_sprite
 from web.importing.bundle import format_warnings
-from web.model.bodies import to_world
 from web.model.document import Document
 from web.model.level import Level
 from web.model.pictures import Picture
@@ -52,7 +51,7 @@ class Art:
             skipped |= {layer.rpartition(" #")[0] for layer in skipped - names.keys()}
             layers: dict[str, Any] = {name: None if name in skipped else {} for name in names}
             with level.bundle.on_disk() as path, format_warnings() as notes:
-                art = (await load_level(path, art=True, layers=layers)).art
+                art = (await load_level(path, art=True, layers=layers, depth="all")).art
         except (ValueError, OSError) as error:
             self.on_trouble([f"The map's art cannot be drawn: {error}"])
             return None
@@ -65,7 +64,7 @@ class Art:
         self._sprites = {url: self._sprites.get(url) or self._start(load_sprite(url)) for url in urls}
         for body, picture in sprites:
             if (sprite := self._sprites[picture.url]).done() and not sprite.exception():
-                corner = to_world(body, picture.box[:2])
+                corner = body.to_world(picture.box[:2])
                 self._canvas.draw(sprite.result(), position=corner, angle=body.angle, scale=picture.scale)
 
     def _start(self, work: Coroutine[Any, Any, T]) -> asyncio.Future[T]:

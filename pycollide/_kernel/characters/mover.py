@@ -231,7 +231,7 @@ class Mover:
             self._passed.append(first)
 
     def _lets_through(self, contacts: list[PieceContact], entered: _Entered) -> bool:
-        """A sweep sees one piece at a time. With its neighbours in sight, a one-way piece may prove to be open."""
+        """A sweep sees one piece at a time. Among its neighbours, a one-way piece may prove open."""
         if not self.table.proxies.of[entered.row].is_one_way:
             return False
         for contact in contacts:

@@ -50,7 +50,8 @@ class Shove(NamedTuple):
 # For moves that the character did not ask for.
 PLAIN_GAIT = Gait(ZERO, 0.0, 0.0, True)
 
-# Between two round posts of its own width, a disc takes a dozen or so slides that get nowhere to find the way.
+# Between two round posts of its own width, a disc takes a dozen or so slides that get nowhere to find the
+# way.
 _MOST_STALLS = 32
 # After this many the character waits, and the rest of its motion is not made.
 _MOST_SLIDES = 4096
@@ -320,7 +321,7 @@ class Slider:
         return hit
 
     def _support_among_contacts(self, gait: Gait, time: float) -> ShapeHit:
-        """A floor that it touches at the foot of a steep face, or two steep faces that it is wedged between."""
+        """A floor at the foot of a steep face, or two steep faces that it is wedged between."""
         mover, left, right, left_rise, right_rise = self.mover, NO_SHAPE_HIT, NO_SHAPE_HIT, -inf, -inf
         for contact in mover.contacts_within(4.0 * mover.slop, False):
             if contact.manifold.points == 0:

@@ -129,7 +129,8 @@ class Walker:
         for encounter in slider.encounters:
             has_landed = has_landed or encounter.is_floor
         if not is_zero(gait.up) and (has_landed or dot(motion, gait.up) <= 0.0):
-            # A slide along a curved floor leaves it on a tangent. It may drop back to the height that it asked for.
+            # A slide along a curved floor leaves it on a tangent. It may drop back to the height that it
+            # asked for.
             raised = dot(minus(self.mover.position, goal), gait.up) if has_landed else 0.0
             floor = self.pusher.find_floor(gait, max(snap if has_landed or was_on_floor else 0.0, raised))
         if len(squeeze.squeezers) > 0 and not (squeeze.is_run_over or squeeze.is_squeezed()):
@@ -138,7 +139,7 @@ class Walker:
         return floor
 
     def _carries_riders(self, start: Vec, gait: Gait) -> bool:
-        """If one cannot keep out of its way, they are only lifted, and it must move again with them in the way."""
+        """If one cannot keep out of its way, they are only lifted, and it moves again with them there."""
         move = minus(self.mover.position, start)
         self.riders.carry(move, gait, True)
         if not self.riders.has_any_of(self.squeeze.find_overlapped(self.mover.slop)):

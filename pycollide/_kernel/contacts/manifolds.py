@@ -137,7 +137,8 @@ class CompositeManifolds:
         if gap.width <= margins.speculative:
             manifold = manifold_of(a, b, gap, margins.tolerance)
             collider = self.others[self.other_patch.parts[other].owner]
-            # A piece that is deep in a one-way body is passing through it, and so must cover no other contact.
+            # A piece that is deep in a one-way body is passing through it, and so must cover no other
+            # contact.
             is_passing = gap.width < -margins.one_way and not (
                 is_zero(self.own.one_way) and is_zero(collider.one_way)
             )

@@ -1,7 +1,7 @@
 """The narrow phase of a step: from the near pairs and the last contact table to the next.
 
-A pair whose bodies and margin are as they were keeps its contacts. Any other is collided again, and each of its
-contacts inherits the forces that the same two pieces had.
+A pair whose bodies and margin are as they were keeps its contacts. Any other is collided again, and each of
+its contacts inherits the forces that the same two pieces had.
 """
 
 from typing import NamedTuple
@@ -118,7 +118,7 @@ class NarrowPhase:
         kept_since: Int64,
         is_end: bool,
     ) -> None:
-        """Fill `new` for the detector's near pairs. Only at a step's end are the pairs that cannot block tested."""
+        """Fill `new` for the detector's near pairs. Those that cannot block wait for a step's end."""
         detector, table, place = self.detector, self.table, 0
         self._old, self._forces, self._new, self._kept_since = old, forces, new, kept_since
         self._forget_walls()
@@ -341,7 +341,7 @@ class NarrowPhase:
         return self.table.proxies.of[collider.row].kind == STATIC
 
     def _is_firm(self, contact: PieceContact) -> bool:
-        """A body is never tangled in a one-way body, nor in the corners of pixels that smoothing lets it cut."""
+        """Never in a one-way body, nor in the corners of pixels that smoothing lets it cut."""
         own, other = self._manifolds.own, self._manifolds.other_of(contact)
         is_cutting = (
             contact.gap > -smoothing_depth(own) - smoothing_depth(other)

@@ -1,6 +1,7 @@
 """The contact table: one record for each pair of pieces that are near, which lasts for as long as they are.
 
-The solver, warm starting, islands, sleep, the rows that users read, snapshots and scenes all use these records.
+The solver, warm starting, islands, sleep, the rows that users read, snapshots and scenes all use these
+records.
 """
 
 from typing import NamedTuple
@@ -121,7 +122,7 @@ class ContactTable:
 def inherited_forces(
     contact: Contact, old: ContactTable, forces: list[Impulses], place: int, guess: int
 ) -> Impulses:
-    """Those of the same pieces in a pair of an earlier table. `guess` is the contact's place within its pair."""
+    """Those of the same pieces in an earlier table. `guess` is the contact's place in its pair."""
     first, count = old.pairs[place].first, old.pairs[place].contacts
     offset = guess if guess < count else 0
     for _ in range(count):

@@ -1,7 +1,7 @@
 """Keeps the angular momentum of a free clump of bodies.
 
-Closing a gap moves bodies other than along the velocities that they keep, which changes it a little. Turning the
-whole clump as one gives that back, and changes no speed at any contact.
+Closing a gap moves bodies other than along the velocities that they keep, which changes it a little. Turning
+the whole clump as one gives that back, and changes no speed at any contact.
 """
 
 from pycollide._kernel.dynamics.context import StepContext, Velocity
@@ -9,7 +9,7 @@ from pycollide._kernel.math.vectors import ZERO, across, ahead, cross, divided, 
 
 
 def keep_angular_momentum(context: StepContext, slots: list[int], time: float) -> None:
-    """For a solver's bodies, which have their paths from `time` on. The first slot is that of its idle lanes."""
+    """For a solver's bodies, with their paths from `time` on. The first slot is for idle lanes."""
     bodies, velocities = context.bodies, context.velocities
     for place in range(1, len(slots)):
         if bodies[slots[place]].inverse_inertia == 0.0:

@@ -1,8 +1,9 @@
 """Two contact constraints side by side in lanes, and one Gauss-Seidel update of both.
 
-The two points of a contact are solved at once, as a block. With K the inverse effective mass matrix, and b the
-speeds that would be lacking with no impulse, the impulses p >= 0 must give K p >= b, with equality where p > 0.
-Either both points push, or one, or none: each case is computed, and the right one is chosen with no branch.
+The two points of a contact are solved at once, as a block. With K the inverse effective mass matrix, and b
+the speeds that would be lacking with no impulse, the impulses p >= 0 must give K p >= b, with equality where
+p > 0. Either both points push, or one, or none: each case is computed, and the right one is chosen with no
+branch.
 """
 
 from typing import NamedTuple
@@ -82,8 +83,8 @@ class Bundle(NamedTuple):
 
 NO_WIDE_IMPULSES = WideImpulses(NO_LANES, NO_LANES, NO_LANES)
 
-# Two points that push almost alike make K singular. Weakening their coupling by this share lets it be inverted,
-# and changes only how fast the passes converge.
+# Two points that push almost alike make K singular. Weakening their coupling by this share lets it be
+# inverted, and changes only how fast the passes converge.
 _CONDITIONING = 1e-4
 
 

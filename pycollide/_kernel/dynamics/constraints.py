@@ -141,7 +141,7 @@ class ConstraintSet:
         return 0.0 if is_zero(self.context.memory.gravity) else LINEAR_SLOP * min_extent
 
     def add(self, rows: Pair, rule: PairRule, contact: Contact, forces: Impulses, places: Pair) -> None:
-        """Unless the contact is better left to a sweep. `places` are those of its pair and itself in the table."""
+        """Unless the contact is better left to a sweep. `places` are its pair's and its own."""
         context, manifold = self.context, contact.manifold
         a, b, normal = context.slot_of(rows.a), context.slot_of(rows.b), manifold.normal
         body_a, body_b = context.bodies[a], context.bodies[b]
@@ -219,7 +219,8 @@ class ConstraintSet:
                 impulses,
             )
         )
-        # A stored velocity is that of the step's middle, and a pair at rest closes by what gravity just added.
+        # A stored velocity is that of the step's middle, and a pair at rest closes by what gravity just
+        # added.
         early = pull * (self.time - 0.5) if self.is_hit else -pull if gap <= touching else 0.0
         resting = (SLOWEST_BOUNCE if was_loaded else STILL_SHARE_OF_FALL) * fall
         closing = Vec(_beyond_rest(closing.x + early, resting), _beyond_rest(closing.y + early, resting))
@@ -242,7 +243,7 @@ class ConstraintSet:
             self._note_wall(a, rows.b, gap)
 
     def keep_pinches_clear(self, first: int) -> None:
-        """For one pair's constraints, from a place on. A wedge would turn a resting overlap into a long way in."""
+        """For one pair's, from a place on. A wedge would turn a resting overlap into a long way in."""
         end, is_pinched = len(self.constraints), False
         for one in range(first + 1, min(end, first + _MOST_PINCHING)):
             for other in range(first, one):

@@ -168,7 +168,8 @@ class ContactSolver:
             enough = max(enough, CONVERGED * CONVERGED * residual) if number == 0 else enough
             if not residual > enough:
                 return
-            # Fletcher and Reeves's share. It restarts when a pass did worse, and the last two passes only clamp.
+            # Fletcher and Reeves's share. It restarts when a pass did worse, and the last two passes only
+            # clamp.
             share, last = residual / last if residual < last and number < passes - 2 else 0.0, residual
             self._press_on(share)
         for _ in range(WALL_PASSES):
@@ -185,7 +186,7 @@ class ContactSolver:
             )
 
     def aim_at_rest(self, precision: float) -> bool:
-        """A point that has closed its gap, or is being eased out, now only holds. Returns whether any differs."""
+        """A point that has closed its gap, or is being eased out, now only holds. True if any changed."""
         most = NO_LANES
         for index in range(len(self._bundles)):
             targets, held = self._bundles[index].targets, self._bundles[index].impulses

@@ -70,8 +70,8 @@ GROUND = 0
 NO_VELOCITY = Velocity(ZERO, 0.0)
 # fmt: off
 STILL_BODY = SolverBody(
-    -1, False, False, False, False, False, False, False, 0.0, 0.0, 0.0, ZERO, 0.0, ZERO, ZERO, 0.0, ZERO, ZERO,
-    0.0, 0.0, 0.0, 0.0, 0.0, 0.0,
+    -1, False, False, False, False, False, False, False, 0.0, 0.0, 0.0, ZERO, 0.0, ZERO, ZERO, 0.0,
+    ZERO, ZERO, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0,
 )
 # fmt: on
 

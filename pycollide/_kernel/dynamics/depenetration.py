@@ -40,7 +40,8 @@ from pycollide._kernel.math.vectors import (
 )
 from pycollide._kernel.queries.places import some_rows_near
 
-# In minimum extents: with no gravity a pair is pushed until it only touches, unless it is already this near to that.
+# In minimum extents: with no gravity a pair is pushed until it only touches, unless it is already this near
+# to that.
 _LEAST_OVERLAP = 1e-7
 
 
@@ -70,7 +71,7 @@ class Depenetration:
         return self.context.memory.max_push_speed * self.context.dt if self.context.dt > 0.0 else inf
 
     def dig_out(self, row: int) -> bool:
-        """Move a body along its way out of the static ones. Returns whether it must stay put for this step."""
+        """Move a body along its way out of the static ones. True if it must stay put for this step."""
         table, mover = self.context.table, self.mover
         mover.take(row, self._statics, 0.0)
         mover.only_statics = True
@@ -141,7 +142,8 @@ class Depenetration:
                 bounded(solver.velocity_of(place).spin),
             )
             if solver.slots[place] != GROUND:
-                # Between two faces that all but oppose each other, the solution is a long way that neither has.
+                # Between two faces that all but oppose each other, the solution is a long way that neither
+                # has.
                 scale = min(
                     1.0, 2.0 * total / max(length_of(move), 1e-300), MOST_PUSHED_TURN / max(abs(turn), 1e-300)
                 )
@@ -149,7 +151,8 @@ class Depenetration:
                 context.set_path(solver.slots[place], 0.0, scaled(move, scale), turn * scale)
                 self._slots.append(solver.slots[place])
                 longest = max(longest, context.travel_between(solver.slots[place], GROUND))
-        # What the solver did not know of stops them all, or those behind would be pushed through those in front.
+        # What the solver did not know of stops them all, or those behind would be pushed through those in
+        # front.
         for slot in self._slots:
             if context.travel_between(slot, GROUND) > DEEPEST_SINKING * context.bodies[slot].thinnest:
                 share = min(share, self._share_clear(slot, longest, False))
@@ -162,7 +165,7 @@ class Depenetration:
             self._pushes[slot] = Velocity(scaled(push.linear, own), push.spin * own)
 
     def _share_clear(self, slot: int, margin: float, of_walls: bool) -> float:
-        """How much of its push a body can take: before any wall, or else before a body that it was not solved with."""
+        """How much of its push a body can take: before a wall, or a body it was not solved with."""
         context, table, share, row = self.context, self.context.table, 1.0, self.context.bodies[slot].row
         box = grown(context.path_box(slot, 0.0), margin)
         some_rows_near(table, box, context.has_kinematics or not of_walls, self._near)

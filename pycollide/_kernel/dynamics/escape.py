@@ -1,7 +1,7 @@
 """The way out of walls, for a dynamic body and a character alike.
 
-It is the shortest move that frees the body of all the walls near it, and that crosses none which it is not in.
-When the shortest crosses one, all that lies behind that wall is filled in, and the search is made again.
+It is the shortest move that frees the body of all the walls near it, and that crosses none which it is not
+in. When the shortest crosses one, all that lies behind that wall is filled in, and the search is made again.
 """
 
 from typing import NamedTuple
@@ -114,7 +114,7 @@ def _width_of(mover: Mover, hit: ShapeHit) -> Interval:
 
 
 def _sidestep(mover: Mover, inside: list[int], hit: ShapeHit, move: Vec) -> Vec:
-    """Close under a rock there may be no straight way out. This is a move after which it can pass the rock."""
+    """Close under a rock there may be no straight way out. After this move it can pass the rock."""
     start, along, width = mover.position, across(hit.normal), _width_of(mover, hit)
     own = dot(minus(centre_of(mover.bounds()), hit.point), along)
     past = scaled(

@@ -1,8 +1,8 @@
 """Bounces, by generalised reflections.
 
-In each round, the contacts that are closing are stopped together, and the impulses that did it are given again
-by their restitutions. Stopping them together keeps a symmetric hit symmetric. Leaving the others out of the
-round lets a shock travel along a row, as in Newton's cradle.
+In each round, the contacts that are closing are stopped together, and the impulses that did it are given
+again by their restitutions. Stopping them together keeps a symmetric hit symmetric. Leaving the others out of
+the round lets a shock travel along a row, as in Newton's cradle.
 """
 
 from pycollide._kernel.contacts.table import NO_IMPULSES, Impulses, scaled_impulses
@@ -54,7 +54,8 @@ class Restitution:
             if source.restitution == 0.0:
                 continue
             constraint, touching = contacts.constraints[index], 2.0 * LINEAR_SLOP * source.min_extent
-            # A stored velocity is that of the step's middle. Bouncing the one of this moment keeps the energy.
+            # A stored velocity is that of the step's middle. Bouncing the one of this moment keeps the
+            # energy.
             stopped, speeds = (
                 source.pull * (contacts.time - 0.5),
                 parting_speeds(constraint, contacts.context.velocities),
@@ -91,7 +92,8 @@ class Restitution:
         before, factor = self._work_of(context.velocities), 1.0
         for constraint in self._round:
             apply_impulses(context, constraint, constraint.impulses)
-        # Scaled by this, the impulses would leave the energy as it was. With unlike restitutions they may add some.
+        # Scaled by this, the impulses would leave the energy as it was. With unlike restitutions they may add
+        # some.
         stiffness = before - self._work_of(context.velocities)
         if len(self._round) > 1 and most <= 1.0 and stiffness > 0.0:
             factor = clamped(2.0 * before / stiffness, 0.0, _MOST_CORRECTION if least == 1.0 else 1.0)

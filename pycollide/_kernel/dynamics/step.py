@@ -1,6 +1,7 @@
 """One step of a world.
 
-Its one narrow phase comes at its end, and is also the start of the next step unless something is written between.
+Its one narrow phase comes at its end, and is also the start of the next step unless something is written
+between.
 """
 
 from pycollide._kernel.bodies.lineups import PAGE_ROWS

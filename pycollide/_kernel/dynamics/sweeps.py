@@ -110,7 +110,7 @@ class PathSweeper:
         return first_impact(self._a, self._b, any_touch(tolerance), 1.0 - time)
 
     def time_of_nearing(self, rows: Pair, time: float) -> float:
-        """The first time from this one at which circles that hold the bodies at any angle meet, or infinity."""
+        """The next time at which circles that hold the bodies at any angle meet, or infinity."""
         context, places = self.context, self.context.table.places
         a, b = context.slot_of(rows.a), context.slot_of(rows.b)
         centre_a = places[rows.a].centre if a == GROUND else context.centre_at(a, time)

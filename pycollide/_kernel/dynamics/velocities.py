@@ -1,7 +1,7 @@
 """Solves a set of contacts: first the bounces, then the paths, then the velocities that the bodies keep.
 
-The paths come from speculative contacts, which let each point close its gap and no more. The second solve aims
-at rest, so neither closing a gap nor easing an overlap out leaves any speed behind.
+The paths come from speculative contacts, which let each point close its gap and no more. The second solve
+aims at rest, so neither closing a gap nor easing an overlap out leaves any speed behind.
 """
 
 from pycollide._kernel.dynamics.angular_momentum import keep_angular_momentum

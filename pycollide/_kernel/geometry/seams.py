@@ -1,10 +1,10 @@
 """The seam rule: a contact through an inner edge gives way to the real surface beside it.
 
-Any axis that parts two convex pieces makes a true constraint, so the rule only chooses among a pair's own axes.
-A contact comes through a seam when a neighbouring piece, of whichever shape or body, hides its deepest points.
-It is then measured along an open face of the hidden piece, or dropped if the pair lies beside that face or behind
-an open contact. Either is allowed only along an axis on which the pair overlaps no more than an open contact
-does. So no depth is invented, and a contact that nothing covers stays as it is.
+Any axis that parts two convex pieces makes a true constraint, so the rule only chooses among a pair's own
+axes. A contact comes through a seam when a neighbouring piece, of whichever shape or body, hides its deepest
+points. It is then measured along an open face of the hidden piece, or dropped if the pair lies beside that
+face or behind an open contact. Either is allowed only along an axis on which the pair overlaps no more than
+an open contact does. So no depth is invented, and a contact that nothing covers stays as it is.
 """
 
 from typing import NamedTuple
@@ -91,7 +91,7 @@ class Patch:
         return self._near
 
     def hides(self, own: int, point: Vec, outward: Vec) -> bool:
-        """Whether a neighbour holds a point of a piece and reaches past it. With no direction, only the first."""
+        """Whether a neighbour holds a point of a piece and, given a direction, reaches past it."""
         if len(self.parts) < 2:
             return False
         for index in self.parts_touching(grown(box_at(point), self.slack)):
@@ -210,7 +210,7 @@ def _next_face(a: Piece, b: Piece, previous: _Face, least: float) -> _Face:
 
 
 def _is_open_face(patch: Patch, part: int, edge: int, facing: Patch, other: int, manifold: Manifold) -> bool:
-    """For the contact of an edge with a piece of the facing patch. It has no points if that is beside the edge."""
+    """For an edge and a piece of the facing patch. It has no points if that is beside the edge."""
     piece = patch.parts[part].piece
     normal = normal_of(piece, edge)
     if manifold.points == 0:

@@ -1,6 +1,5 @@
 """`pycollide export`."""
 
-import argparse
 import json
 import shutil
 
@@ -8,18 +7,14 @@ import numpy as np
 import pytest
 
 import pycollide as pc
-from pycollide.cli.errors import CommandError
-from pycollide.cli.export import add_command
+from pycollide.cli.main import main
 from tests.formats.exports.samples import FRAMES, assert_same, hero, hull
 from tests.formats.files import FIXTURES, write
 from tests.formats.sheets import encoded
 
 
 def command(line):
-    parser = argparse.ArgumentParser()
-    add_command(parser.add_subparsers())
-    options = parser.parse_args(line.split())
-    options.run(options)
+    return main(line.split())
 
 
 @pytest.fixture
@@ -82,12 +77,11 @@ def test_a_folder_as_the_output_gets_a_file_for_each_input(art):
         ("empty --to convex -o out.json", "holds no picture"),
     ],
 )
-def test_a_refusal_names_its_cause_and_writes_nothing(art, tmp_path, line, message):
+def test_a_refusal_names_its_cause_and_writes_nothing(art, tmp_path, capsys, line, message):
     write(tmp_path, "cut.png", encoded(FRAMES[0])[:80])
     (tmp_path / "empty").mkdir()
     before = {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
-    with pytest.raises(CommandError, match=message):
-        command(f"export {line}")
+    assert command(f"export {line}") == 1 and message in capsys.readouterr().err
     assert {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")} == before
 
 

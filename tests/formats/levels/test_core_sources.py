@@ -16,7 +16,6 @@ from tests.formats.files import (
     load_with_warnings,
     named,
     objects,
-    scene,
     tile_layer,
     tmx,
     write,
@@ -99,14 +98,13 @@ def test_a_source_cannot_be_changed_but_a_copy_of_it_can(world):
 
 def test_a_body_made_by_hand_has_the_source_that_it_is_given():
     world, given = pc.World(), {"id": [1, (2,)]}
-    assert (world.source, world.add(pc.Point(0, 0)).source, scene(world)["version"]) == ({}, {}, 1)
+    assert (world.source, world.add(pc.Point(0, 0)).source) == ({}, {})
     bodies = [
         world.add(pc.Point(0, 0), source=given),
         *world.add_many(pc.Point(0, 0), [(0, 0)], source=given),
     ]
     given["id"].clear()
     assert [body.source for body in bodies] == [{"id": [1, [2]]}] * 2
-    assert scene(world)["version"] == 2
     given["id"].append(given)
     for bad in ("door", {1: 2}, {"id": object()}, {"id": float("nan")}, given):
         with pytest.raises((TypeError, ValueError), match=r"^source "):

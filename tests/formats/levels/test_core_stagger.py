@@ -1,6 +1,5 @@
 """A staggered TileMap is the polygons of its cells."""
 
-import json
 import math
 import pickle
 import random
@@ -80,15 +79,14 @@ def test_a_hit_names_its_hexagon():
     assert hit.normal == approx(np.array((4, -10)) / math.hypot(4, 10))
 
 
-def test_it_is_saved_as_a_scene_of_version_2_wherever_it_is():
+def test_it_is_saved_in_a_scene_wherever_it_is():
     hexagons = pc.TileMap([[1, 0]], 8, stagger="even-columns", side=3)
     assert pickle.loads(pickle.dumps(hexagons)) == hexagons != pc.TileMap([[1, 0]], 8, stagger="even-columns")
     plain = pc.TileMap([[1]], 8, shapes={2: None, 3: DOT})
     nested = pc.Compound([DOT, pc.TileMap([[1]], 8, shapes={1: hexagons})])
-    for shape, version in ((plain, 1), (hexagons, 2), (nested, 2)):
+    for shape in (plain, hexagons, nested):
         world = pc.World()
         world.add(shape)
-        assert json.loads(world.to_json())["version"] == version
         assert pc.World.from_json(world.to_json())[0].shape == shape
 
 

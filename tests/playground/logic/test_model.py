@@ -50,21 +50,30 @@ def test_python_code_rebuilds_every_shape_setting_and_name():
         ("Spin damping", 2.0, "spin_damping", 2),
         ("Surface speed", -40.0, "surface_speed", -40),
         ("Smoothing", 3.0, "smoothing", 3),
+        ("Density", "0.5", "density", 0.5),
+        ("Resting bodies sleep", False, "sleep", False),
+        ("Most push speed", "90", "max_push_speed", 90),
+        (
+            "Their groups' friction",
+            "0.5",
+            "pairs",
+            [{"groups": ["default"] * 2, "blocks": True, "friction": 0.5, "restitution": None}],
+        ),
         ("Restitution rule", "mean", "restitution_rule", "mean"),
         ("Ignore each other", True, "ignored", [[0, 1]]),
     ],
 )
-def test_a_motion_setting_makes_a_version_2_scene_and_survives_undo_links_and_code(label, typed, key, saved):
+def test_a_motion_setting_survives_undo_links_and_code(label, typed, key, saved):
     document = document_with("mask", "rect")
     document.select(document.world)
     type_in(editor := editor_for(document), label, typed)
     document.undo()
-    assert json.loads(present_text(document))["version"] == 1 and fields_of(editor)[label].value != typed
+    assert fields_of(editor)[label].value != typed
     document.redo()
     assert fields_of(editor)[label].value == typed
     linked = read_scene(links.unpack(links.pack(present_text(document))), "")
     scene = json.loads(run_code(world_code(linked.world, linked.ignored, None))["world"].to_json())
-    assert scene["version"] == 2 and (scene | scene["bodies"][1])[key] == saved
+    assert (scene | scene["bodies"][1])[key] == saved
 
 
 def test_a_motion_setting_shows_where_it_applies_or_is_set():

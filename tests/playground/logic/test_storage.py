@@ -228,3 +228,25 @@ def test_links_round_trip_and_refuse_damage_and_bombs():
     ]:
         with pytest.raises(ValueError, match=cause):
             links.unpack(packed)
+
+
+@pytest.mark.parametrize(
+    ("declared", "encoding", "ending"),
+    [
+        ("", "cp1252", b""),
+        ("UTF-16", "utf-8", b"\x1a"),
+        ("UTF-32", "utf-32", b""),
+        ("Shift_JIS", "shift_jis", b""),
+    ],
+)
+def test_a_stored_map_in_an_encoding_that_is_now_refused_still_reads(declared, encoding, ending):
+    name = "\u00e9t\u00e9" if encoding != "shift_jis" else "\u590f"
+    head = f'<?xml version="1.0" encoding="{declared}"?>' * bool(declared)
+    layer = (
+        f'<objectgroup name="a"><object id="1" name="{name}" x="0" y="0" width="5" height="5"/></objectgroup>'
+    )
+    text = (
+        f'{head}<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">{layer}</map>'
+    )
+    stored = Bundle("old.tmx", {"old.tmx": text.encode(encoding) + ending}).packed
+    assert [body.name for body in Bundle.unpacked(stored).read()[0]] == [name]
