@@ -129,8 +129,17 @@ class Room:
         return -0.01 < x < WIDTH + 0.01 and -0.01 < y < HEIGHT + 0.01
 
     def depth(self, body, shape=None):
-        """In the walls, or else in a shape."""
-        placed = body.placed
+        """How far a body is from being clear of the walls, or else of a shape.
+
+        An arch that pinches a wall is a long slide from clear, but only a slight turn.
+        """
+        placed, (left, top, right, bottom) = body.placed, body.bounds
         others = [shape] if shape else [wall.placed for wall in self.world.query(placed, groups="wall")]
-        hits = [pc.collide(placed, other) for other in others]
-        return max([hit.depth for hit in hits if hit], default=0) / self.unit
+
+        def after(turn):
+            turned = body.shape.transformed(body.position, angle=body.angle + turn) if turn else placed
+            depth = max([hit.depth for other in others if (hit := pc.collide(turned, other))], default=0)
+            return (depth + abs(turn) * math.hypot(right - left, bottom - top) / 2) / self.unit
+
+        depth = after(0)
+        return min(depth, after(-0.05), after(0.05)) if depth > 1 and body.rotates else depth

@@ -165,7 +165,7 @@ def _way_out_within(mover: Mover, reach: float, barriers: list[ShapeHit]) -> Way
         manifolds.others[index].add_to(COMPOSITE_B)
     searched = grown(manifolds.own.bounds, 2.0 * reach)
     for hit in barriers:
-        _add_barrier(COMPOSITE_B, hit, _width_of(mover, hit), searched)
+        _add_barrier(COMPOSITE_B, hit, _width_of(mover, hit), manifolds.own.bounds, searched)
     tolerance = max(
         mover.tolerance, min(tolerance_in(COMPOSITE_B.bounds), mover.slop / 8.0), tolerance_in(searched)
     )
@@ -174,13 +174,13 @@ def _way_out_within(mover: Mover, reach: float, barriers: list[ShapeHit]) -> Way
     return found
 
 
-def _add_barrier(walls: Composite, hit: ShapeHit, width: Interval, searched: Box) -> None:
+def _add_barrier(walls: Composite, hit: ShapeHit, width: Interval, body: Box, searched: Box) -> None:
     """The shadow that the surface casts as seen from the body."""
     along, inward, far = across(hit.normal), opposite(hit.normal), 2.0 * longer_side(searched)
     eye = minus(centre_of(searched), hit.point)
     low, high = clamped(width.low, -far, -far * SEAM_SLACK), clamped(width.high, far * SEAM_SLACK, far)
     height, start, end = (
-        max(dot(eye, hit.normal), 0.0),
+        max(shadow_of_box(shifted(body, opposite(hit.point)), hit.normal).low, 0.0),
         ahead(hit.point, along, low),
         ahead(hit.point, along, high),
     )
