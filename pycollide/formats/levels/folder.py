@@ -1,5 +1,6 @@
 """The files that a level refers to, each known by its stated path: where it should be, from the level."""
 
+import contextlib
 import os
 import posixpath
 import re
@@ -27,7 +28,7 @@ class Folder:
         self.unstated: list[str] = []  # files that count though no link names them, so a page must be told
         self._root = Path(os.path.abspath(file)).parent
         self._reading = reading
-        self._listings: dict[Path, dict[str, str]] = {}
+        self._listings: dict[Path, dict[str, list[str]]] = {}
 
     def full(self, path: str) -> Path:
         return Path(os.path.normpath(self._root / path))
@@ -37,7 +38,7 @@ class Folder:
         return self._spelled(stated) or self._spelled(posixpath.basename(stated))
 
     def names_in(self, folder: str) -> list[str]:
-        return list(self._listing(self.full(folder)).values())
+        return [alike[-1] for alike in self._listing(self.full(folder)).values()]
 
     def open(self, path: str, wanted: str, place: str) -> Document:
         try:
@@ -68,23 +69,19 @@ class Folder:
         }
 
     def _spelled(self, stated: str) -> str | None:
-        """Windows and macOS let a link differ from its file in case or accent form."""
-        if os.path.isfile(self.full(stated)):
-            return stated
+        """As the disk spells it: Windows and macOS let a link differ from its file in case or accent form."""
         path = ""
         for part in stated.split("/"):
-            spelled = part if part == ".." else self._listing(self.full(path)).get(folded(part))
-            if spelled is None:
-                return None
-            path = posixpath.join(path, spelled)
+            alike = self._listing(self.full(path)).get(folded(part), [part])
+            path = posixpath.join(path, part if part in alike else alike[-1])
         return path if os.path.isfile(self.full(path)) else None
 
-    def _listing(self, folder: Path) -> dict[str, str]:
+    def _listing(self, folder: Path) -> dict[str, list[str]]:
         if folder not in self._listings:
-            try:
-                self._listings[folder] = {folded(name): name for name in sorted(os.listdir(folder))}
-            except OSError:
-                self._listings[folder] = {}
+            names = self._listings[folder] = {}
+            with contextlib.suppress(OSError, ValueError):  # the second for a null character
+                for name in sorted(os.listdir(folder)):
+                    names.setdefault(folded(name), []).append(name)
         return self._listings[folder]
 
 
