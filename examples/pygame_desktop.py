@@ -8,6 +8,7 @@ import pygame
 
 import pycollide as pc
 
+ROOM = pygame.Rect(20, 20, 760, 560)
 SIZE = (800, 600)
 STEP, SPEED = 1 / 60, 260
 
@@ -16,7 +17,8 @@ pygame.draw.circle(moon, "khaki", (120, 120), 120)
 pygame.draw.circle(moon, (0, 0, 0, 0), (180, 90), 100)
 
 world = pc.World()
-world.add_walls((0, 0, *SIZE))
+world.add_walls(ROOM)
+world.add(pygame.Rect(580, 420, 140, 30), kind="static", group="rock")
 rock = world.add(pc.Mask.from_image(moon), (280, 200), kind="static", group="rock")
 player = world.add(pc.Circle(0, 0, 22), (100, 320), kind="kinematic")
 balls = world.add_many(
@@ -34,13 +36,9 @@ def update(direction):
 
 
 def draw(screen, contacts):
-    screen.fill("midnightblue")
+    screen.fill("gray8")
     screen.blit(moon, rock.position)
-    pygame.draw.circle(screen, "tomato", player.position, 22)
-    for position in balls.positions.tolist():
-        pygame.draw.circle(screen, "skyblue", position, 7)
-    for contact in contacts:
-        pygame.draw.circle(screen, "white", contact.points[0], 12, width=2)
+    pc.draw_pygame(screen, [world, contacts])
 
 
 def main():

@@ -1,6 +1,7 @@
 """Exact, fast 2D collision detection."""
 
 from pycollide._errors import FormatError
+from pycollide.drawing import draw_pygame, plot, to_svg
 from pycollide.formats import (
     Animation,
     FileInfo,
@@ -75,13 +76,16 @@ __all__ = [
     "World",
     "collide",
     "distance",
+    "draw_pygame",
     "explain",
     "export",
     "inspect_file",
     "load",
     "load_sheet",
     "overlaps",
+    "plot",
     "raycast",
     "save",
     "sweep",
+    "to_svg",
 ]

@@ -1,8 +1,8 @@
 """The one tolerance, and the checks that turn a caller's values into plain floats."""
 
 import math
-from collections.abc import Iterable
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Iterator
+from typing import Any, Protocol, TypeAlias, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,18 @@ TOLERANCE = 2.0**-44
 LARGEST = 1e60
 
 _PLAIN = (float, int)
+
+
+class PygameRect(Protocol):
+    """A `pygame.Rect` or `FRect`, which unpacks as (x, y, width, height)."""
+
+    @property
+    def colliderect(self) -> Any: ...
+    def __iter__(self) -> Iterator[float]: ...
+
+
+def is_pygame_rect(value: object) -> TypeGuard[PygameRect]:
+    return hasattr(value, "colliderect")
 
 
 def number(value: Any, name: str) -> float:
@@ -79,7 +91,10 @@ def flag(value: Any, name: str) -> bool:
 
 
 def box(value: Any, name: str) -> Box:
-    """Bounds as (xmin, ymin, xmax, ymax)."""
+    """Bounds as (xmin, ymin, xmax, ymax). A pygame rectangle stands for the area that it covers."""
+    if type(value) is not tuple and is_pygame_rect(value):
+        x, y, width, height = value
+        value = min(x, x + width), min(y, y + height), max(x, x + width), max(y, y + height)
     try:
         xmin, ymin, xmax, ymax = value
     except (TypeError, ValueError) as error:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pycollide import _kernel
-from pycollide._numbers import Floats, Indices, floats
+from pycollide._numbers import Floats, Indices, box, floats, is_pygame_rect
 from pycollide.broad.methods import METHODS
 
 __all__ = ["find_pairs", "partition"]
@@ -43,6 +43,8 @@ def _checked(boxes: ArrayLike, method: str) -> Floats:
         kind = ValueError if isinstance(method, str) else TypeError
         raise kind(f"method must be one of {', '.join(map(repr, names))}, not {method!r:.60}")
     axes = 3 if method == "octree" else 2
+    if isinstance(boxes, list | tuple) and any(map(is_pygame_rect, boxes)):
+        boxes = [box(each, f"boxes[{row}]") for row, each in enumerate(boxes)]
     array = floats(boxes, "boxes")
     if array.shape == (0,):
         array = array.reshape(0, 2 * axes)

@@ -5,17 +5,16 @@ from typing import Any
 
 from pycollide._kernel import figure_raycast, figures_sweep
 from pycollide._numbers import LARGEST, PointLike, flag, non_negative, number, point
-from pycollide.narrow.overlap import check_pair
+from pycollide.narrow.overlap import checked_pair
 from pycollide.narrow.results import RayHit, SweepHit
-from pycollide.shapes import Shape
-from pycollide.shapes.base import checked_shape
+from pycollide.shapes.base import ShapeLike, checked_shape
 
 # The work of a sweep grows with its turn, so there must be an end to it.
 _MOST_TURNS = 1000
 
 
 def raycast(
-    shape: Shape,
+    shape: ShapeLike,
     origin: PointLike,
     direction: PointLike,
     max_distance: float = inf,
@@ -38,9 +37,9 @@ def raycast(
 
 
 def sweep(
-    a: Shape,
+    a: ShapeLike,
     motion: PointLike,
-    b: Shape,
+    b: ShapeLike,
     *,
     turn: float = 0,
     pivot: PointLike = (0, 0),
@@ -51,7 +50,7 @@ def sweep(
     It turns by `turn` about `pivot` at a steady rate, and the pivot moves with it. With `skip_start`,
     a touch counts only if `a` moves into it.
     """
-    check_pair(a, b)
+    a, b = checked_pair(a, b)
     found = figures_sweep(
         a._figure, *checked_path(motion, turn, pivot), b._figure, flag(skip_start, "skip_start")
     )

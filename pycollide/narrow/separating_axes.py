@@ -1,18 +1,17 @@
 """The separating-axis test, laid out for a person to follow."""
 
 from pycollide._kernel import figures_axes
-from pycollide.narrow.overlap import check_pair, nothing_near
+from pycollide.narrow.overlap import checked_pair, nothing_near
 from pycollide.narrow.results import Axis, Explanation
 from pycollide.outlines.convex import Convex
-from pycollide.shapes import Shape
-from pycollide.shapes.base import shape_of
+from pycollide.shapes.base import ShapeLike, shape_of
 
 _SOURCES = ("a", "b", "corner")
 
 
-def explain(a: Shape, b: Shape) -> Explanation:
+def explain(a: ShapeLike, b: ShapeLike) -> Explanation:
     """Each axis that could separate the shapes, with both shadows on it. They meet if no axis shows a gap."""
-    check_pair(a, b)
+    a, b = checked_pair(a, b)
     if (found := figures_axes(a._figure, b._figure)) is None:
         raise nothing_near(a)
     piece_a, piece_b, rows = found

@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import count
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from itertools import chain, count
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeAlias
 
 import numpy as np
 
 from pycollide import _kernel, _numbers
-from pycollide._numbers import Box, Floats, PointLike, Vec
+from pycollide._numbers import Box, Floats, PointLike, PygameRect, Vec
 from pycollide.outlines import affine
 from pycollide.outlines.affine import IDENTITY, Matrix
+from pycollide.outlines.boundary import Boundary, boundary_of
 from pycollide.outlines.convex import Convex, map_piece, packed_pieces
 from pycollide.outlines.enclosing_circle import enclosing_circle
 
@@ -68,6 +69,11 @@ class Shape:
         """Convex shapes whose union is this one: each a Point, Circle, Segment, Capsule or Polygon."""
         return [shape_of(piece) for piece in self._pieces]
 
+    def outlines(self) -> list[Floats]:
+        """Its edges as (n, 2) arrays to draw, with no inner seams. A closed one repeats its first point."""
+        areas, lines = self._boundary
+        return [path.copy() for path in chain(*areas, lines)]
+
     def transformed(
         self, position: PointLike = (0.0, 0.0), *, angle: float = 0.0, scale: float | PointLike = 1.0
     ) -> "Shape":
@@ -103,6 +109,14 @@ class Shape:
     @cached_property
     def _geometry(self) -> _kernel.Geometry:
         return _kernel.geometry_of(packed_pieces(self._pieces), self._is_disjoint)
+
+    @cached_property
+    def _boundary(self) -> Boundary:
+        if "_view_of" in self.__dict__:
+            original, matrix = self.__dict__["_view_of"]
+            boundary: Boundary = original._boundary.mapped(matrix)
+            return boundary
+        return boundary_of(self._pieces)
 
     @cached_property
     def _mass(self) -> tuple[float, Vec]:
@@ -201,6 +215,16 @@ class Shape:
         return f"{type(self).__name__}({', '.join(words)})"
 
 
+class HasPlacedShape(Protocol):
+    """A `Body`."""
+
+    @property
+    def placed(self) -> Shape: ...
+
+
+ShapeLike: TypeAlias = Shape | HasPlacedShape | PygameRect
+
+
 def shape_of(piece: Convex) -> Shape:
     """The simplest shape that is this piece."""
     points, radius = piece
@@ -213,10 +237,18 @@ def shape_of(piece: Convex) -> Shape:
     return checked_shape(shape, "a piece")
 
 
+def is_shape_like(value: object) -> bool:
+    return isinstance(value, Shape) or _numbers.is_pygame_rect(value) or hasattr(type(value), "placed")
+
+
 def checked_shape(value: Any, name: str) -> Shape:
-    if not isinstance(value, Shape):
-        raise TypeError(f"{name} must be a shape, such as a Circle or a Rect, not {value!r:.60}")
-    return value
+    """A body stands for its shape where it is now, and a pygame rectangle for the area that it covers."""
+    if isinstance(value, Shape):
+        return value
+    shape = _TYPES["rect"](*value) if _numbers.is_pygame_rect(value) else getattr(value, "placed", None)
+    if not isinstance(shape, Shape):
+        raise TypeError(f"{name} must be a shape, such as a Circle or a Rect, or a Body, not {value!r:.60}")
+    return shape
 
 
 def checked_nesting(nesting: int) -> int:

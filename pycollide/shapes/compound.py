@@ -7,7 +7,7 @@ from typing import Any
 from pycollide.outlines import affine
 from pycollide.outlines.affine import Matrix
 from pycollide.outlines.convex import Convex, map_piece
-from pycollide.shapes.base import Shape, checked_nesting, checked_shape, read_shape
+from pycollide.shapes.base import Shape, ShapeLike, checked_nesting, checked_shape, read_shape
 from pycollide.shapes.polygon import listed
 
 
@@ -17,7 +17,7 @@ class Compound(Shape, name="compound"):
     _required = ("shapes",)
     _view_of: tuple["Compound", Matrix]
 
-    def __init__(self, shapes: Iterable[Shape]) -> None:
+    def __init__(self, shapes: Iterable[ShapeLike]) -> None:
         members = tuple(
             [checked_shape(shape, f"shapes[{i}]") for i, shape in enumerate(listed(shapes, "shapes"))]
         )

@@ -12,6 +12,7 @@ from pycollide import _kernel, _numbers
 from pycollide._numbers import Flags, Floats, PointLike, Vec
 from pycollide.outlines import affine
 from pycollide.outlines.affine import IDENTITY, Matrix
+from pycollide.outlines.boundary import Boundary, closed
 from pycollide.outlines.convex import Convex, map_piece
 from pycollide.outlines.rectangles import rectangle_pieces
 from pycollide.shapes.base import Shape
@@ -34,6 +35,11 @@ class Pixels:
             band[:] = np.frombuffer(codes, np.int32).reshape(band.shape)
         solid.flags.writeable = False
         return solid
+
+    @cached_property
+    def boundary(self) -> Boundary:
+        islands = _kernel.traced_islands(self.geometry, 0.0)
+        return Boundary([[closed(np.array(ring, np.float64)) for ring in rings] for rings in islands], [])
 
 
 class Mask(Shape, name="mask"):
@@ -107,6 +113,10 @@ class Mask(Shape, name="mask"):
     def _pieces(self) -> Sequence[Convex]:
         pieces = rectangle_pieces(self.pixels)
         return pieces if self._matrix == IDENTITY else [map_piece(piece, self._matrix) for piece in pieces]
+
+    @cached_property
+    def _boundary(self) -> Boundary:
+        return self._pixels.boundary.mapped(self._matrix)
 
     @cached_property
     def _afresh(self) -> "Mask":

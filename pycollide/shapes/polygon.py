@@ -4,9 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
+import numpy as np
+
 from pycollide._numbers import PointLike, Vec, non_negative, point
 from pycollide.outlines import affine
 from pycollide.outlines.affine import Matrix
+from pycollide.outlines.boundary import Boundary
 from pycollide.outlines.convex import Convex, path_pieces, polygon_pieces
 from pycollide.shapes.base import Shape
 
@@ -69,6 +72,10 @@ class Chain(Shape, name="chain"):
     def points(self) -> tuple[Vec, ...]:
         original, matrix = self._view_of
         return affine.map_points(original.points, matrix)
+
+    @cached_property
+    def _boundary(self) -> Boundary:
+        return Boundary([], [np.array(self.points + self.points[: self.closed])])
 
     def _mapped(self, matrix: Matrix) -> Shape:
         if self._convex or affine.flattens(matrix):

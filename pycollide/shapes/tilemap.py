@@ -13,8 +13,9 @@ from pycollide import _kernel, _numbers
 from pycollide._numbers import Box, Floats, Indices, PointLike, Vec
 from pycollide.outlines import affine
 from pycollide.outlines.affine import IDENTITY, Matrix
+from pycollide.outlines.boundary import Boundary, boundary_of
 from pycollide.outlines.convex import Convex, map_piece
-from pycollide.shapes.base import Shape, checked_nesting, checked_shape, read_shape
+from pycollide.shapes.base import Shape, ShapeLike, checked_nesting, checked_shape, read_shape
 from pycollide.shapes.grids import BAND, grid_array, in_bands
 from pycollide.shapes.stagger import checked_stagger
 from pycollide.shapes.tile_flips import TileFlips, checked_flips, flipped_shapes
@@ -57,7 +58,7 @@ class TileMap(Shape, name="tilemap"):
         grid: ArrayLike,
         tile_size: float | PointLike,
         *,
-        shapes: Mapping[int, Shape | None] | None = None,
+        shapes: Mapping[int, ShapeLike | None] | None = None,
         transform: ArrayLike = IDENTITY,
         stagger: str | None = None,
         side: float = 0,
@@ -159,6 +160,10 @@ class TileMap(Shape, name="tilemap"):
         return f"<TileMap of {self._tiles.columns} x {self._tiles.rows} cells, bounds {self.bounds}>"
 
     # For drawing
+
+    @cached_property
+    def _boundary(self) -> Boundary:
+        return boundary_of(self._tiles.pieces()).mapped(self.transform)
 
     @cached_property
     def _palette(self) -> tuple[Convex, ...]:

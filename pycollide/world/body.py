@@ -10,7 +10,7 @@ from pycollide import _kernel, _numbers
 from pycollide._kernel import Handle, Simulation
 from pycollide._numbers import Box, Indices, PointLike, Vec, number
 from pycollide.shapes import Mask, Shape, TileMap
-from pycollide.shapes.base import checked_shape
+from pycollide.shapes.base import ShapeLike, checked_shape
 from pycollide.world.copies import Reference, reference_to, resolved, when_restored
 from pycollide.world.settings import CHECKS, Settings, traits_of, with_density
 
@@ -57,7 +57,7 @@ class Body:
 
     __slots__ = ("__weakref__", "_handle", "_simulation", "_table")
 
-    shape = _Setting[Shape, Shape]()
+    shape = _Setting[Shape, ShapeLike]()
     position = _Setting[Vec, PointLike](_kernel.read_position, _kernel.write_position)
     angle = _Setting[float, float](_kernel.read_angle, _kernel.write_angle)
     velocity = _Setting[Vec, PointLike](_kernel.read_velocity, _kernel.write_velocity)
@@ -179,11 +179,11 @@ class Body:
         self._require_alive()
         self._simulation.teleport(self._handle, *self._checked_pose(position, angle))
 
-    def carve(self, shape: Shape) -> int:
+    def carve(self, shape: ShapeLike) -> int:
         """Clear this Mask body's pixels whose centres are in a shape. Returns how many changed."""
         return self._paint(shape, False)
 
-    def fill(self, shape: Shape) -> int:
+    def fill(self, shape: ShapeLike) -> int:
         """Set this Mask body's pixels whose centres are in a shape. Returns how many changed."""
         return self._paint(shape, True)
 
@@ -193,13 +193,12 @@ class Body:
         self._tile_map()
         return Tiles(self)
 
-    def cells(self, shape: "Shape | Body") -> Indices:
+    def cells(self, shape: ShapeLike) -> Indices:
         """(n, 2) row and column of this TileMap body's non-empty cells that a shape touches."""
         figure = self._tile_map()._figure.at(*self.position, self.angle)
-        other = shape.placed if isinstance(shape, Body) else checked_shape(shape, "shape")
-        return TileMap._cells_of(figure, other._figure)
+        return TileMap._cells_of(figure, checked_shape(shape, "shape")._figure)
 
-    def _paint(self, shape: Shape, solid: bool) -> int:
+    def _paint(self, shape: ShapeLike, solid: bool) -> int:
         self._require_alive()
         mask = self.shape
         if not isinstance(mask, Mask):

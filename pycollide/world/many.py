@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pycollide._kernel import Traits
 from pycollide._numbers import Floats, floats
 from pycollide.shapes import Shape
-from pycollide.shapes.base import checked_shape
+from pycollide.shapes.base import checked_shape, is_shape_like
 from pycollide.world.settings import (
     CHECKS,
     Settings,
@@ -81,7 +81,7 @@ def many_traits(
 
 
 def _many_shapes(shapes: Any, count: int) -> list[Shape]:
-    if isinstance(shapes, str) or not hasattr(shapes, "__iter__"):
+    if isinstance(shapes, str) or is_shape_like(shapes) or not hasattr(shapes, "__iter__"):
         return [checked_shape(shapes, "shapes")] * count
     each = [checked_shape(shape, f"shapes[{i}]") for i, shape in enumerate(shapes)]
     if len(each) != count:

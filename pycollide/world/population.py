@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from pycollide import _kernel
 from pycollide._numbers import PointLike, box, flag, number, point
-from pycollide.shapes import Point, Rect, Shape, TileMap
+from pycollide.shapes import Point, Rect, TileMap
+from pycollide.shapes.base import ShapeLike
 from pycollide.world.batches import Bodies, SomeBodies, batch_of, require_own
 from pycollide.world.body import Body, body_of
 from pycollide.world.contacts import ANY_BODY
@@ -46,7 +47,7 @@ class Population(Rules):
 
     def add(
         self,
-        shape: Shape,
+        shape: ShapeLike,
         position: PointLike = (0, 0),
         *,
         angle: float = 0,
@@ -87,7 +88,7 @@ class Population(Rules):
 
     def add_many(
         self,
-        shapes: Shape | Iterable[Shape],
+        shapes: ShapeLike | Iterable[ShapeLike],
         positions: ArrayLike,
         *,
         angles: ArrayLike = 0,

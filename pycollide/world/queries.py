@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 from pycollide import _kernel, _numbers
 from pycollide._numbers import Floats, PointLike, flag, floats, non_negative, number
 from pycollide.narrow.casts import checked_path
-from pycollide.shapes import Polygon, Shape
-from pycollide.shapes.base import checked_shape
-from pycollide.world.batches import Bodies, SomeBodies
+from pycollide.shapes import Point, Polygon
+from pycollide.shapes.base import ShapeLike, checked_shape, is_shape_like
+from pycollide.world.batches import Bodies, SomeBodies, batch_of
 from pycollide.world.body import Body, body_of
 from pycollide.world.many import many_points
 from pycollide.world.population import Population
@@ -21,10 +21,12 @@ from pycollide.world.settings import GroupNames
 
 class Queries(Population):
     def query(
-        self, shape: Shape, *, groups: GroupNames = None, exclude: SomeBodies | None = None
+        self, shape: ShapeLike | PointLike, *, groups: GroupNames = None, exclude: SomeBodies | None = None
     ) -> list[Body]:
-        """The bodies that a shape touches, by id."""
-        choice, figure = self._choice(groups, exclude), checked_shape(shape, "shape")._figure
+        """The bodies that a shape or a point touches, by id."""
+        if not is_shape_like(shape) and hasattr(shape, "__len__") and not isinstance(shape, str):
+            shape = Point(*_numbers.point(shape, "a point"))
+        choice, figure = self._probe(shape, groups, exclude)
         return list(Bodies(self._simulation, _kernel.bodies_touching(self._table, choice, figure)))
 
     def nearest(
@@ -108,7 +110,7 @@ class Queries(Population):
 
     def sweep(
         self,
-        shape: Shape,
+        shape: ShapeLike,
         motion: PointLike,
         *,
         turn: float = 0,
@@ -118,14 +120,14 @@ class Queries(Population):
         skip_start: bool = False,
     ) -> WorldSweepHit | None:
         """The first body that a shape meets as it moves, while it turns by `turn` about `pivot`."""
-        choice, figure = self._choice(groups, exclude), checked_shape(shape, "shape")._figure
+        choice, figure = self._probe(shape, groups, exclude)
         path = *checked_path(motion, turn, pivot), flag(skip_start, "skip_start")
         found = _kernel.cast_figure(self._table, choice, figure, *path, False)
         return None if found is None else WorldSweepHit(self._simulation, found)
 
     def sweep_all(
         self,
-        shape: Shape,
+        shape: ShapeLike,
         motion: PointLike,
         *,
         turn: float = 0,
@@ -135,7 +137,7 @@ class Queries(Population):
         skip_start: bool = False,
     ) -> list[WorldSweepHit]:
         """Each body's first hit in a sweep, soonest first."""
-        choice, figure = self._choice(groups, exclude), checked_shape(shape, "shape")._figure
+        choice, figure = self._probe(shape, groups, exclude)
         path = *checked_path(motion, turn, pivot), flag(skip_start, "skip_start")
         hits = _kernel.cast_figure(self._table, choice, figure, *path, True)
         return [WorldSweepHit(self._simulation, found) for found in hits]
@@ -161,6 +163,17 @@ class Queries(Population):
     def partition(self) -> Floats:
         """(n, 4): the cells or nodes that the broad phase makes of the moving bodies, for drawing."""
         return _array_of(_kernel.moving_partition(self._table)).reshape(-1, 4)
+
+    def _probe(
+        self, shape: object, groups: GroupNames, exclude: SomeBodies | None
+    ) -> tuple[_kernel.QueryFilter, _kernel.Figure]:
+        """A body that is given as the shape does not find itself."""
+        if isinstance(shape, Body) and shape in self:
+            choice = self._choice(groups, [] if exclude is None else exclude)
+            choice.take(batch_of(self._simulation, shape, "shape"), True)
+        else:
+            choice = self._choice(groups, exclude)
+        return choice, checked_shape(shape, "shape")._figure
 
 
 def _array_of(packed: bytes, dtype: type = np.float64) -> NDArray[Any]:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from pycollide import _kernel
 from pycollide._numbers import LARGEST, PointLike, box, direction, flag, non_negative, number, point
-from pycollide.shapes import Shape
+from pycollide.shapes.base import ShapeLike
 from pycollide.world import scene
 from pycollide.world.batches import SomeBodies
 from pycollide.world.body import Body
@@ -142,7 +142,7 @@ class World(Queries):
         non_negative(weight, "weight")
         raise refusal
 
-    def fits(self, body: Body, shape: Shape | None = None, position: PointLike | None = None) -> bool:
+    def fits(self, body: Body, shape: ShapeLike | None = None, position: PointLike | None = None) -> bool:
         """Whether a body, with this shape and there, would be clear of all that blocks it.
 
         Touching is clear.

@@ -11,7 +11,7 @@ import pytest
 
 from tests.support.servers import ROOT
 
-LAYERS = ["_kernel", "broad", "outlines", "shapes", "narrow", "world", "formats", "browser", "cli"]
+LAYERS = ["_kernel", "broad", "outlines", "shapes", "narrow", "world", "drawing", "formats", "browser", "cli"]
 PUBLIC = ["pycollide", "pycollide.broad", "pycollide.browser"]
 BROWSER_ONLY = {"js", "pyodide", "pyodide_js", "pyscript"}
 

@@ -93,7 +93,7 @@ def test_a_bad_setting_is_named_and_changes_nothing(name, value):
         (lambda w: w.raycast((0, 0), (0, 0)), "direction"),
         (lambda w: w.raycast_many((0, 0), [(1, 0), (0, np.nan)]), r"directions\[1, 1\]"),
         (lambda w: w.raycast((0, 0), (1, 0), math.nan), "max_distance"),
-        (lambda w: w.query((0, 0)), "shape"),
+        (lambda w: w.query("circle"), "shape"),
         (lambda w: setattr(w, "broad_phase", "octree"), "quadtree"),
     ],
 )

@@ -9,6 +9,7 @@ from typing import Any
 from pycollide.formats.reading import Reading
 from pycollide.formats.sheets.frames import Animation, Sheet, SheetFrame
 from pycollide.shapes import Shape
+from pycollide.shapes.base import checked_shape, is_shape_like
 from pycollide.world import Body, World
 
 
@@ -65,7 +66,7 @@ class Contents:
         named = thing if isinstance(thing, Mapping) else {"": thing}
         sheets = sum(isinstance(each, Sheet) for each in named.values())
         for name, each in named.items():
-            if not (isinstance(name, str) and isinstance(each, Shape | Sheet | World)):
+            if not (isinstance(name, str) and (is_shape_like(each) or isinstance(each, Sheet | World))):
                 raise TypeError(f"each name must be text and have a shape, not {name!r:.60}: {each!r:.60}")
             if isinstance(each, Sheet):
                 self._add_sheet(name, each, is_alone=sheets == 1)
@@ -73,7 +74,7 @@ class Contents:
                 for body in each:
                     self._add_shape(body.name or f"body {body.id}", body.placed, body)
             else:
-                self._add_shape(name, each)
+                self._add_shape(name, checked_shape(each, name))
         if not self.entries:
             raise ValueError("there is nothing to export")
 

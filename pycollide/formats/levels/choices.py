@@ -8,6 +8,7 @@ import numpy as np
 
 from pycollide._errors import printable
 from pycollide.shapes import Point, Shape
+from pycollide.shapes.base import checked_shape, is_shape_like
 from pycollide.world import World
 
 Options: TypeAlias = Mapping[str, Any]
@@ -32,8 +33,8 @@ class Choices:
         self.shapes: dict[TileKey, Shape | None] = {}
         self._tile_options: dict[TileKey, Options] = {}
         for key, choice in tiles.items():
-            if choice is None or isinstance(choice, Shape):
-                self.shapes[_tile_key(key)] = choice
+            if choice is None or is_shape_like(choice):
+                self.shapes[_tile_key(key)] = None if choice is None else checked_shape(choice, "a tile")
             else:
                 self._tile_options[_tile_key(key)] = _tried(choice, f"tiles[{key!r}]", "a shape or None")
 
