@@ -5,6 +5,9 @@ python run.py test [ARGS]           every check and test; with ARGS, only pytest
 python run.py test-firefox [ARGS]   the editing, file, game and loader tests in Firefox
 python run.py test-webkit           a smoke test of the playground in WebKitGTK
 python run.py test-laws [SEED N]    the laws of motion in many more random scenes
+python run.py wheels [TARGET...]    wheels for every desktop and for Pyodide, in dist/
+python run.py test-windows          the Windows wheel's tests, under Wine
+python run.py test-arm              the ARM wheel's tests, under qemu
 python run.py bench [ARGS]          the benchmarks
 python run.py compile [--checked]   only compile the kernel, if it has changed
 python run.py COMMAND [ARGS]        any `pycollide` command
@@ -36,6 +39,12 @@ FIREFOX_TESTS = [
 # Later versions send a command that Firefox ESR does not know yet, so this one is installed beside them.
 FIREFOX_DRIVER = "playwright==1.62.0"
 KERNEL_TESTS = ["tests/geometry", "tests/motion", "tests/laws", "tests/world", "tests/broad", "tests/kernel"]
+
+# By command: the wheel's target, the emulator, and Debian's packages for it.
+EMULATED = {
+    "test-windows": ("windows-x86_64", "wine", ["wine", "wine64"]),
+    "test-arm": ("linux-aarch64", "qemu-aarch64", ["qemu-user", "libc6-arm64-cross"]),
+}
 
 
 class Step(NamedTuple):
@@ -210,6 +219,18 @@ def test_webkit() -> int:
     )
 
 
+def test_emulated(command: str) -> int:
+    target, emulator, packages = EMULATED[command]
+    if not shutil.which("micromamba"):
+        sys.exit("This test needs micromamba on PATH, to fetch the other platform's Python.")
+    if not (shutil.which(emulator) or apt_install(*packages)):
+        sys.exit(f"This test needs Linux, with {emulator}: on Debian, {' and '.join(packages)}.")
+    prepare("[test]")
+    install_chromium()
+    compile_kernel("--wheels", target)
+    return len(failures([Step([*PYTEST, "tests/platforms/emulated.py", "-k", target, "-rP"])], sys.stdout))
+
+
 def main(arguments: "list[str]") -> int:
     if sys.hexversion < 0x030B0000:
         sys.exit(f"pycollide needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
@@ -222,11 +243,16 @@ def main(arguments: "list[str]") -> int:
         return subprocess.call([PYTHON, "-m", "tests.laws", *arguments[1:]], cwd=ROOT)
     if arguments == ["test-webkit"]:
         return test_webkit()
+    if len(arguments) == 1 and arguments[0] in EMULATED:
+        return test_emulated(arguments[0])
     if arguments[:1] == ["bench"]:
         prepare("[bench]")
         install_chromium()
         return subprocess.call([PYTHON, "-m", "benchmarks", *arguments[1:]], cwd=ROOT)
     prepare()
+    if arguments[:1] == ["wheels"]:
+        compile_kernel("--wheels", *arguments[1:])
+        return 0
     if arguments[:1] == ["compile"]:
         compile_kernel(*arguments[1:])
         print("The kernel is up to date.")

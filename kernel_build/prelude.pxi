@@ -103,3 +103,14 @@ cdef double seconds() except? -1:
     if _IS_WASM:
         return emscripten_get_now() / 1000.0
     return _clock()
+
+
+# Never called. See c_rewrites.py.
+ctypedef struct _Sample:
+    double part
+
+cdef _Sample _sample_failure() except *:
+    raise SystemError
+
+cdef double _samples(int whole, double part) except *:
+    return min(whole + 1, 2) + max(part, _sample_failure().part)

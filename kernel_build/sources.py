@@ -2,18 +2,17 @@
 
 import ast
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
+from kernel_build.errors import BuildError
+from kernel_build.subset import check_subset
+
 KERNEL = Path(__file__).parent.parent / "pycollide" / "_kernel"
 
-# Calls that may run out of memory, or be interrupted.
-_ALLOCATING = {"check_signals", "append", "extend", "insert", "list", "reserve", "resize", "load", "dump"}
-
-
-class BuildError(Exception):
-    """The kernel cannot be compiled. The message says where and why."""
+OBJECT = "object"
+NUMBERS = ("bool", "int", "Int64", "float")  # each holds those before it
 
 
 class Statement(NamedTuple):
@@ -21,6 +20,18 @@ class Statement(NamedTuple):
 
     path: Path
     node: ast.stmt
+
+
+class Function(NamedTuple):
+    path: Path
+    node: ast.FunctionDef
+    arguments: dict[str, str]  # their types, by name
+    result: str
+
+
+def item_of(kind: str) -> str:
+    """The type of a list's items. Empty for any other type."""
+    return kind[5:-1] if kind.startswith("list[") else ""
 
 
 def source_files(kernel: Path) -> list[Path]:
@@ -45,8 +56,37 @@ class Definitions:
         self._places: dict[str, str] = {}
         for path in source_files(kernel):
             self._add_file(path)
-        self.raising = self._raising()
-        self.collected = self._collected()
+        self.shared: dict[str, str] = {}  # the type of each shared object
+        self.fields = {name: self._fields_of(node) for name, node in self.structs.items()}
+        self.functions: dict[str, Function] = {}  # a method as "Class.method"
+        for path, node in self.code:
+            self._add_types(path, node)
+        held = {name: set(re.findall(r"\w+", " ".join(self.fields[name].values()))) for name in self.classes}
+        self.collected = spread({OBJECT}, held.items())
+        """The classes that can lead to a user's object, and so be part of a cycle of references."""
+
+    def type_of(self, annotation: ast.expr) -> str:
+        match annotation:
+            case ast.Constant(None):
+                return "None"
+            case ast.Constant(str(text)):
+                return self.type_of(ast.parse(text, mode="eval").body)
+            case ast.Subscript(ast.Name("Public"), inner):
+                return self.type_of(inner)
+            case ast.Subscript(ast.Name("list"), item):
+                return f"list[{self.type_of(item)}]"
+            case ast.Name(name) if name in {*NUMBERS, "Lanes", *self.structs, *self.classes}:
+                return name
+        return OBJECT
+
+    def is_literal(self, node: ast.expr) -> bool:
+        """Whether it is a number that is written out, here or in a constant."""
+        match node:
+            case ast.Name(name) if name in self.constants:
+                return self.is_literal(self.constants[name])
+            case ast.UnaryOp(ast.USub(), operand):
+                return self.is_literal(operand)
+        return isinstance(node, ast.Constant)
 
     def _add_file(self, path: Path) -> None:
         if path in self._read:
@@ -56,6 +96,7 @@ class Definitions:
             module = ast.parse(path.read_bytes(), str(path))
         except SyntaxError as error:
             raise BuildError(f"{path}:{error.lineno}: {error.msg}") from None
+        check_subset(path, module)
         for node in module.body:
             match node:
                 case ast.ImportFrom(module=str(name)) if name.count(".") >= 3:
@@ -85,40 +126,31 @@ class Definitions:
                 self.code.append(Statement(path, node))
             case ast.Assign(targets=[ast.Name(name)]):
                 self.constants[name] = node.value
-            case _:
-                raise BuildError(f"{place}: a kernel file holds only classes, functions and constants")
         if self._places.setdefault(name, place) != place:
             raise BuildError(f"{place}: {name} is also defined at {self._places[name]}")
 
-    def nodes(self) -> Iterator[ast.AST]:
-        return (node for statement in self.code for node in ast.walk(statement.node))
+    def _fields_of(self, node: ast.ClassDef) -> dict[str, str]:
+        fields = (member for member in node.body if isinstance(member, ast.AnnAssign))
+        return {ast.unparse(field.target): self.type_of(field.annotation) for field in fields}
 
-    def _raising(self) -> set[str]:
-        """The names of the functions that raise, allocate, or call one that does."""
-        raising = _ALLOCATING | self.classes
-        calls: list[tuple[str, set[str]]] = []
-        for function in self.nodes():
-            if isinstance(function, ast.FunctionDef):
-                inside = list(ast.walk(function))
-                if any(isinstance(node, ast.Raise) for node in inside):
-                    raising.add(function.name)
-                calls.append(
-                    (function.name, {_called(node) for node in inside if isinstance(node, ast.Call)})
-                )
-        return _spread(raising, calls)
-
-    def _collected(self) -> set[str]:
-        """The classes that can lead to a user's object, and so be part of a cycle of references."""
-        held = {
-            node.name: set(re.findall(r"\w+", " ".join(ast.unparse(field.annotation) for field in fields)))
-            for _, node in self.code
-            if isinstance(node, ast.ClassDef)
-            for fields in [[field for field in node.body if isinstance(field, ast.AnnAssign)]]
-        }
-        return _spread({"Any"}, held.items())
+    def _add_types(self, path: Path, node: ast.stmt, owner: str = "") -> None:
+        match node:
+            case ast.Assign(targets=[ast.Name(name)], value=ast.Call(func=maker)):
+                self.shared[name] = self.type_of(maker)
+            case ast.ClassDef(name=name):
+                self.fields[name] = self._fields_of(node)
+                for member in node.body:
+                    self._add_types(path, member, name)
+            case ast.FunctionDef(name=name, returns=ast.expr() as result):
+                arguments = {
+                    each.arg: self.type_of(each.annotation) if each.annotation else owner
+                    for each in node.args.args
+                }
+                function = Function(path, node, arguments, self.type_of(result))
+                self.functions[f"{owner}.{name}" if owner else name] = function
 
 
-def _spread(marked: set[str], uses: Collection[tuple[str, set[str]]]) -> set[str]:
+def spread(marked: set[str], uses: Collection[tuple[str, set[str]]]) -> set[str]:
     """The marked names, and all that use one of them, however indirectly."""
     while more := {name for name, used in uses if used & marked} - marked:
         marked |= more

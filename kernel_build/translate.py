@@ -11,8 +11,9 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from kernel_build.inference import Inference
 from kernel_build.lists import list_class, list_name
-from kernel_build.sources import Definitions, is_exported
+from kernel_build.sources import Definitions, is_exported, item_of
 
 _DIRECTIVES = (
     "language_level=3, cdivision=True, infer_types=True, wraparound=False, auto_pickle=False, binding=False"
@@ -81,6 +82,8 @@ def _filled(template: str, *parts: ast.AST) -> Any:
 class _Rewriter(ast.NodeTransformer):
     def __init__(self, definitions: Definitions, checked: bool) -> None:
         self._definitions, self._checked = definitions, checked
+        self._inference = Inference(definitions)
+        self._class_prefix = ""
         self._counter = itertools.count()
         self._returns_status = False
         self.listed: set[str] = set()
@@ -95,73 +98,68 @@ class _Rewriter(ast.NodeTransformer):
         return [self.visit(node)]
 
     def _type(self, annotation: ast.expr) -> ast.expr:
-        match annotation:
-            case ast.Constant(str(text)):
-                return self._type(ast.parse(text, mode="eval").body)
-            case ast.Subscript(value=ast.Name("list")):
-                item = ast.unparse(annotation.slice).strip("'")
-                self.listed.add(item)
-                return ast.Name(list_name(item))
-            case ast.Name("int" | "float" | "bool" as name):
-                return ast.Attribute(ast.Name("cython"), _C_NUMBERS[name])
-            case ast.Name(name) if name in {
-                "Int64",
-                "Lanes",
-                *self._definitions.structs,
-                *self._definitions.classes,
-            }:
-                return annotation
-        return ast.Name("object")
+        return self._spelled(self._definitions.type_of(annotation))
+
+    def _spelled(self, kind: str) -> ast.expr:
+        """A type as Cython knows it."""
+        if item := item_of(kind):
+            self.listed.add(item)
+            return ast.Name(list_name(item))
+        if kind in ("int", "float", "bool"):
+            return ast.Attribute(ast.Name("cython"), _C_NUMBERS[kind])
+        return ast.Name(kind)
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
+        self._class_prefix = f"{node.name}."
         self.generic_visit(node)
+        self._class_prefix = ""
         node.decorator_list = [_filled("cython.final")]
         if node.name not in self._definitions.collected:
             node.decorator_list.append(_filled("cython.no_gc"))
         return node
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        for argument in node.args.args:
-            argument.annotation = argument.annotation and self._type(argument.annotation)
-            if isinstance(argument.annotation, ast.Name) and not is_exported(node):
-                # Only a caller in Python can pass None, so a C function need not look for it.
-                holds_object = argument.annotation.id not in {
-                    "object",
-                    "Int64",
-                    "Lanes",
-                    *self._definitions.structs,
-                }
-                argument.annotation = _filled("{} | None" if holds_object else "{}", argument.annotation)
-        returned = ast.unparse(node.returns) if node.returns else "None"
+        name = self._class_prefix + node.name
+        function = self._definitions.functions[name]
+        for argument in node.args.args[bool(self._class_prefix) :]:
+            kind = function.arguments[argument.arg]
+            # Only a caller in Python can pass None, so a C function need not look for it.
+            is_trusted = not is_exported(node) and (kind in self._definitions.classes or item_of(kind))
+            argument.annotation = _filled("{} | None" if is_trusted else "{}", self._spelled(kind))
+        returned = function.result
         decorators, self._returns_status = [], False
         if is_exported(node):
             node.returns = None
         else:
-            raises = self._checked or node.name in self._definitions.raising
+            raises = self._checked or name in self._inference.raising
             self._returns_status = raises and returned == "None"
-            if returned == "None" or node.returns is None:
-                node.returns = _filled("cython.int" if raises else "cython.void")
-            else:
-                node.returns = self._type(node.returns)
+            nothing = _filled("cython.int" if raises else "cython.void")
+            node.returns = nothing if returned == "None" else self._spelled(returned)
             decorators = ["cython.cfunc"]
             if returned in {"None", *_C_NUMBERS, *self._definitions.structs}:
                 failure = _FAILURES.get(returned, "check=True") if raises else "check=False"
                 decorators += [f"cython.exceptval({failure})"]
         node.decorator_list = [_filled(decorator) for decorator in decorators]
         node.body = self.generic_visit(ast.Module(node.body, [])).body  # type: ignore[attr-defined]
+        # Left to itself, Cython would make an integer a C long, whose width differs between platforms.
+        node.body[:0] = [
+            ast.copy_location(ast.AnnAssign(ast.Name(local), self._spelled(kind), None, 1), node)
+            for local, kind in self._inference.locals[name].items()
+        ]
         return node
 
     def visit_Return(self, node: ast.Return) -> ast.AST:
         node.value = ast.Constant(0) if self._returns_status else node.value and self.visit(node.value)
         return node
 
-    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> Any:
         match node.annotation:
             case ast.Subscript(value=ast.Name("Public"), slice=kind):
                 value = _filled("cython.declare({}, visibility='public')", self._type(kind))
                 return ast.copy_location(ast.Assign([node.target], value), node)
+        if node.value:  # a local variable, which is declared with the others
+            return self.visit_Assign(ast.copy_location(ast.Assign([node.target], node.value), node))
         node.annotation = self._type(node.annotation)
-        node.value = node.value and self.visit(node.value)
         return node
 
     def visit_Compare(self, node: ast.Compare) -> Any:
@@ -217,8 +215,6 @@ class _Rewriter(ast.NodeTransformer):
                 call = _filled("{}.truncate({})", self.visit(items), self.visit(first))
             case [ast.Subscript() as element]:
                 call = _filled("{}.delete({})", *self._element(element))
-            case _:
-                return node
         return ast.copy_location(ast.Expr(call), node)
 
     def visit_For(self, node: ast.For) -> Any:

@@ -8,37 +8,11 @@ import sys
 
 import pytest
 
+from kernel_build.errors import BuildError
 from kernel_build.modules import CHECKED, SHIPPED, build, module_path
-from kernel_build.sources import BuildError
 from tests.support import busy_world
+from tests.support.kernels import ANSWERS, tiny_kernel
 from tests.support.servers import ROOT, write_files
-
-VECTORS = """\
-from typing import NamedTuple
-
-
-class Vec(NamedTuple):
-    x: float
-    y: float
-
-
-def dot(a: Vec, b: Vec) -> float:
-    return a.x * b.x + a.y * b.y
-"""
-
-ANSWERS = '''\
-"""Lines that are not compiled come first, so that line numbers differ from the generated file's."""
-
-from pycollide._kernel.dialect import exported
-from pycollide._kernel.tiny.vectors import Vec, dot
-
-
-@exported
-def answer(index: int) -> float:
-    points = list[Vec]()
-    points.append(Vec(3.0, 4.0))
-    return dot(points[index], Vec(1.0, 10.0))
-'''
 
 CALL = """
 import sys
@@ -57,10 +31,6 @@ def python(*arguments, kernel="compiled", cwd=ROOT):
         [sys.executable, *arguments], cwd=cwd, env=variables, capture_output=True, text=True, timeout=300
     )
     return (done.stdout + done.stderr).strip()
-
-
-def tiny_kernel(folder, answers=ANSWERS):
-    return write_files(folder, {"tiny/vectors.py": VECTORS, "tiny/answers.py": answers})
 
 
 def test_both_modules_are_compiled_again_only_when_needed(tmp_path, capsys):

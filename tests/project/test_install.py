@@ -1,5 +1,6 @@
 """The package works outside the checkout: from a wheel, from a git URL, and in somebody else's page."""
 
+import json
 import os
 import re
 import shutil
@@ -10,9 +11,12 @@ import tomllib
 import venv
 
 import pytest
+from packaging import tags
 from PIL import Image
 
+from pycollide.cli import pins
 from pycollide.cli.archives import cache_folder, sha256, unpack
+from pycollide.cli.download import fetch
 from pycollide.cli.site import files_in
 from tests.support.browser import boot, pixel
 from tests.support.servers import ROOT, plain_file_server, serving, write_files
@@ -79,7 +83,7 @@ def wheel(sdist, repository, tmp_path_factory):
 
 def test_the_wheel_is_for_this_platform_and_holds_the_two_modules(wheel):
     assert wheel.name.split("-")[2:4] == ["cp311", "abi3"]
-    assert not wheel.name.endswith("-any.whl")
+    assert wheel.stem.split("-")[4] in tags.platform_tags()
     compiled = [name.split("/")[3] for name in unpack(wheel.read_bytes()) if name.startswith(COMPILED)]
     assert sorted(compiled) == ["native", "wasm"]
 
@@ -135,16 +139,45 @@ loop = Loop(world.step, draw)
 """
 
 
-def test_the_wheel_works_in_a_plain_pyscript_page(wheel, tmp_path, new_page):
+MICROPIP = pins.wheel(
+    "micropip-0.11.1-py3-none-any.whl", "768de165adb8e66906039d8fec4127a57f522dfdf8e6fbff877a4616941ecfd3"
+)
+
+
+@pytest.fixture(scope="module")
+def pyodide_wheel(wheel, sdist, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pyodide")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYCOLLIDE_TARGET", "pyodide-wasm32")
+        run(sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", folder, cwd=sdist)
+    [built] = folder.glob("*.whl")
+    return built
+
+
+def with_micropip(files):
+    """Pyodide's own installer, and the libraries that it would otherwise fetch from the network."""
+    lock = json.loads(files["pyodide/pyodide-lock.json"])
+    for package in (MICROPIP, *pins.LIBRARIES):
+        [(file_name, digest)], name = package.files.items(), package.name.replace("_", "-")
+        entry = {"name": name, "version": package.version, "file_name": file_name, "sha256": digest}
+        lock["packages"][name] = lock["packages"]["numpy"] | entry | {"imports": []}
+        files[f"pyodide/{file_name}"] = fetch(package)[file_name]
+    return files | {"pyodide/pyodide-lock.json": json.dumps(lock)}
+
+
+@pytest.mark.parametrize("way", ["packages", "files"])
+def test_a_wheel_works_in_a_plain_pyscript_page(way, wheel, pyodide_wheel, tmp_path, new_page):
     """With the settings that the manual gives."""
     manual = (ROOT / "docs" / "browser.md").read_text(encoding="utf-8")
-    [documented] = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
-    [name] = tomllib.loads(documented)["files"]
-    settings = f'interpreter = "./pyodide/pyodide.mjs"\npackages_cache = "passthrough"\n{documented}'
+    documented = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)[way == "files"]
+    [name] = tomllib.loads(documented)[way]
+    settings = f'interpreter = "./pyodide/pyodide.mjs"\n{documented}'
     [first_script] = re.findall(r"```html\n(.*?)```", manual, re.DOTALL)
     html = OTHER_PAGE.replace("<script", first_script + "<script", 1)
-    write_files(tmp_path, stock_files() | {"index.html": html, "settings.toml": settings})
-    shutil.copy(wheel, tmp_path / name)
+    write_files(tmp_path, with_micropip(stock_files()) | {"index.html": html, "settings.toml": settings})
+    shutil.copy(wheel, tmp_path / "pycollide.whl")
+    shutil.copy(pyodide_wheel, tmp_path)
+    assert (tmp_path / name).exists()
     with plain_file_server(tmp_path, wasm_type="application/wasm") as url:
         page = new_page(device_scale_factor=2)
         page.goto(url)

@@ -1,0 +1,50 @@
+"""Changes to the C that Cython writes.
+
+`_samples` in prelude.pxi gives each of them something to match, however small the kernel. So one that matches
+nothing means that Cython now writes other C.
+"""
+
+import re
+
+from kernel_build.errors import BuildError
+
+
+def rewritten(code: str) -> str:
+    return _with_narrow_integers(_with_plain_extremes(_with_cheap_error_checks(code)))
+
+
+def _replaced(what: str, pattern: str, replacement: str, code: str) -> str:
+    code, count = re.subn(pattern, replacement, code, flags=re.MULTILINE)
+    if not count:
+        raise BuildError(
+            f"{__file__}: the rewrite of {what} matches nothing in the C that this Cython writes"
+        )
+    return code
+
+
+def _with_cheap_error_checks(code: str) -> str:
+    """A function that returns a struct cannot say that it raised, so Cython asks Python after each call.
+
+    In the browser that is a call into another module. This asks only once a line of the kernel has failed.
+    """
+    mark, check = (
+        r"\{ (__PYX_MARK_ERR_POS\(f_index, lineno\) goto)",
+        r"^(.*__pyx_f_.*\); if \(unlikely\()PyErr_Occurred\(\)",
+    )
+    code = _replaced("error marks", mark, r"{ _failed = 1; \1", code)
+    code = _replaced("error checks", check, r"\1_failed && (_failed = PyErr_Occurred() != NULL)", code)
+    return f"static int _failed;\n{code}"
+
+
+def _with_plain_extremes(code: str) -> str:
+    """Cython writes `min` and `max` as an `if`. This puts the prelude's macros in its place."""
+    for name, test, macro in (("min", "<", "_LESSER"), ("max", ">", "_GREATER")):
+        choice = rf"\b(\w+) = \((\w+) {test} (\w+)\);\s+"
+        choice += r"if \(\1\) \{\s+(\w+) = \2;\s+\} else \{\s+\4 = \3;\s+\}"
+        code = _replaced(name, choice, rf"\4 = {macro}(\2, \3);", code)
+    return code
+
+
+def _with_narrow_integers(code: str) -> str:
+    """Cython keeps what it works out from a literal in a `long`, which has 64 bits on some platforms only."""
+    return _replaced("long integers", r"^  long (__pyx_[tv]_\w+;)", r"  int \1", code)
