@@ -43,7 +43,7 @@ def test_a_box_in_a_notch_shows_the_parts_and_then_the_whole_way_out(ui, as_mask
     ui.load(body("box", pc.Rect(-35, -20, 70, 40), (350, 275)), body("notch", notch, (350, 300)))
     ui.press("]")
     expect(ui.fact("Depth")).to_have_text("40")
-    expect(ui.page.locator("#contacts")).to_contain_text("part 7, whole 40")
+    expect(ui.page.locator("#contacts")).to_contain_text("depth 40")
     arms = [ui.colour_at((x, 300)) for x in (300, 400)]
     verdicts = [
         step_to(ui, "ArrowRight") for _ in range(int(ui.field("Separating axis").get_attribute("max")) - 1)

@@ -27,12 +27,12 @@ def contact_rows(editor: Editor) -> list[Row]:
 
 
 def _depth_note(editor: Editor, a: pc.Body, b: pc.Body, depth: float) -> str:
-    """A row is of the deepest two parts, and after a step as they met. Pair is of the wholes, now."""
-    if editor.playing:  # too many a second to ask about each
-        return f"met at depth {brief(depth)}" if editor.has_stepped else f"part depth {brief(depth)}"
-    whole = pc.collide(a.placed, b.placed)
-    if whole and brief(whole.depth) == brief(depth):
+    """After a step, a row is of the two as they met. Pair is of the two as they are now."""
+    if not editor.has_stepped:
         return f"depth {brief(depth)}"
-    if editor.has_stepped:
-        return f"met at {brief(depth)}, now {brief(whole.depth) if whole else 'apart'}"
-    return f"part {brief(depth)}, whole {brief(whole.depth if whole else 0)}"
+    if editor.playing:  # too many a second to ask about each
+        return f"met at depth {brief(depth)}"
+    now = pc.collide(a.placed, b.placed)
+    if now and brief(now.depth) == brief(depth):
+        return f"depth {brief(depth)}"
+    return f"met at {brief(depth)}, now {brief(now.depth) if now else 'apart'}"

@@ -6,6 +6,7 @@ so Play and Reset cost little at any size.
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -203,6 +204,10 @@ class Document:
             self.script.attach(self.world)
         if self._differs(before.arranged, after) or self._has_left(before.moment):
             self._record(before)
+        else:  # even a write of the same value wakes a body
+            self._arrangement = self._arrangement and before.arranged
+            self.world.restore((before.moment or before.arranged).snapshot)
+            self._text = None
 
     def cancel(self) -> None:
         if before := self._before:
@@ -227,7 +232,7 @@ class Document:
             return False
         present, text = self._capture(), self.world.to_json()
         self._restore(moment)
-        has_left = self.world.to_json() != text or moment.pictures != present.pictures
+        has_left = not _is_same_scene(self.world.to_json(), text) or moment.pictures != present.pictures
         self._restore(present)
         return has_left
 
@@ -236,7 +241,7 @@ class Document:
         notes = ((state.title, state.pictures, state.parts, state.level) for state in (before, after))
         if self._text_before is None or not self.is_light or next(notes) != next(notes):
             return True
-        return self._text_before != self.arranged_world_text()
+        return not _is_same_scene(self._text_before, self.arranged_world_text())
 
     def _record(self, before: Step) -> None:
         history.push(self.undoable, before)
@@ -283,6 +288,13 @@ class Document:
         self.title, self.level, self.ignored = state.title, state.level, state.ignored
         self.pictures, self.parts = dict(state.pictures), dict(state.parts)
         self.selection = list(state.selection)
+
+
+def _is_same_scene(a: str, b: str) -> bool:
+    """Leaving aside `replay`, which holds what no edit sets, such as how long a body has been still."""
+    if a == b or not ('"replay"' in a or '"replay"' in b):
+        return a == b
+    return bool(json.loads(a) | {"replay": None} == json.loads(b) | {"replay": None})
 
 
 def refuse_brute_force(broad_phase: str, bodies: int) -> None:

@@ -182,7 +182,7 @@ class Painter:
                 shown &= (contacts.ids != sorted((pair.a.id, pair.b.id))).any(axis=1)
             if shown.sum() <= MOST_MARKED:
                 for contact in contacts[np.flatnonzero(shown)]:
-                    # The way out for the shapes as wholes, which a world's row for one piece may not be.
+                    # A step's row is of the two as they met, and the arrow is for now.
                     a, b = sorted((contact.a, contact.b), key=lambda body: body.kind == "static")
                     if found := pc.collide(a.placed, b.placed):
                         marks.contact(found)

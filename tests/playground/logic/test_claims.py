@@ -54,9 +54,10 @@ def test_ledge_says_what_became_of_the_ball_at_every_stride(look_ahead):
             y for y in itertools.count(60, stride) if y >= 338 - 16
         )  # the first step that could touch
         if look_ahead or first < 338 + 3:
-            assert (scene.result, max(heights)) == ("Landed on the ledge", pytest.approx(322, abs=0.5)), (
-                stride
-            )
+            lowest = 322 if look_ahead else first  # a step that does not look ahead ends in the ledge
+            after = heights[heights.index(max(heights)) + 1]
+            assert scene.result == "Landed on the ledge", stride
+            assert (max(heights), after) == pytest.approx((lowest, 322), abs=0.5), stride
         else:
             assert scene.result == f"{'Pushed through' if first <= 344 + 16 else 'Missed'} the ledge", stride
             assert max(heights) > 500

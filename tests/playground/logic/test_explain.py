@@ -71,7 +71,7 @@ def test_a_box_in_the_notch_has_its_way_out_as_the_last_step():
     steps = editor.steps
     assert [axis.overlap for axis in steps.axes if axis.direction[1] == 0] == [7]
     assert steps.verdict(len(steps) - 1).startswith("To clear every part, box must move 40, by (0, -40).")
-    assert contact_rows(editor)[0].note == "part 7, whole 40"
+    assert contact_rows(editor)[0].note == "depth 40"
 
 
 @pytest.mark.parametrize("kind", ["static", "dynamic"])
