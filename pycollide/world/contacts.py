@@ -13,6 +13,7 @@ from pycollide._numbers import Floats, Indices, Vec
 from pycollide.world.batches import Bodies, batch_of
 from pycollide.world.body import Body, body_of
 from pycollide.world.columns import Ids, picked_places
+from pycollide.world.joints import Joint, joint_of
 from pycollide.world.touched_cells import cells_of_contact
 
 Side: TypeAlias = str | Body | Bodies | Iterable[str | Body | Bodies] | None
@@ -162,6 +163,11 @@ class Contacts:
         for a, b in self._sides:
             ended = ended.between(a, b)
         return Contacts(self._simulation, ended)
+
+    @property
+    def broken(self) -> list[Joint]:
+        """The joints that broke in this step."""
+        return [joint_of(self._simulation, handle) for handle in self._selection.broken()]
 
     def between(self, a: Side, b: Side = None) -> "Contacts":
         """The pairs of an `a` and a `b`, in that order: each a group, body or batch, a list, or None."""

@@ -14,12 +14,12 @@ from pycollide.shapes.base import ShapeLike, checked_shape, is_shape_like
 from pycollide.world.batches import Bodies, SomeBodies, batch_of
 from pycollide.world.body import Body, body_of
 from pycollide.world.many import many_points
-from pycollide.world.population import Population
+from pycollide.world.joining import Joining
 from pycollide.world.results import Nearest, Neighbours, RayHits, WorldRayHit, WorldSweepHit
 from pycollide.world.settings import GroupNames
 
 
-class Queries(Population):
+class Queries(Joining):
     def query(
         self, shape: ShapeLike | PointLike, *, groups: GroupNames = None, exclude: SomeBodies | None = None
     ) -> list[Body]:

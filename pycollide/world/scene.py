@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from pycollide import _kernel
 from pycollide._errors import FormatError
 from pycollide._json import MAX_NESTING, nesting_of, parse_json
 from pycollide.shapes import Shape
-from pycollide.world import scene_replay, settings
+from pycollide.world import scene_joints, scene_replay, settings
 from pycollide.world.body import Body, body_of
-from pycollide.world.population import Population
+from pycollide.world.joining import Joining
 from pycollide.world.rules import PairSettings
 from pycollide.world.scene_replay import checked_list, handle_in, rows_of, whole
 
@@ -20,7 +21,7 @@ VERSION = 3
 EXTRAS = ("view", "pictures")
 _KEYS = (
     *("format", "version", "broad_phase", "gravity", "restitution_rule", "sleep", "max_push_speed"),
-    *("pairs", "source", "bodies", "ignored", "next_id"),
+    *("pairs", "source", "bodies", "ignored", "next_id", "joints", "next_joint_id"),
 )
 # What a world has unless its scene says otherwise.
 _WORLD_DEFAULTS = {
@@ -33,7 +34,7 @@ _WORLD_DEFAULTS = {
 _DATA_LEVEL = 4  # how deep in a scene a body's data can start
 
 
-def to_dict(world: Population) -> dict[str, Any]:
+def to_dict(world: Joining) -> dict[str, Any]:
     unknown = [key for key in world.extras if key not in EXTRAS]
     if unknown:
         raise ValueError(f"extras can hold only {' and '.join(map(repr, EXTRAS))}, not {unknown[0]!r}")
@@ -45,6 +46,7 @@ def to_dict(world: Population) -> dict[str, Any]:
         scene["pairs"] = [{"groups": list(groups), **rule._asdict()} for groups, rule in world.pairs.items()]
     if world.source:
         scene["source"] = world.source
+    joints, forces = scene_joints.written_joints(world)
     memory, removed, ignored = scene_replay.written_replay(world._simulation)
     numbered = world._table.next_id != len(world)
     scene["bodies"] = [_body_dict(body, numbered) for body in world]
@@ -52,8 +54,9 @@ def to_dict(world: Population) -> dict[str, Any]:
         scene["ignored"] = ignored
     if numbered:
         scene["next_id"] = world._table.next_id
+    scene |= joints
     gone = [_body_dict(body_of(world._simulation, handle), True) for handle in removed]
-    replay = {key: value for key, value in {"removed": gone, **memory}.items() if value}
+    replay = {key: value for key, value in {"removed": gone, **memory, "joints": forces}.items() if value}
     if any(asleep for _, _, asleep, *_ in replay.get("activities", ())):
         replay["settled"] = _fingerprint(scene)
     return {**scene, **({"replay": replay} if replay else {}), **world.extras}
@@ -65,6 +68,7 @@ def _fingerprint(scene: dict[str, Any]) -> int:
         {key: entry[key] for key in entry.keys() - {"name", "data", "source"}} for entry in scene["bodies"]
     ]
     rules = [scene.get(key) for key in ("gravity", "pairs", "ignored")]
+    rules += [entry | {"name": None} for entry in scene.get("joints", ())]
     return zlib.crc32(json.dumps([rules, bodies], sort_keys=True).encode())
 
 
@@ -80,13 +84,15 @@ def _body_dict(body: Body, numbered: bool) -> dict[str, Any]:
     return entry
 
 
-def to_json(world: Population) -> str:
+def to_json(world: Joining) -> str:
     """One body to a line, so that scenes compare well in version control."""
     scene = to_dict(world)
     lines = []
     for key, value in scene.items():
         if key == "bodies" and value:
             text = "[\n  " + ",\n  ".join(map(_body_json, value, world)) + "\n ]"
+        elif key == "joints":
+            text = "[\n  " + ",\n  ".join(map(json.dumps, value)) + "\n ]"
         else:
             text = _dumped(value, f"extras[{key!r}]" if key in EXTRAS else "the data of a removed body")
         lines.append(f'"{key}": {text}')
@@ -146,7 +152,7 @@ def _object(value: Any, keys: tuple[str, ...]) -> dict[str, Any]:
     return value
 
 
-def restore(world: Population, scene: Any) -> None:
+def restore(world: Joining, scene: Any) -> None:
     """Fill a new world."""
     with _at("scene"):
         if not isinstance(scene, dict) or scene.get("format") != "pycollide":
@@ -177,10 +183,13 @@ def restore(world: Population, scene: Any) -> None:
         for a, b in rows_of(scene, "ignored", 2):
             if all([handle_in(world._simulation, a), handle_in(world._simulation, b)]):
                 world.ignore(world[a], world[b])
+    _add_joints(world, scene)
     with _at("replay"):
         scene_replay.recall_replay(world._simulation, replay)
+        scene_joints.recall_forces(world, replay)
     world._removed = {each: world[each]._handle for each in removed}
     world.remove([world[each] for each in removed])
+    world._simulation.settle_joints()
     with _at("replay"):
         scene_replay.recall_activities(world._simulation, replay)
         has_sleepers = bool(world.select().asleep.any())
@@ -188,7 +197,16 @@ def restore(world: Population, scene: Any) -> None:
             world._simulation.table.wake_all()
 
 
-def _add_bodies(world: Population, bodies: Any, removed: Any) -> list[int]:
+def _add_joints(world: Joining, scene: dict[str, Any]) -> None:
+    with _at("joints"):
+        entries, next_id = checked_list(scene.get("joints", [])), whole(scene.get("next_joint_id", 0), "next_joint_id")
+    for index, entry in enumerate(entries):
+        with _at(f"joints[{index}]"):
+            scene_joints.add_joint(world, entry)
+    _kernel.skip_joint_ids(world._simulation, next_id)
+
+
+def _add_bodies(world: Joining, bodies: Any, removed: Any) -> list[int]:
     """Returns the ids of the removed ones."""
     entries: list[tuple[str, dict[str, Any]]] = []
     by_id: dict[int, int] = {}

@@ -9,7 +9,7 @@ from pycollide._numbers import LARGEST, flag, non_negative, number
 
 KEYS = (
     *("removed", "touching", "pressures", "interrupted", "contacts", "activities", "settled", "goals"),
-    *("walks", "footings", "burdens", "shifts", "swings"),
+    *("walks", "footings", "burdens", "shifts", "swings", "joints"),
 )
 
 _LARGEST_ID = 2**53

@@ -89,12 +89,18 @@ class Memory:
     ignored: list[IdPair]  # lower id first
     goals: list[Goal]  # in the order given; a later one for the same body wins
     footings: list[Footing]
+    joints: list[JointRecord]
+    joint_tags: list[JointTag]
+    next_joint_id: Int64
+    joined: list[IdPair]  # as `ignored`, once for each joint that keeps its bodies from touching
     removals: int  # since the entries of removed bodies were last dropped
 
     def __init__(self) -> None:
         self.gravity, self.restitution_rule, self.allows_sleep, self.max_push_speed = ZERO, 0, True, inf
         self.pair_rules, self.has_pair_rules, self.removals = None, False, 0
         self.ignored, self.goals, self.footings = list[IdPair](), list[Goal](), list[Footing]()
+        self.joints, self.joint_tags, self.joined = list[JointRecord](), list[JointTag](), list[IdPair]()
+        self.next_joint_id = 0
 
     def copied(self) -> "Memory":
         other = Memory()
@@ -108,6 +114,10 @@ class Memory:
         other.ignored.extend(self.ignored)
         other.goals.extend(self.goals)
         other.footings.extend(self.footings)
+        other.joints.extend(self.joints)
+        other.joint_tags.extend(self.joint_tags)
+        other.joined.extend(self.joined)
+        other.next_joint_id = self.next_joint_id
         return other
 
     def drop_removed(self, table: BodyTable) -> None:
@@ -131,7 +141,8 @@ class Memory:
         del self.goals[kept:]
 
     def ignores(self, a: Int64, b: Int64) -> bool:
-        return len(self.ignored) > 0 and has_id_pair(self.ignored, IdPair(min(a, b), max(a, b)))
+        ids = IdPair(min(a, b), max(a, b))
+        return has_id_pair(self.ignored, ids) or has_id_pair(self.joined, ids)
 
     def footing_of(self, body_id: Int64) -> Footing:
         place = footing_place(self.footings, body_id)

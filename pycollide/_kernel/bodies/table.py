@@ -90,6 +90,8 @@ class BodyTable:
     written_pages: list[bool]
     recast_pages: list[bool]  # written in more than the rows' states
     vacant: Handle
+    disturbed: list[bool]  # the rows that were, since joints last passed that on
+    has_disturbed: bool
     _woken: list[int]
     _free: list[int]
     _is_free_listed: list[bool]
@@ -114,6 +116,7 @@ class BodyTable:
         )
         self.places, self.trails, self.written_pages = list[Place](), list[Trail](), list[bool]()
         self.previous, self.activities, self._woken = list[Transform](), list[Activity](), list[int]()
+        self.disturbed, self.has_disturbed = list[bool](), False
         self.sleepers, self.sleeper_count, self.is_stirred = RowIndex(list[Box]()), 0, True
         self.by_id, self.interrupted, self.recast_pages = list[Ranked](), list[Ranked](), list[bool]()
         self._free, self._is_free_listed, self._stale, self._is_stale = (
@@ -143,6 +146,7 @@ class BodyTable:
         resize(self.places, rows, Place(ZERO, 0.0, 0.0, ZERO, 0))
         resize(self.trails, rows, NO_TRAIL)
         resize(self.activities, rows, AWAKE)
+        resize(self.disturbed, rows, False)
         resize(self.sleepers.boxes, rows, NOWHERE)
         self.sleepers.make_room(rows)
         resize(self.previous, rows, Transform(ZERO, 0.0))
@@ -285,6 +289,8 @@ class BodyTable:
     def disturb(self, row: int) -> None:
         """Wake a row and all that sleeps near it. Call before and after a write of its pose or settings."""
         self.wake(row)
+        self.disturbed[row] = True
+        self.has_disturbed = True
         if self.sleeper_count > 0 and self.enabled[row] and not self.proxies.of[row].is_sensor:
             self._woken.clear()
             self.sleepers.find_touching(self._reached_box(row), self._woken)

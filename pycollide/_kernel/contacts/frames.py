@@ -59,6 +59,7 @@ class Frame:
     transforms: list[Transform]
     began: list[bool]  # empty if events were not counted
     ended: list[int]  # rows of the frame before
+    broken: Any  # a list of the handles of joints, or None
 
     def __init__(self) -> None:
         self.id_pairs, self.rows, self.began, self.ended = (
@@ -68,7 +69,7 @@ class Frame:
             list[int](),
         )
         self.handles, self.traits, self.transforms = _NO_HANDLES, _NO_TRAITS, list[Transform]()
-        self.lineup, self.seats = NO_LINEUP, list[int]()
+        self.lineup, self.seats, self.broken = NO_LINEUP, list[int](), None
 
     def make_room(self, rows: int, bodies: int) -> None:
         """For a little more than the previous frame had, so that the lists need not be moved as they grow."""

@@ -34,6 +34,10 @@ class Selection:
     def __len__(self) -> int:
         return self.size()
 
+    @exported
+    def broken(self) -> Any:
+        return self.frame.broken or ()
+
     def size(self) -> int:
         return len(self.frame.rows) if self.is_all else len(self.picks)
 

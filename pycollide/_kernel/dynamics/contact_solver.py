@@ -44,6 +44,7 @@ class ContactSolver:
     """
 
     context: StepContext
+    joints: JointSolver  # its rows take part in every solve
     slots: list[int]  # of its bodies; GROUND for a wall's copy
     _velocities: list[Velocity]
     _progress: list[_Progress]
@@ -67,6 +68,7 @@ class ContactSolver:
         )
         self._sources, self._places, self._ends = list[Pair](), list[int](), list[Pair]()
         self._colours, self._heads, self._nexts = list[int](), list[int](), list[int]()
+        self.joints = JointSolver()
         resize(self._heads, _OVERFLOW_COLOUR + 1, -1)
 
     def prepare(self, constraints: list[ContactConstraint], is_at_rest: bool) -> None:
@@ -78,7 +80,11 @@ class ContactSolver:
         self._velocities.clear()
         self._ends.clear()
         self._place(GROUND, True)  # for idle lanes
-        tiers, self._count = 0, len(constraints)
+        rows = self.joints.rows
+        tiers, self._count = 0, max(len(constraints) + len(rows), 1)
+        for index in range(len(rows)):
+            a = self._place(rows[index].slots.a, is_at_rest)
+            rows[index] = rows[index]._replace(places=Pair(a, self._place(rows[index].slots.b, is_at_rest)))
         for index in range(len(constraints)):
             a = self._place(constraints[index].a, is_at_rest)
             self._ends.append(Pair(a, self._place(constraints[index].b, is_at_rest)))
@@ -93,6 +99,7 @@ class ContactSolver:
             if tiers >> tier & 1:
                 self._bundle_tier(constraints, tier)
         warm_start(self._bundles, self._velocities)
+        self.joints.warm_start(self._velocities)
         for each in self._rolling:
             turn_bodies(self._bundles[each.bundle], self._velocities, each.impulse)
 
@@ -161,8 +168,12 @@ class ContactSolver:
         enough, last, share, velocities = precision * precision, 0.0, 0.0, self._velocities
         for place in range(len(velocities)):
             self._progress[place] = _Progress(velocities[place], NO_VELOCITY)
+        self.joints.restart()
         for number in range(passes):
-            residual = relax(self._bundles, 0, velocities, both_lanes(share))
+            residual = self.joints.relax(velocities, share)
+            if len(self._bundles) == 0 and self.joints.is_exact:
+                return
+            residual += relax(self._bundles, 0, velocities, both_lanes(share))
             if len(self._rolling) > 0:
                 residual += relax_rolling(self._rolling, self._bundles, velocities, both_lanes(share))
             enough = max(enough, CONVERGED * CONVERGED * residual) if number == 0 else enough
@@ -174,6 +185,10 @@ class ContactSolver:
             self._press_on(share)
         for _ in range(WALL_PASSES):
             relax(self._bundles, self._first_static, velocities, NO_LANES)
+
+    def solve_joints(self) -> None:
+        """With the contacts' impulses as they are."""
+        self.joints.relax(self._velocities, 0.0)
 
     def _press_on(self, share: float) -> None:
         velocities, progress = self._velocities, self._progress

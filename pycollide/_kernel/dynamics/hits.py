@@ -71,12 +71,28 @@ class HitSolver:
         while place < len(self.members):
             self._add_neighbours(place, rows, not in_pile)
             place += 1
+        has_joints = len(self.velocity_solver.joints.numbers) > 0
         self.velocity_solver.solve(contacts, False)
         self._report(rows, is_arrival, is_fast)
-        if in_pile and is_mutual:
+        if in_pile and is_mutual and not has_joints:
             self._spare_piles(a, b, own)
 
     def _join(self, slot: int) -> None:
+        """With all that it is joined to."""
+        articulations = self.islands.articulations
+        number = articulations.number_of(slot)
+        if self.is_member(slot):
+            return
+        self._add_member(slot)
+        if number >= 0 and self.context.dt > SHORTEST_JOINT_STEP:
+            articulation = articulations.listed[number]
+            if articulation.end_body - articulation.first_body <= LARGEST_HIT_ARTICULATION:
+                self.velocity_solver.joints.numbers.append(number)
+                for place in range(articulation.first_body, articulation.end_body):
+                    if articulations.bodies[place] != slot:
+                        self._add_member(articulations.bodies[place])
+
+    def _add_member(self, slot: int) -> None:
         bodies = self.context.bodies
         self.members.append(slot)
         self._contacts.mass += 0.0 if self.context.is_held(slot) else 1.0 / bodies[slot].inverse_mass

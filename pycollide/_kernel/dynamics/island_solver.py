@@ -46,6 +46,7 @@ class IslandSolver:
     weighted: list[Pair]  # the rows of each of the weights
     _weights: list[_Weight]
     _contacts: ConstraintSet
+    _numbers: list[int]  # of the island's articulations
 
     def __init__(
         self, islands: Islands, velocity_solver: VelocitySolver, depenetration: Depenetration, report: Report
@@ -53,7 +54,7 @@ class IslandSolver:
         self.context, self.islands, self.velocity_solver = islands.context, islands, velocity_solver
         self.depenetration, self.report, self._contacts = depenetration, report, ConstraintSet(self.context)
         self.forces, self.is_solved = list[Impulses](), list[bool]()
-        self.weighted, self._weights = list[Pair](), list[_Weight]()
+        self.weighted, self._weights, self._numbers = list[Pair](), list[_Weight](), list[int]()
 
     def solve_all(self, table: ContactTable) -> None:
         self.forces.clear()
@@ -61,12 +62,24 @@ class IslandSolver:
         self.is_solved.clear()
         resize(self.is_solved, len(table.pairs), False)
         self._find_weights()
+        self.velocity_solver.joints.clear()  # in case the last step was interrupted
         for number in range(len(self.islands.awake)):
             island = self.islands.awake[number]
-            if island.first_pair < island.end_pair or len(self._weights) > 0:
+            self._find_articulations(island)
+            if island.first_pair < island.end_pair or len(self._weights) + len(self._numbers) > 0:
                 self._prepare(table, island)
                 self._add_weights(number)
                 self._solve(table, is_pile(island) and self.context.dt > 0.0)
+
+    def _find_articulations(self, island: Island) -> None:
+        articulations = self.islands.articulations
+        self._numbers.clear()
+        if len(articulations.listed) > 0 and self.context.dt > SHORTEST_JOINT_STEP:
+            for place in range(island.first_body, island.end_body):
+                slot = self.islands.bodies[place]
+                number = articulations.number_of(slot)
+                if number >= 0 and articulations.bodies[articulations.listed[number].first_body] == slot:
+                    self._numbers.append(number)
 
     def _find_weights(self) -> None:
         context, table = self.context, self.context.table
@@ -119,6 +132,7 @@ class IslandSolver:
         if self.depenetration.is_needed(contacts, eases_overlaps):
             self._report_overlaps(table)
             self.depenetration.separate(contacts, table, self.is_solved)
+        self.velocity_solver.joints.numbers.extend(self._numbers)
         self.velocity_solver.solve(contacts, eases_overlaps)
         rate = 1.0 / context.dt if context.dt > 1e-100 else 0.0
         for index in range(len(contacts.constraints)):

@@ -1,4 +1,4 @@
-"""Islands: the sets of dynamic bodies that contacts join. Each is solved, sleeps and wakes as one."""
+"""Islands: the sets of dynamic bodies that contacts and joints connect. Each is solved, sleeps and wakes as one."""
 
 from typing import NamedTuple
 
@@ -31,6 +31,7 @@ class Islands:
     """Owns the islands that are awake, in the order of their lowest ids."""
 
     context: StepContext
+    articulations: Articulations
     awake: list[Island]
     bodies: list[int]  # slots
     pairs: list[int]  # places in the contact table, of the pairs that have contacts
@@ -41,6 +42,7 @@ class Islands:
     def __init__(self, context: StepContext) -> None:
         self.context, self.awake, self.bodies, self.pairs = context, list[Island](), list[int](), list[int]()
         self._leaders, self._numbers, self._is_stirred = list[int](), list[int](), list[bool]()
+        self.articulations = Articulations(context)
 
     def of(self, slot: int) -> Island:
         """An empty one for a body that was asleep when they were built, or that is not dynamic."""
@@ -62,8 +64,18 @@ class Islands:
         for place in range(len(contacts.pairs)):
             if contacts.pairs[place].rule.blocks:
                 self._link(contacts.pairs[place])
+        self.articulations.build()
+        for ends in self.articulations.ends:
+            if context.bodies[ends.a].is_dynamic and context.bodies[ends.b].is_dynamic:
+                join_groups(self._leaders, ends.a, ends.b)
+            elif context.bodies[ends.a].is_driven or context.bodies[ends.b].is_driven:
+                self._is_stirred[ends.a] = True
+                self._is_stirred[ends.b] = True
         self._number_bodies()
         self._list_pairs(contacts)
+        for ends in self.articulations.ends:
+            if context.bodies[ends.a].is_driven or context.bodies[ends.b].is_driven:
+                self.drive(ends.a if context.bodies[ends.a].is_dynamic else ends.b)
 
     def _link(self, pair: BodyPair) -> None:
         context, rows = self.context, blocking_rows(pair)

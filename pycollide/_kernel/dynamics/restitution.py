@@ -28,10 +28,13 @@ class Restitution:
     """Owns the constraints of the round in hand."""
 
     solver: ContactSolver
+    joints: JointSet
+    _none: list[ContactConstraint]
     _round: list[ContactConstraint]
     _indices: list[int]  # theirs in the set
 
-    def __init__(self, solver: ContactSolver) -> None:
+    def __init__(self, solver: ContactSolver, joints: JointSet) -> None:
+        self.joints, self._none = joints, list[ContactConstraint]()
         self.solver, self._round, self._indices = solver, list[ContactConstraint](), list[int]()
 
     def apply(self, contacts: ConstraintSet) -> None:
@@ -41,6 +44,8 @@ class Restitution:
             self._gather_closing(contacts)
             if len(self._round) == 0:
                 return
+            if len(self.joints.numbers) > 0:
+                self.joints.build(AIM_BOUNCE, contacts.time, inf)
             self.solver.prepare(self._round, False)
             self.solver.solve(0.0)
             self.solver.store_impulses(self._round)
@@ -92,6 +97,7 @@ class Restitution:
         before, factor = self._work_of(context.velocities), 1.0
         for constraint in self._round:
             apply_impulses(context, constraint, constraint.impulses)
+        self._pass_to_joints()
         # Scaled by this, the impulses would leave the energy as it was. With unlike restitutions they may add
         # some.
         stiffness = before - self._work_of(context.velocities)
@@ -106,6 +112,18 @@ class Restitution:
                 bounced=contacts.sources[index].bounced + impulse
             )
             _apply_friction(context, contacts.constraints[index], impulse)
+        self._pass_to_joints()
+
+    def _pass_to_joints(self) -> None:
+        """Give their rows back the speeds that they had before the round."""
+        rows = self.joints.solver.rows
+        if len(rows) > 0:
+            for index in range(len(rows)):
+                rows[index] = rows[index]._replace(impulse=0.0)
+            self.solver.prepare(self._none, False)
+            self.solver.solve(0.0)
+            self.solver.store_velocities()
+            self.joints.hold_bounce()
 
 
 def _apply_friction(context: StepContext, constraint: ContactConstraint, normal_impulse: float) -> None:

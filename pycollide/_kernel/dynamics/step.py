@@ -55,7 +55,7 @@ class Stepper:
             Islands(context),
         )
         self.report = Report(world.detector, narrow_phase.predictions)
-        solver, sweeper = VelocitySolver(context), PathSweeper(context, world.detector.clearings)
+        solver, sweeper = VelocitySolver(self.islands.articulations), PathSweeper(context, world.detector.clearings)
         depenetration = Depenetration(solver.solver, sweeper, Mover(world))
         self.island_solver = IslandSolver(self.islands, solver, depenetration, self.report)
         hits = HitSolver(self.islands, sweeper, solver, self.report)
@@ -66,6 +66,7 @@ class Stepper:
     @exported
     def step(self, dt: float, sweeps_fast: bool) -> Selection:
         world, table, started = self.world, self.world.table, seconds()
+        world.settle_joints()
         table.refresh()
         table.members.settle()
         is_written = table.is_stirred or table.clock != self._clock or dt != self._dt
@@ -85,6 +86,7 @@ class Stepper:
             raise
         world.contact_table, world.touching, world.contacts = contacts, frame, len(frame.rows)
         self._remember(frame)
+        self._keep_joints(frame)
         world.response_seconds = seconds() - started - world.broad_seconds - world.narrow_seconds
         return chosen
 
@@ -199,6 +201,16 @@ class Stepper:
         self._dt, self._clock, self._walks, table.is_stirred = context.dt, table.clock, table.walks, False
         if is_quiet:
             self._quiet_frame = frame
+
+    def _keep_joints(self, frame: Frame) -> None:
+        """Their forces, and the end of those that the step has broken."""
+        world, articulations = self.world, self.islands.articulations
+        for place in range(len(articulations.joints)):
+            world.memory.joints[place] = articulations.joints[place]
+            if articulations.is_broken(place):
+                frame.broken = frame.broken or []
+                frame.broken.append(world.memory.joint_tags[place].handle)
+                world.detach_joint(place)
 
     def _remember_footings(self) -> None:
         """A conveyor has run for another step, and a weight has been felt."""

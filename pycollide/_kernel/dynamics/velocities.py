@@ -18,16 +18,21 @@ class VelocitySolver:
 
     context: StepContext
     solver: ContactSolver
+    joints: JointSet  # those that go with the next set of contacts
     _restitution: Restitution
+    _projection: JointProjection
 
-    def __init__(self, context: StepContext) -> None:
-        self.context, self.solver = context, ContactSolver(context)
-        self._restitution = Restitution(self.solver)
+    def __init__(self, articulations: Articulations) -> None:
+        self.context, self.solver = articulations.context, ContactSolver(articulations.context)
+        self.joints = JointSet(articulations, self.solver.joints)
+        self._restitution = Restitution(self.solver, self.joints)
+        self._projection = JointProjection(self.solver, self.joints)
 
     def solve(self, contacts: ConstraintSet, eases_overlaps: bool) -> None:
         """Gives the bodies new paths from the set's time on."""
-        context, solver = self.context, self.solver
-        if len(contacts.constraints) == 0:
+        context, solver, joints = self.context, self.solver, self.joints
+        has_joints = len(joints.numbers) > 0
+        if len(contacts.constraints) == 0 and not has_joints:
             return
         if contacts.has_driven:
             contacts.limit_pushes()
@@ -38,17 +43,62 @@ class VelocitySolver:
                 targets=self._targets_of(contacts, contacts.sources[index], eases_overlaps)
             )
         precision = SPEED_PRECISION * length_of(context.memory.gravity) * context.dt
+        if has_joints:
+            joints.stiffen(not contacts.is_hit)
+            joints.build(AIM_HIT if contacts.is_hit else AIM_STEP, contacts.time, self._strongest_pull(contacts))
         solver.prepare(contacts.constraints, False)
+        if has_joints and joints.has_direct and contacts.time < 1.0 - 1e-6:
+            self._shake(contacts)
         solver.solve(precision)
-        solver.store_velocities()
-        for slot in solver.slots:
-            if GROUND < slot < context.count:
-                context.follow_velocity(slot, contacts.time)
-        if solver.aim_at_rest(precision):
+        self._follow_velocities(contacts.time)
+        is_solved_again = solver.aim_at_rest(precision)
+        if is_solved_again:
             solver.solve(precision)
             solver.store_velocities()
-            keep_angular_momentum(context, solver.slots, contacts.time)
         solver.store_impulses(contacts.constraints)
+        if has_joints:
+            joints.store_forces()
+            self._projection.close_gaps(contacts, eases_overlaps)
+            joints.unstiffen()
+            joints.clear()
+        elif is_solved_again:
+            keep_angular_momentum(context, solver.slots, contacts.time)
+
+    def _follow_velocities(self, time: float) -> None:
+        self.solver.store_velocities()
+        for slot in self.solver.slots:
+            if GROUND < slot < self.context.count:
+                self.context.follow_velocity(slot, time)
+
+    def _strongest_pull(self, contacts: ConstraintSet) -> float:
+        """A kinematic body that drags a joint into a wall gives way, as one does that crushes."""
+        context, fastest = self.context, 0.0
+        if len(contacts.constraints) == 0 or not context.has_kinematics:
+            return inf
+        articulations = self.joints.articulations
+        for number in self.joints.numbers:
+            for entry in range(articulations.listed[number].first_joint, articulations.listed[number].end_joint):
+                ends = articulations.ends[articulations.order[entry]]
+                fastest = max(fastest, context.travel_between(ends.a, GROUND), context.travel_between(ends.b, GROUND))
+        return STRONGEST_PUSH * contacts.mass * max(fastest / context.dt, length_of(context.memory.gravity) * context.dt)
+
+    def _shake(self, contacts: ConstraintSet) -> None:
+        """The SHAKE method: aim the joints so that they are met where the paths end, which keeps their energy.
+
+        Where that does not converge they are met only to first order, which loses some.
+        """
+        joints, seconds, last = self.joints, self.context.dt * (1.0 - contacts.time), inf
+        for _ in range(SHAKE_ROUNDS):
+            self.solver.solve_joints()
+            self._follow_velocities(contacts.time)
+            squares = joints.measure_bends(contacts.time)
+            if not squares < last / 4.0:
+                joints.take_bends_back(seconds)
+                return
+            joints.allow_for_bends(seconds)
+            if not joints.worst_bend > JOINT_SLOP:
+                return
+            last = squares
 
     def _targets_of(self, contacts: ConstraintSet, source: ContactSource, eases_overlaps: bool) -> Vec:
         context = self.context

@@ -63,6 +63,22 @@ BAUMGARTE = 0.2  # the share of such an overlap that one step takes out
 MOST_PUSHED_TURN = 0.2
 WAY_OUT_ROUNDS = 16  # each widens the search for a buried body's way out, or bars a way through a wall
 
+# Joints
+
+# A rigid joint gives by this share of a step's fall under the weight of all that it is joined to.
+JOINT_COMPLIANCE = 1e-3
+SWAY_DAMPING = 0.3  # the share that a step takes from a swing which is too fast for it to show
+SHAKE_ROUNDS = 3  # each corrects the targets for the arcs on which the anchors go
+DIRECT_WORK = 2000.0  # multiplications a row: an articulation that costs more to factor is a mesh
+MOST_FACTORINGS = 8  # in one solve. After them, rows no longer join an active set
+JOINT_SLOP = 0.005  # in minimum extents: the gap that is left in a joint,
+JOINT_SLOP_IN_PILE = 0.05  # the same in a pile, whose solve has not converged,
+MESH_GAP = 4.0  # and the most in a mesh that is only eased out
+PROJECTION_ROUNDS = 8
+SHORTEST_JOINT_STEP = 1e-30  # seconds. A shorter step only pushes overlaps apart
+MOST_PROJECTED_TURN = 0.5  # radians a round, beyond which the rows are no longer as they were
+LARGEST_HIT_ARTICULATION = 64  # bodies. In a larger one, the next step passes a hit on
+
 # Continuous collision
 
 FAST_TRAVEL = 0.5  # in minimum extents a step: a body that moves farther is fast

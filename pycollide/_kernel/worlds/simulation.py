@@ -61,10 +61,10 @@ class Simulation:
         near, table = self.detector.near, self.table
         table.upkeep.update(is_new_frame)
         table.upkeep.current.near_pairs(near)
-        if len(self.memory.ignored) > 0:
+        if len(self.memory.ignored) + len(self.memory.joined) > 0:
             kept = 0
             for pair in near:
-                if not has_id_pair(self.memory.ignored, self.detector.id_pair_of(pair)):
+                if not self.memory.ignores(table.members.ids[pair.a], table.members.ids[pair.b]):
                     near[kept] = pair
                     kept += 1
             del near[kept:]
@@ -142,9 +142,65 @@ class Simulation:
         """Something has changed that no body's clock shows. The contacts still hand their forces on."""
         self.known_at, self.contacts_known_at, self.table.is_stirred = -1, -1, True
 
+    def wake_joined(self, joint: JointRecord) -> None:
+        table = self.table
+        table.is_stirred = True
+        if table.handles[joint.rows.a].id == joint.id_a:
+            table.wake(joint.rows.a)
+        if joint.id_b >= 0 and table.handles[joint.rows.b].id == joint.id_b:
+            table.wake(joint.rows.b)
+
+    def note_joint(self, joint: JointRecord, has_come: bool) -> None:
+        """That it has come or gone."""
+        self.wake_joined(joint)
+        if joint.id_b >= 0 and not joint.settings.collides:
+            joined, ids = self.memory.joined, IdPair(min(joint.id_a, joint.id_b), max(joint.id_a, joint.id_b))
+            if has_come:
+                joined.insert(id_pair_place(joined, ids), ids)
+            else:
+                del joined[id_pair_place(joined, ids)]
+            self.forget_contacts()
+
+    def detach_joint(self, place: int) -> None:
+        joints, tag = self.memory.joints, self.memory.joint_tags[place]
+        tag.handle.last, tag.handle.last_name = joints[place], tag.name
+        joints[place] = joints[place]._replace(is_removed=True)
+        self.note_joint(joints[place], False)
+        self.table.has_disturbed = True
+
+    @exported
+    def settle_joints(self) -> None:
+        """Drop those that are gone, and wake what is joined to a body that was written.
+
+        Doing so at each write would make writing or removing bodies one at a time quadratic.
+        """
+        table, joints, tags, kept = self.table, self.memory.joints, self.memory.joint_tags, 0
+        if not table.has_disturbed or len(joints) == 0:
+            return
+        for place in range(len(joints)):
+            rows = joints[place].rows
+            if is_attached(table, joints[place]):
+                if table.disturbed[rows.a] or (rows.b >= 0 and table.disturbed[rows.b]):
+                    self.wake_joined(joints[place])
+                if kept < place:
+                    joints[kept] = joints[place]
+                    tags[kept] = tags[place]
+                kept += 1
+            elif not joints[place].is_removed:
+                self.detach_joint(place)
+        del joints[kept:]
+        del tags[kept:]
+        self.forget_disturbed()
+
+    def forget_disturbed(self) -> None:
+        for row in range(len(self.table.disturbed) if self.table.has_disturbed else 0):
+            self.table.disturbed[row] = False
+        self.table.has_disturbed = False
+
     @exported
     def is_at_rest(self) -> bool:
         table = self.table
+        self.settle_joints()
         table.members.settle()
         for row in table.members.moving:
             if table.proxies.of[row].kind == DYNAMIC and not table.activities[row].is_asleep:

@@ -64,6 +64,7 @@ class Archivist:
     @exported
     def snapshot(self) -> Moment:
         world, table, moment = self.simulation, self.simulation.table, Moment()
+        world.settle_joints()
         resize(self._pages, table.rows() // PAGE_ROWS, self._blank)
         moment.pages, moment.interrupted = list[_Page](), list[Ranked]()
         for number in range(len(self._pages)):
@@ -127,6 +128,8 @@ class Archivist:
         table.next_id, table.walks, table.interrupted = moment.next_id, moment.walks, interrupted
         world.contact_table, world.longest_shift = moment.contact_table, moment.longest_shift
         world.forget_contacts()
+        if len(memory.joints) > 0:
+            world.forget_disturbed()
         world.memory, world.touching = memory, moment.touching
         return dropped
 

@@ -1,0 +1,91 @@
+"""The joints of a world, as it keeps them between steps."""
+
+JOINT_PIN = 0
+JOINT_WELD = 1
+JOINT_SLIDER = 2
+JOINT_WHEEL = 3
+JOINT_ROD = 4
+JOINT_ROPE = 5
+JOINT_SPRING = 6
+JOINT_GRAB = 7
+
+
+class JointSettings(NamedTuple):
+    anchor_a: Vec  # each in its body's own coordinates
+    anchor_b: Vec
+    axis: Vec  # in those of b
+    rest_angle: float
+    low: float  # infinite for no limit
+    high: float
+    motor_speed: float
+    strongest: float  # the most force or torque of its motor or grab
+    length: float
+    frequency: float
+    damping_ratio: float
+    breaks_at: float
+    collides: bool
+
+
+class JointLoads(NamedTuple):
+    """The force or torque in each of a joint's rows, which warm-starts the next step."""
+
+    first: float
+    second: float
+    third: float
+    limit: float
+    motor: float
+
+
+NO_JOINT_LOADS = JointLoads(0.0, 0.0, 0.0, 0.0, 0.0)
+
+
+class JointRecord(NamedTuple):
+    id: Int64
+    kind: int
+    id_a: Int64
+    id_b: Int64  # -1 for the ground, as is its row
+    rows: Pair
+    is_removed: bool
+    settings: JointSettings
+    loads: JointLoads
+    force: Vec  # on a, in the latest step
+    torque: float
+
+
+class JointHandle:
+    """One joint's identity. It outlives the joint, and then owns its last record."""
+
+    id: Public[Int64]
+    a: Public[Handle]
+    b: Public[Any]  # a handle, or None
+    joint: Public[Any]  # a weak reference to its Joint, or None
+    last: JointRecord
+    last_name: Any
+
+
+class JointTag:
+    """Owns the part of a joint that is Python objects, and never changes, so that snapshots can share it."""
+
+    handle: JointHandle
+    name: Any
+
+    def __init__(self, handle: JointHandle, name: Any) -> None:
+        self.handle, self.name = handle, name
+
+
+def joint_place(joints: list[JointRecord], joint_id: Int64) -> int:
+    """Where it is or would be."""
+    low, high = 0, len(joints)
+    while low < high:
+        middle = low + (high - low) // 2
+        if joints[middle].id < joint_id:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+def is_attached(table: BodyTable, joint: JointRecord) -> bool:
+    """Whether it and its bodies are still in the world."""
+    has_b = joint.id_b < 0 or table.handles[joint.rows.b].id == joint.id_b
+    return has_b and table.handles[joint.rows.a].id == joint.id_a and not joint.is_removed

@@ -1,0 +1,66 @@
+"""The geometry of a joint: each coordinate that it can constrain, and that coordinate's Jacobian row."""
+
+# Of a against b.
+COORDINATE_X = 0
+COORDINATE_Y = 1
+COORDINATE_ANGLE = 2
+COORDINATE_ALONG = 3  # the joint's axis
+COORDINATE_ACROSS = 4
+COORDINATE_LENGTH = 5
+COORDINATE_SWAY = 6  # across the line between the anchors
+
+
+class Stance(NamedTuple):
+    """Where one of a joint's bodies is."""
+
+    centre: Vec
+    local_centre: Vec
+    angle: float
+    rotation: Vec
+
+
+GROUND_STANCE = Stance(ZERO, ZERO, 0.0, Vec(1.0, 0.0))
+
+
+class JointFrame(NamedTuple):
+    arm_a: Vec  # from each body's centre to its anchor
+    arm_b: Vec
+    offset: Vec  # from b's anchor to a's
+    axis: Vec
+    angle: float
+
+
+class Jacobian(NamedTuple):
+    direction: Vec  # zero for an angle
+    arms: Arms
+    value: float  # of the coordinate
+
+
+def joint_frame(settings: JointSettings, a: Stance, b: Stance) -> JointFrame:
+    arm_a = turned(minus(settings.anchor_a, a.local_centre), a.rotation)
+    arm_b = turned(minus(settings.anchor_b, b.local_centre), b.rotation)
+    offset = plus(minus(a.centre, b.centre), minus(arm_a, arm_b))
+    return JointFrame(arm_a, arm_b, offset, turned(settings.axis, b.rotation), a.angle - b.angle - settings.rest_angle)
+
+
+def jacobian_along(frame: JointFrame, direction: Vec) -> Jacobian:
+    return Jacobian(direction, Arms(cross(frame.arm_a, direction), cross(frame.arm_b, direction)), dot(frame.offset, direction))
+
+
+def jacobian_of(frame: JointFrame, coordinate: int) -> Jacobian:
+    if coordinate == COORDINATE_X:
+        return Jacobian(Vec(1.0, 0.0), Arms(-frame.arm_a.y, -frame.arm_b.y), frame.offset.x)
+    if coordinate == COORDINATE_Y:
+        return Jacobian(Vec(0.0, 1.0), Arms(frame.arm_a.x, frame.arm_b.x), frame.offset.y)
+    if coordinate == COORDINATE_ANGLE:
+        return Jacobian(ZERO, Arms(1.0, 1.0), frame.angle)
+    if coordinate >= COORDINATE_LENGTH:
+        line = frame.axis if is_zero(frame.offset) else unit(frame.offset)
+        return jacobian_along(frame, line if coordinate == COORDINATE_LENGTH else across(line))
+    # The axis turns with b, so b is pushed where a's anchor is.
+    on_axis = frame._replace(arm_b=plus(frame.arm_b, frame.offset))
+    return jacobian_along(on_axis, frame.axis if coordinate == COORDINATE_ALONG else across(frame.axis))
+
+
+def joint_speed(direction: Vec, arms: Arms, a: Velocity, b: Velocity) -> float:
+    return dot(minus(a.linear, b.linear), direction) + a.spin * arms.a - b.spin * arms.b

@@ -1,0 +1,81 @@
+"""Closes the gaps that the paths would leave in joints, by Gauss-Newton steps. That adds no speed.
+
+The contacts take part, so a gap that a wall keeps open stays open.
+"""
+
+
+class JointProjection:
+    """Owns the contacts and the moves of the round in hand."""
+
+    context: StepContext
+    solver: ContactSolver
+    joints: JointSet
+    _constraints: list[ContactConstraint]
+    _moves: list[Velocity]  # for each of the solver's bodies
+    _slots: list[int]
+
+    def __init__(self, solver: ContactSolver, joints: JointSet) -> None:
+        self.context, self.solver, self.joints = solver.context, solver, joints
+        self._constraints, self._moves, self._slots = list[ContactConstraint](), list[Velocity](), list[int]()
+
+    def close_gaps(self, contacts: ConstraintSet, in_pile: bool) -> None:
+        joints, span = self.joints, 1.0 - contacts.time
+        allowed = JOINT_SLOP_IN_PILE if in_pile else JOINT_SLOP
+        # A mesh's gaps are eased in its velocity solve, but for those that a write has opened.
+        if span < 1e-6 or not (joints.has_direct or joints.worst_gap > MESH_GAP):
+            return
+        joints.build(AIM_POSITION, 1.0, inf)
+        for _ in range(PROJECTION_ROUNDS):
+            before = joints.squared_gaps
+            if not joints.worst_gap > allowed:
+                return
+            share = self._solve_round(contacts, in_pile)
+            self._move(share / span)
+            for _ in range(3):
+                if joints.squared_gaps < before:
+                    break
+                share /= 2.0
+                self._move(-share / span)
+            if not joints.squared_gaps < before:
+                self._move(-share / span)
+            if not joints.squared_gaps < 0.98 * before:
+                return
+
+    def _solve_round(self, contacts: ConstraintSet, in_pile: bool) -> float:
+        """Returns the share of the moves over which their rows stay about as they are."""
+        context, solver, rows, share = self.context, self.solver, self.joints.solver.rows, 1.0
+        strongest = STRONGEST_PUSH * contacts.mass * self.joints.widest_gap
+        self._constraints.clear()
+        for index in range(len(contacts.constraints)):
+            constraint, source = contacts.constraints[index], contacts.sources[index]
+            if source.rows.a >= 0 and not (in_pile and constraint.tier == TIER_DYNAMIC):
+                a, b = context.bodies[constraint.a], context.bodies[constraint.b]
+                path_a, path_b, span = Velocity(a.motion, a.turn), Velocity(b.motion, b.turn), 1.0 - contacts.time
+                first = source.gaps.x + span * parting_speed(path_a, path_b, constraint.normal, constraint.first)
+                second = source.gaps.y + span * parting_speed(path_a, path_b, constraint.normal, constraint.second)
+                targets = Vec(-max(first, 0.0), -max(second, 0.0))
+                self._constraints.append(constraint._replace(targets=targets, impulses=NO_IMPULSES, friction=0.0, rolling=0.0))
+        # With no bound, a joint and a wall that cannot both be met would have no solution.
+        for index in range(len(rows) if len(self._constraints) > 0 else 0):
+            if not is_zero(rows[index].direction):
+                rows[index] = rows[index]._replace(low=max(rows[index].low, -strongest), high=min(rows[index].high, strongest))
+        solver.prepare(self._constraints, True)
+        solver.solve(1e-3 * self.joints.widest_gap)
+        self._moves.clear()
+        self._slots.clear()
+        for place in range(len(solver.slots)):
+            move = solver.velocity_of(place)
+            if solver.slots[place] != GROUND:
+                self._slots.append(solver.slots[place])
+                self._moves.append(Velocity(bounded_vector(move.linear), bounded(move.spin)))
+                share = min(share, MOST_PROJECTED_TURN / max(abs(move.spin), 1e-300))
+        return share
+
+    def _move(self, factor: float) -> None:
+        """Bend the paths by the moves, and measure the gaps again."""
+        bodies = self.context.bodies
+        for index in range(len(self._slots)):
+            slot, move = self._slots[index], self._moves[index]
+            motion, turn = ahead(bodies[slot].motion, move.linear, factor), bodies[slot].turn + move.spin * factor
+            self.context.set_path(slot, bodies[slot].since, motion, turn)
+        self.joints.build(AIM_POSITION, 1.0, inf)
