@@ -87,13 +87,38 @@ def blast(radius: int) -> Work:
 
 
 def pile(kind: str) -> Work:
-    world = pc.World(gravity=(0, 900))
+    world = pc.World(gravity=(0, 900), sleep=False)
     world.add_walls((0, 0, 180, 400))
     shape = {"ellipses": pc.Ellipse(0, 0, 10, 7), "circles": pc.Circle(0, 0, 8)}[kind]
     world.add_many(shape, [(12 + 21 * (i % 8) + 7 * (i // 8 % 2), 391 - 17 * (i // 8)) for i in range(50)])
     for _ in range(30):
         world.step(DT)
     return lambda _: len(world.step(DT))
+
+
+def resting_boxes(sleep: bool) -> Work:
+    """In stacks of ten. One ball stays in flight, so that the step still has to pass over them."""
+    world = pc.World(gravity=(0, 900), sleep=sleep)
+    world.add_walls((0, -400, 2100, 0), friction=0.5)
+    places = [(20 * (i // 10), -16 * (i % 10 + 1)) for i in range(1000)]
+    world.add_many(pc.Rect(0, 0, 16, 16), places, rotates=True, friction=0.5)
+    world.add(pc.Circle(0, 0, 5), (50, -300), velocity=(100, 0), gravity_scale=0, restitution=1)
+    for _ in range(90):
+        world.step(DT)
+    return lambda _: len(world.step(DT))
+
+
+def removal(pairs: int) -> Work:
+    world = pc.World()
+    bodies = list(world.add_many(pc.Rect(0, 0, 10, 10), np.zeros((pairs + 1, 2))))
+    for a, b in itertools.pairwise(bodies):
+        world.ignore(a, b)
+
+    def work(tick: int) -> object:
+        world.remove(bodies[tick])
+        return not bodies[tick].alive
+
+    return work
 
 
 def group_names(used: int) -> Work:
@@ -117,7 +142,7 @@ def group_names(used: int) -> Work:
 
 SCENES: dict[str, Callable[[Any], Work]] = {
     each.__name__: each
-    for each in (ball_on_outline, ball_on_tiles, crater, diagonal_ray, blocked_move, blast, pile, group_names)
+    for each in (ball_on_outline, ball_on_tiles, crater, diagonal_ray, blocked_move, blast, pile, resting_boxes, removal, group_names)
 }
 
 

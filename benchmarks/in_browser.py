@@ -161,10 +161,10 @@ async def step(run: Run, counts: dict[str, int], frames: int) -> Samples:
     return run.race({name: (play, itertools.repeat(DT)) for name, play in steps.items()}, frames)
 
 
-async def pile(run: Run, count: int, falls: int) -> Samples:
-    classes = {"Box2D SIMD": "Box2dPile", RAPIER.name: "RapierPile"}
+async def pile(run: Run, kind: str, count: int, falls: int) -> Samples:
+    classes = {"Box2D SIMD": "Box2dPile"} | ({RAPIER.name: "RapierPile"} if kind == "heap" else {})
     peers = {name: functools.partial(JsPhysics, class_name) for name, class_name in classes.items()}
-    return race_piles(run, count, falls, dict(peers))
+    return race_piles(run, kind, count, falls, dict(peers))
 
 
 async def game(run: Run, frames: int, warm_up: int) -> Samples:

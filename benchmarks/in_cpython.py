@@ -14,7 +14,8 @@ import pymunk.batch
 
 import pycollide as pc
 from benchmarks.engines import Disagreement, Peer, compare
-from benchmarks.piles import FRICTION, GRAVITY, Pile, race_piles
+from benchmarks.pile_scenes import Pile
+from benchmarks.piles import FRICTION, GRAVITY, race_piles
 from benchmarks.run import OURS, Run, Samples
 from benchmarks.scenes import DT, Array, Scene, mixed_scene, regular_outline
 
@@ -72,13 +73,20 @@ class PymunkPhysics:
         ):
             body.position, body.angle = (x, y), angle
             shape = _shape_for(body, radius, outline)
-            shape.density = 1
+            shape.density, shape.filter = 1, pymunk.ShapeFilter(group=0 if pile.walls else 1)
             self._space.add(body, shape)
         for x, y, width, height in pile.walls:
             bounds = pymunk.BB(x, y, x + width, y + height)
             self._space.add(pymunk.Poly.create_box_bb(self._space.static_body, bounds))
         for each in self._space.shapes:
             each.friction = math.sqrt(FRICTION)  # a pair's is the product
+        for a, b, point, limit in pile.pins:
+            ends = self._bodies[a], self._space.static_body if b is None else self._bodies[b]
+            joints: list[pymunk.Constraint] = [pymunk.PivotJoint(*ends, point)]
+            joints += [] if limit is None else [pymunk.RotaryLimitJoint(*ends, -limit, limit)]
+            for joint in joints:
+                joint.collide_bodies = False
+                self._space.add(joint)
 
     def step(self) -> float:
         start = time.perf_counter()
@@ -106,8 +114,8 @@ def contacts(run: Run, count: int, frames: int) -> Samples:
     return compare(run, mixed_scene, count, [peer], frames)
 
 
-def pile(run: Run, count: int, falls: int) -> Samples:
-    return race_piles(run, count, falls, {"pymunk": PymunkPhysics})
+def pile(run: Run, kind: str, count: int, falls: int) -> Samples:
+    return race_piles(run, kind, count, falls, {"pymunk": PymunkPhysics})
 
 
 def handles(run: Run, work: str, frames: int) -> Samples:

@@ -9,7 +9,8 @@ import numpy as np
 from pyodide.ffi import to_js
 
 from benchmarks.engines import Peer
-from benchmarks.piles import FRICTION, GRAVITY, Pile
+from benchmarks.pile_scenes import Pile
+from benchmarks.piles import FRICTION, GRAVITY
 from benchmarks.scenes import DT, RAY_LENGTH, Array, Scene
 
 
@@ -21,7 +22,7 @@ def create(class_name: str, scene: Scene, **more: Any) -> Any:
 class JsPhysics:
     def __init__(self, class_name: str, pile: Pile) -> None:
         self._engine = create(
-            class_name, pile.scene, walls=pile.walls, gravity=GRAVITY, friction=FRICTION, dt=DT
+            class_name, pile.scene, walls=pile.walls, pins=pile.pins, hub=pile.hub, spin=pile.spin, gravity=GRAVITY, friction=FRICTION, dt=DT
         )
 
     def step(self) -> float:

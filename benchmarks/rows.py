@@ -39,6 +39,14 @@ def _cost(name: str, title: str, scene: str, limit: float, variants: dict[str, A
     return Row(name, title, "browser", "cost", arguments, Target(limit), "µs")
 
 
+def _pile(name: str, title: str, kind: str, count: int, speed: float) -> Row:
+    return _page(name, title, "pile", Target(1 / speed, "Box2D SIMD"), kind=kind, count=count, falls=3)
+
+
+def _cpython_pile(name: str, title: str, kind: str, count: int) -> Row:
+    return Row(name, title, "cpython", "pile", {"kind": kind, "count": count, "falls": 3}, Target(1))
+
+
 def _handles(name: str, title: str) -> Row:
     return Row(name, title, "cpython", "handles", {"work": name, "frames": 200}, Target(1), "µs")
 
@@ -100,9 +108,12 @@ _ALL = [
         counts={OURS: 10_000, "1,000 bodies": 1000},
         frames=60,
     ),
-    _page(
-        "pile", "A pile of 1,000 turning bodies", "pile", Target(1 / 0.6, "Box2D SIMD"), count=1000, falls=3
-    ),
+    _pile("pile", "A pile of 1,000 turning bodies", "heap", 1000, 0.6),
+    _pile("pyramid", "A pyramid of 40 rows", "pyramid", 820, 0.6),
+    _pile("drum", "A turning drum of 1,000", "drum", 1000, 0.6),
+    _pile("net", "A net of 30 x 30 pinned discs", "net", 900, 0.5),
+    _pile("ragdolls", "50 ragdolls", "ragdolls", 500, 0.5),
+    _cost("asleep", "A step of 1,000 boxes at rest", "resting_boxes", 0.1, {OURS: True, "awake": False}, 2),
     _page("rollback", "snapshot and restore, 1,000 bodies", "rollback", Target(1), count=1000, frames=200),
     _page("draw", "Drawing 10,000: script time", "draw", Target(0.5), count=10_000, frames=40),
     _page("game", "Game frame: a character, 50 bodies, tiles", "game", Target(1), frames=2400, warm_up=4800),
@@ -131,6 +142,7 @@ _ALL = [
         {OURS: "ellipses", "50 circles": "circles"},
         2,
     ),
+    _cost("removal", "Removing a body, among 20,000 ignored pairs", "removal", 2, {OURS: 20_000, "2,000 pairs": 2000}),
     _cost("groups", "A frame after 4,000 group names", "group_names", 3, {OURS: 4000, "400 names": 400}, 4),
     Row(
         "start", "Page start to first frame", "start", "time", {"page": "playground", "loads": 5}, Target(0.5)
@@ -159,9 +171,9 @@ _ALL = [
         {"count": 10_000, "frames": 100},
         Target(1 / 4),
     ),
-    Row(
-        "cpython-pile", "CPython, a pile of 1,000", "cpython", "pile", {"count": 1000, "falls": 3}, Target(1)
-    ),
+    _cpython_pile("cpython-pile", "CPython, a pile of 1,000", "heap", 1000),
+    _cpython_pile("cpython-net", "CPython, a net of 30 x 30", "net", 900),
+    _cpython_pile("cpython-ragdolls", "CPython, 50 ragdolls", "ragdolls", 500),
     _handles("read", "CPython, reading a position"),
     _handles("write", "CPython, writing a position"),
     _handles("loop", "CPython, a contact in a loop"),

@@ -42,7 +42,7 @@ from pycollide.shapes import (
     Shape,
     TileMap,
 )
-from pycollide.world import Bodies, Body, Contact, Contacts, World
+from pycollide.world import Bodies, Body, Contact, Contacts, Joint, World
 
 __all__ = [
     "Animation",
@@ -62,6 +62,7 @@ __all__ = [
     "FileInfo",
     "FormatError",
     "FormatWarning",
+    "Joint",
     "Mask",
     "Point",
     "Polygon",

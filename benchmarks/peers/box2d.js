@@ -9,7 +9,7 @@ const SUB_STEPS = 4;
 const vector = (x, y) => new B.b2Vec2(x / UNIT, y / UNIT);
 
 export class Box2dPile {
-  constructor({ bodies, walls, gravity, friction, dt }) {
+  constructor({ bodies, walls, pins, hub, spin, gravity, friction, dt }) {
     const settings = B.b2DefaultWorldDef();
     settings.gravity = vector(0, gravity);
     settings.enableSleep = false;
@@ -17,9 +17,13 @@ export class Box2dPile {
     this.dt = dt;
     const material = B.b2DefaultShapeDef();
     material.material.friction = friction;
+    if (!walls.length) material.filter.maskBits = 0;
+    const ground = this.add(spin ? B.b2BodyType.b2_kinematicBody : B.b2BodyType.b2_staticBody, ...hub, 0);
+    B.b2Body_SetAngularVelocity(ground, spin);
     for (const [x, y, width, height] of walls) {
-      const body = this.add(B.b2BodyType.b2_staticBody, x + width / 2, y + height / 2, 0);
-      B.b2CreatePolygonShape(body, material, B.b2MakeBox(width / 2 / UNIT, height / 2 / UNIT));
+      const centre = vector(x + width / 2, y + height / 2);
+      const box = B.b2MakeOffsetBox(width / 2 / UNIT, height / 2 / UNIT, centre, B.b2MakeRot(0));
+      B.b2CreatePolygonShape(ground, material, box);
     }
     this.bodies = bodies.map(([pose, radius, outline]) => {
       const body = this.add(B.b2BodyType.b2_dynamicBody, ...pose);
@@ -34,6 +38,17 @@ export class Box2dPile {
       }
       return body;
     });
+    for (const [a, b, point, limit] of pins) this.pin(b === null ? ground : this.bodies[b], this.bodies[a], point, limit);
+  }
+
+  pin(base, body, point, limit) {
+    const settings = B.b2DefaultRevoluteJointDef();
+    settings.base.bodyIdA = base;
+    settings.base.bodyIdB = body;
+    settings.base.localFrameA.p = B.b2Body_GetLocalPoint(base, vector(...point));
+    settings.base.localFrameB.p = B.b2Body_GetLocalPoint(body, vector(...point));
+    if (limit !== null) Object.assign(settings, { enableLimit: true, lowerAngle: -limit, upperAngle: limit });
+    B.b2CreateRevoluteJoint(this.world, settings);
   }
 
   add(type, x, y, angle) {

@@ -20,6 +20,7 @@ from pycollide._kernel.bodies.access import (
     write_velocity,
 )
 from pycollide._kernel.bodies.batches import Batch, add_bodies
+from pycollide._kernel.bodies.joints import JointHandle
 from pycollide._kernel.bodies.query_filters import QueryFilter
 from pycollide._kernel.bodies.table import BodyTable
 from pycollide._kernel.bodies.traits import Handle, Traits
@@ -63,6 +64,22 @@ from pycollide._kernel.queries.places import (
 from pycollide._kernel.queries.rays import HitRecord, cast_figure, cast_ray, cast_rays
 from pycollide._kernel.queries.sight import visible_outline
 from pycollide._kernel.queries.views import bodies_in_box, shown_in_box
+from pycollide._kernel.worlds.joint_access import (
+    attach_joint,
+    is_joint_alive,
+    joint_forces,
+    joint_handle_of,
+    joint_handles,
+    joint_kind,
+    joint_name,
+    joint_values,
+    new_joint_handle,
+    next_joint_id,
+    recall_joint_forces,
+    remove_joint,
+    skip_joint_ids,
+    write_joint,
+)
 from pycollide._kernel.worlds.replay import (
     listed_activities,
     listed_contacts,
@@ -86,6 +103,7 @@ __all__ = [
     "Geometry",
     "Handle",
     "HitRecord",
+    "JointHandle",
     "Moment",
     "QueryFilter",
     "Selection",
@@ -98,6 +116,7 @@ __all__ = [
     "all_bodies",
     "all_within_limits",
     "area_and_centroid",
+    "attach_joint",
     "bodies_in_box",
     "bodies_touching",
     "box_pairs",
@@ -120,12 +139,21 @@ __all__ = [
     "first_inverted",
     "geometry_of",
     "handle_of",
+    "is_joint_alive",
+    "joint_forces",
+    "joint_handle_of",
+    "joint_handles",
+    "joint_kind",
+    "joint_name",
+    "joint_values",
     "layered_box_pairs",
     "listed_activities",
     "listed_contacts",
     "listed_memory",
     "moving_partition",
     "nearest_body",
+    "new_joint_handle",
+    "next_joint_id",
     "octree_of",
     "packed_cells",
     "painted",
@@ -142,10 +170,13 @@ __all__ = [
     "recall_contact",
     "recall_footing",
     "recall_interruption",
+    "recall_joint_forces",
     "recall_touch",
     "recall_trail",
+    "remove_joint",
     "removed_handle",
     "shown_in_box",
+    "skip_joint_ids",
     "traced_islands",
     "uniform_scale",
     "untangled_edges",
@@ -153,6 +184,7 @@ __all__ = [
     "with_cells",
     "write_angle",
     "write_enabled",
+    "write_joint",
     "write_position",
     "write_spin",
     "write_traits",

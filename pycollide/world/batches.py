@@ -87,6 +87,7 @@ class Bodies:
 
     @property
     def asleep(self) -> Flags:
+        self._simulation.settle_joints()
         return frozen(np.frombuffer(self._batch.asleep(), np.int32) != 0)
 
     @property

@@ -28,36 +28,126 @@ class Joining(Population):
         """In the order in which they were made."""
         return [joint_of(self._simulation, each) for each in _kernel.joint_handles(self._simulation, -1)]
 
-    def pin(self, a: Body, b: Body | None, point: PointLike, limits: PointLike | None = None, motor_speed: float = 0, max_torque: float = 0, *, breaks_at: float = math.inf, collide: bool = False, name: str | None = None) -> Joint:
+    def pin(
+        self,
+        a: Body,
+        b: Body | None,
+        point: PointLike,
+        limits: PointLike | None = None,
+        motor_speed: float = 0,
+        max_torque: float = 0,
+        *,
+        breaks_at: float = math.inf,
+        collide: bool = False,
+        name: str | None = None,
+    ) -> Joint:
         """A hinge at a point. Its limits and motor are of `joint.angle`."""
         point = _numbers.point(point, "point")
         return self._join("pin", locals(), point, point)
 
-    def weld(self, a: Body, b: Body | None, *, breaks_at: float = math.inf, collide: bool = False, name: str | None = None) -> Joint:
+    def weld(
+        self,
+        a: Body,
+        b: Body | None,
+        *,
+        breaks_at: float = math.inf,
+        collide: bool = False,
+        name: str | None = None,
+    ) -> Joint:
         """Hold two bodies together as they are."""
         return self._join("weld", locals())
 
-    def slider(self, a: Body, b: Body | None, axis: PointLike, limits: PointLike | None = None, motor_speed: float = 0, max_force: float = 0, *, breaks_at: float = math.inf, collide: bool = False, name: str | None = None) -> Joint:
+    def slider(
+        self,
+        a: Body,
+        b: Body | None,
+        axis: PointLike,
+        limits: PointLike | None = None,
+        motor_speed: float = 0,
+        max_force: float = 0,
+        *,
+        breaks_at: float = math.inf,
+        collide: bool = False,
+        name: str | None = None,
+    ) -> Joint:
         """Let `a` move only along an axis of `b`. Its limits and motor are of `joint.translation`."""
         return self._join("slider", locals())
 
-    def wheel(self, a: Body, b: Body | None, axis: PointLike = (0, 1), frequency: float = 4, damping_ratio: float = 0.7, limits: PointLike | None = None, motor_speed: float = 0, max_torque: float = 0, *, breaks_at: float = math.inf, collide: bool = False, name: str | None = None) -> Joint:
+    def wheel(
+        self,
+        a: Body,
+        b: Body | None,
+        axis: PointLike = (0, 1),
+        frequency: float = 4,
+        damping_ratio: float = 0.7,
+        limits: PointLike | None = None,
+        motor_speed: float = 0,
+        max_torque: float = 0,
+        *,
+        breaks_at: float = math.inf,
+        collide: bool = False,
+        name: str | None = None,
+    ) -> Joint:
         """The wheel `a` turns on a spring along an axis of `b`. The limits are of its travel."""
         return self._join("wheel", locals())
 
-    def rod(self, a: Body, b: Body | None, point_a: PointLike, point_b: PointLike, length: float | None = None, *, breaks_at: float = math.inf, collide: bool = False, name: str | None = None) -> Joint:
+    def rod(
+        self,
+        a: Body,
+        b: Body | None,
+        point_a: PointLike,
+        point_b: PointLike,
+        length: float | None = None,
+        *,
+        breaks_at: float = math.inf,
+        collide: bool = False,
+        name: str | None = None,
+    ) -> Joint:
         """Keep two points a length apart; for None, as far apart as they are."""
         return self._join("rod", locals(), point_a, point_b)
 
-    def rope(self, a: Body, b: Body | None, point_a: PointLike, point_b: PointLike, length: float | None = None, *, breaks_at: float = math.inf, collide: bool = False, name: str | None = None) -> Joint:
+    def rope(
+        self,
+        a: Body,
+        b: Body | None,
+        point_a: PointLike,
+        point_b: PointLike,
+        length: float | None = None,
+        *,
+        breaks_at: float = math.inf,
+        collide: bool = False,
+        name: str | None = None,
+    ) -> Joint:
         """Keep two points at most a length apart."""
         return self._join("rope", locals(), point_a, point_b)
 
-    def spring(self, a: Body, b: Body | None, point_a: PointLike, point_b: PointLike, length: float | None = None, frequency: float = 4, damping_ratio: float = 0.5, *, breaks_at: float = math.inf, collide: bool = False, name: str | None = None) -> Joint:
+    def spring(
+        self,
+        a: Body,
+        b: Body | None,
+        point_a: PointLike,
+        point_b: PointLike,
+        length: float | None = None,
+        frequency: float = 4,
+        damping_ratio: float = 0.5,
+        *,
+        breaks_at: float = math.inf,
+        collide: bool = False,
+        name: str | None = None,
+    ) -> Joint:
         """A spring between two points, which swings at `frequency` hertz whatever the two bodies weigh."""
         return self._join("spring", locals(), point_a, point_b)
 
-    def grab(self, a: Body, point: PointLike, max_force: float | None = None, *, breaks_at: float = math.inf, collide: bool = False, name: str | None = None) -> Joint:
+    def grab(
+        self,
+        a: Body,
+        point: PointLike,
+        max_force: float | None = None,
+        *,
+        breaks_at: float = math.inf,
+        collide: bool = False,
+        name: str | None = None,
+    ) -> Joint:
         """Pull a point of `a` towards `joint.target`, as a mouse does."""
         target = _numbers.point(point, "point")
         return self._join("grab", locals() | {"b": None}, target, target)
@@ -68,9 +158,14 @@ class Joining(Population):
         self._joint_ends(a, b)
         on_a, on_b = map(_numbers.point, points or [a.world_center] * 2, ("point_a", "point_b"))
         if a.kind != "dynamic" and (b is None or b.kind != "dynamic"):
-            raise ValueError(f"a {kind} moves only dynamic bodies, and {a!r} is {a.kind}" + f", as {b!r} is {b and b.kind}" * bool(b))
+            raise ValueError(
+                f"a {kind} moves only dynamic bodies, and {a!r} is {a.kind}"
+                + f", as {b!r} is {b and b.kind}" * bool(b)
+            )
         if kind in ("pin", "wheel") and not (_can_turn(a) or _can_turn(b)):
-            raise ValueError(f"neither body can turn on this {kind}: add {a if a.kind == 'dynamic' else b!r} with rotates=True")
+            raise ValueError(
+                f"neither body can turn on this {kind}: add {a if a.kind == 'dynamic' else b!r} with rotates=True"
+            )
         options = {name: given[name] for name in OPTIONS[kind]}
         if "axis" in given:
             options["axis"] = turned_by(direction(given["axis"], "axis"), -angle_of(b))
@@ -96,11 +191,15 @@ class Joining(Population):
                 settings[name] = checked_option(kind, name, value)
         on_a = a.to_world(settings["anchor_a"])
         if settings.get("length", 0) is None:
-            settings["length"] = checked_option(kind, "length", distance_of(on_a, _world_point(b, settings["anchor_b"])))
+            settings["length"] = checked_option(
+                kind, "length", distance_of(on_a, _world_point(b, settings["anchor_b"]))
+            )
         if settings.get("target", 0) is None:
             settings["target"] = on_a
         joint_id = _kernel.next_joint_id(self._simulation)
-        handle = _kernel.new_joint_handle(joint_id, JOINT_KINDS.index(kind), *ends, packed(kind, settings), settings["name"])
+        handle = _kernel.new_joint_handle(
+            joint_id, JOINT_KINDS.index(kind), *ends, packed(kind, settings), settings["name"]
+        )
         _kernel.attach_joint(self._simulation, handle)
         return Joint(self._simulation, handle)
 

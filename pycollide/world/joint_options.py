@@ -22,7 +22,12 @@ OPTIONS: dict[str, dict[str, Any]] = {
 }
 JOINT_KINDS = tuple(OPTIONS)
 # Where a joint is on its bodies.
-PLACEMENT: dict[str, Any] = {"anchor_a": (0.0, 0.0), "anchor_b": (0.0, 0.0), "axis": (1.0, 0.0), "rest_angle": 0.0}
+PLACEMENT: dict[str, Any] = {
+    "anchor_a": (0.0, 0.0),
+    "anchor_b": (0.0, 0.0),
+    "axis": (1.0, 0.0),
+    "rest_angle": 0.0,
+}
 
 # A grab is a spring that a hand can hardly feel, and that does not ring.
 _GRAB = {"frequency": 6.0, "damping_ratio": 1.0}

@@ -142,7 +142,9 @@ class Joint:
         defaults = PLACEMENT | OPTIONS[self.kind]
         for name, value in self._settings().items():
             if value != defaults[name] and (self.kind, name) != ("grab", "anchor_b"):
-                entry[name] = [_finite(each) for each in value] if isinstance(value, tuple) else _finite(value)
+                entry[name] = (
+                    [_finite(each) for each in value] if isinstance(value, tuple) else _finite(value)
+                )
         return entry
 
     def __copy__(self) -> Self:
@@ -159,7 +161,11 @@ class Joint:
         world, joint_id, remains = state
 
         def join(simulation: Simulation) -> None:
-            handle = _removed_handle(world, joint_id, *remains) if remains else _kernel.joint_handle_of(simulation, joint_id)
+            handle = (
+                _removed_handle(world, joint_id, *remains)
+                if remains
+                else _kernel.joint_handle_of(simulation, joint_id)
+            )
             Joint.__init__(self, simulation, handle)
 
         when_restored(world, join)
@@ -199,6 +205,8 @@ def _removed_handle(
     world: Any, joint_id: int, kind: str, ends: list[Reference], settings: dict[str, Any], forces: Any
 ) -> JointHandle:
     a, b = [end and resolved(world, end) for end in ends]
-    handle = _kernel.new_joint_handle(joint_id, JOINT_KINDS.index(kind), a, b, packed(kind, settings), settings["name"])
+    handle = _kernel.new_joint_handle(
+        joint_id, JOINT_KINDS.index(kind), a, b, packed(kind, settings), settings["name"]
+    )
     _kernel.recall_joint_forces(world._simulation, handle, forces)
     return handle

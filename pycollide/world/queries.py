@@ -13,8 +13,8 @@ from pycollide.shapes import Point, Polygon
 from pycollide.shapes.base import ShapeLike, checked_shape, is_shape_like
 from pycollide.world.batches import Bodies, SomeBodies, batch_of
 from pycollide.world.body import Body, body_of
-from pycollide.world.many import many_points
 from pycollide.world.joining import Joining
+from pycollide.world.many import many_points
 from pycollide.world.results import Nearest, Neighbours, RayHits, WorldRayHit, WorldSweepHit
 from pycollide.world.settings import GroupNames
 

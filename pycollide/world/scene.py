@@ -199,7 +199,10 @@ def restore(world: Joining, scene: Any) -> None:
 
 def _add_joints(world: Joining, scene: dict[str, Any]) -> None:
     with _at("joints"):
-        entries, next_id = checked_list(scene.get("joints", [])), whole(scene.get("next_joint_id", 0), "next_joint_id")
+        entries, next_id = (
+            checked_list(scene.get("joints", [])),
+            whole(scene.get("next_joint_id", 0), "next_joint_id"),
+        )
     for index, entry in enumerate(entries):
         with _at(f"joints[{index}]"):
             scene_joints.add_joint(world, entry)

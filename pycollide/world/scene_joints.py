@@ -29,7 +29,9 @@ def add_joint(world: Joining, entry: Any) -> None:
         raise ValueError(f"id {joint_id} is not above that of the joint before")
     kind, a, b = (options.pop(key, None) for key in ("kind", "a", "b"))
     if isinstance(limits := options.get("limits"), list) and len(limits) == 2:
-        options["limits"] = [end if limit is None else limit for limit, end in zip(limits, (-math.inf, math.inf), strict=True)]
+        options["limits"] = [
+            end if limit is None else limit for limit, end in zip(limits, (-math.inf, math.inf), strict=True)
+        ]
     for name in options.keys() & {"max_torque", "max_force", "breaks_at"}:
         options[name] = math.inf if options[name] is None else options[name]
     _kernel.skip_joint_ids(simulation, joint_id)

@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 
-from tests.laws.plays import PLAYS
+from tests.laws import PLAYS
 
 first, count = [int(word) for word in sys.argv[1:3]] + [100, 1000][len(sys.argv[1:3]) :]
 plays = [play for play in PLAYS if play.__name__ in sys.argv[3:] or len(sys.argv) < 4]

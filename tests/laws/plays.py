@@ -311,7 +311,7 @@ def sleeping_twin(rng):
             )
 
 
-PLAYS = [
+CONTACT_PLAYS = [
     *(thrown_bodies, overlapping_bodies, buried_body, press, lift, one_way_floor),
     *(characters, cut_wall, cut_body, spent_budgets, sleeping_twin),
 ]

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.laws.plays import PLAYS
+from tests.laws import PLAYS
 
 
 @pytest.mark.parametrize("seed", range(25))

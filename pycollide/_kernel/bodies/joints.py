@@ -1,5 +1,13 @@
 """The joints of a world, as it keeps them between steps."""
 
+from typing import Any, NamedTuple
+
+from pycollide._kernel.bodies.table import BodyTable
+from pycollide._kernel.bodies.traits import Handle
+from pycollide._kernel.dialect import Int64, Public
+from pycollide._kernel.math.sorting import Pair
+from pycollide._kernel.math.vectors import Vec
+
 JOINT_PIN = 0
 JOINT_WELD = 1
 JOINT_SLIDER = 2

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from pycollide._kernel.bodies.joints import JointRecord, JointTag
 from pycollide._kernel.bodies.table import BodyTable
 from pycollide._kernel.dialect import Int64, inf
 from pycollide._kernel.math.vectors import ZERO, Vec
@@ -115,7 +116,8 @@ class Memory:
         other.goals.extend(self.goals)
         other.footings.extend(self.footings)
         other.joints.extend(self.joints)
-        other.joint_tags.extend(self.joint_tags)
+        for tag in self.joint_tags:
+            other.joint_tags.append(tag)
         other.joined.extend(self.joined)
         other.next_joint_id = self.next_joint_id
         return other

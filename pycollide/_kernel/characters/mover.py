@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from pycollide._kernel.bodies.query_filters import QueryFilter
 from pycollide._kernel.bodies.table import BodyTable, bounds_at
-from pycollide._kernel.bodies.traits import STATIC, Traits
+from pycollide._kernel.bodies.traits import DYNAMIC, STATIC, Traits
 from pycollide._kernel.broad_phase.row_index import RowIndex
 from pycollide._kernel.contacts.body_sweeps import Sweep, SweepRule, first_impact
 from pycollide._kernel.contacts.manifolds import CompositeManifolds, Margins
+from pycollide._kernel.contacts.one_way import one_way_allowance
 from pycollide._kernel.contacts.pair_rules import is_solid_to, may_collide
 from pycollide._kernel.dialect import Int64, inf
 from pycollide._kernel.geometry.manifold import narrowest
@@ -38,6 +39,7 @@ from pycollide._kernel.math.vectors import (
     Vec,
     across,
     ahead,
+    distance_between,
     divided,
     dot,
     largest_part,
@@ -74,6 +76,7 @@ NO_SHAPE_HIT = ShapeHit(inf, -1, ZERO, ZERO)
 
 # In tolerances: how far into a piece counts as entering it.
 ENTERING = 64.0
+_TREMBLING = 1e-5  # in a body's reaches
 
 
 def entering_rule(tolerance: float) -> SweepRule:
@@ -126,6 +129,7 @@ class Mover:
     tolerance: float
     slop: float
     skin: float
+    rule: SweepRule
     passes: list[int]  # rows that do not block it for now
     riders: list[int]  # and those that never do, as they move with it
     only_statics: bool
@@ -154,7 +158,13 @@ class Mover:
         self.position, self.rotation = self.table.states[row].position, self.table.places[row].rotation
         self.tolerance = max(self.table.places[row].tolerance + TOLERANCE * reach, 1e-100)
         self.slop, self.skin = ENTERING * self.tolerance, SKIN_TOLERANCES * self.tolerance
-        self.only_statics = False
+        self.only_statics, rule = False, entering_rule(self.tolerance)
+        if self.traits.kind == DYNAMIC:  # a step leaves it resting a little way in a one-way body
+            min_extent = self.table.proxies.mass_data_of(row).min_extent
+            rule = rule._replace(
+                one_way=rule.one_way + one_way_allowance(min_extent, self.table.activities[row].is_on_one_way)
+            )
+        self.rule = rule
         self.passes.clear()
         self.riders.clear()
         self.forget_neighbours()
@@ -212,7 +222,7 @@ class Mover:
 
     def contacts_within(self, gap: float, only_solid: bool) -> list[PieceContact]:
         self.gather(max(gap, 0.0), only_solid)
-        return self.manifolds.find(touching_margins(gap, self.tolerance))
+        return self.manifolds.find(Margins(gap, self.slop, self.rule.one_way, self.tolerance))
 
     def cast(self, motion: Vec) -> ShapeHit:
         """The first surface in the way of a motion."""
@@ -271,7 +281,7 @@ class Mover:
             if passed.row == row:
                 self.other.passed.append(passed.key)
         impact, ids = (
-            first_impact(self.own, self.other, entering_rule(self.tolerance), 1.0),
+            first_impact(self.own, self.other, self.rule, 1.0),
             self.table.members.ids,
         )
         if impact.time < first.time or (impact.time == first.time < inf and ids[row] < ids[first.row]):
@@ -279,6 +289,14 @@ class Mover:
         return first
 
     def commit(self) -> None:
-        if not same(self.position, self.table.states[self.row].position):
-            self.table.move(self.row, self.position, self.table.states[self.row].angle)
-            self.table.refresh()
+        table, state = self.table, self.table.states[self.row]
+        if same(self.position, state.position):
+            return
+        # A character follows its floor's last trembling, which must not keep that floor awake.
+        is_slight = distance_between(self.position, state.position) <= _TREMBLING * self.traits.reach
+        if is_slight and self.traits.kind != DYNAMIC:
+            table.states[self.row] = state._replace(position=self.position)
+            table.moved(self.row)
+        else:
+            table.move(self.row, self.position, state.angle)
+        table.refresh()

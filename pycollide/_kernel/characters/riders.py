@@ -27,11 +27,12 @@ class Riders:
     mover: Mover
     _slider: Slider
     _riders: list[_Rider]
+    _carried: list[int]  # those that have made the whole move, and so are in no other's way
     _any_body: QueryFilter
 
     def __init__(self, mover: Mover) -> None:
         self.mover, self._slider = mover, Slider(Mover(mover.world))
-        self._riders, self._any_body = list[_Rider](), QueryFilter(None)
+        self._riders, self._carried, self._any_body = list[_Rider](), list[int](), QueryFilter(None)
 
     def find(self, gait: Gait) -> None:
         """They then no longer block the character."""
@@ -89,14 +90,18 @@ class Riders:
             mover.take(rider.row, self._any_body, 0.0)
             mover.position = rider.start
             mover.commit()
+        self._carried.clear()
         for place in range(count):
             rider = self._riders[count - 1 - place if rise > 0.0 else place]
             mover.take(rider.row, self._any_body, length_of(move))
             mover.passes.append(self.mover.row)
+            mover.passes.extend(self._carried)
             slider.start(self._any_body)
             slider.slide(move if rider.is_borne else scaled(gait.up, max(rise, 0.0)), PLAIN_GAIT)
             mover.commit()
             moved = minus(mover.position, rider.start)
+            if len(slider.encounters) == 0 and rider.is_borne:
+                self._carried.append(rider.row)
             self._keep_footing(rider, move if is_made else moved, moved)
         self.mover.riders.clear()
         self.mover.forget_neighbours()

@@ -8,7 +8,7 @@ from pycollide._kernel.characters.mover import NO_SHAPE_HIT, Mover, ShapeHit, hi
 from pycollide._kernel.composite.figures import lowest_along
 from pycollide._kernel.composite.hits import ray_hit
 from pycollide._kernel.dialect import Int64, inf, resize
-from pycollide._kernel.math.affine import posed
+from pycollide._kernel.math.affine import greatest_stretch, posed
 from pycollide._kernel.math.vectors import (
     ZERO,
     Vec,
@@ -161,6 +161,9 @@ class Slider:
 
     def _turn_at(self, hit: ShapeHit, gait: Gait) -> None:
         mover, asked, normal = self.mover, self.motion_left(), hit.normal
+        traits = mover.table.traits[hit.row]
+        if traits.is_mask and traits.smoothing > 0.0 and not is_zero(gait.up):  # one pixel of it is no wall
+            gait = gait._replace(step_height=max(gait.step_height, greatest_stretch(traits.placement)))
         is_ledge = self._is_ledge(hit, gait, self._sole(gait))
         if is_floor(gait, normal):
             self.is_grounded = True

@@ -194,6 +194,8 @@ def impact_of_pieces(
     sunk = time_to_gap(a, path_a, b, path_b, gap, min(gap.width, 0.0) - slop, ends.high, tolerance)
     if sunk.time == inf:
         return NO_IMPACT
+    if rule.slop == 0.0 and path_a.turn != 0.0:  # it may have left and come back, and sinks as it touches
+        return Impact(sunk.time, sunk.normal, False, 0, 1)
     time = (
         time_to_gap(a, path_a, b, path_b, gap, 0.0, ends.high, tolerance).time
         if gap.width > tolerance

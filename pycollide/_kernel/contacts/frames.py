@@ -1,6 +1,6 @@
 """The contacts of one moment, with what is needed to say more about them after the world has moved on."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pycollide._kernel.bodies.lineups import NO_LINEUP, PAGE_ROWS, Lineup
 from pycollide._kernel.bodies.memory import IdPair

@@ -18,7 +18,7 @@ from pycollide._kernel.contacts.predictions import Predictions, speculative_dist
 from pycollide._kernel.contacts.smoothing import smoothing_depth
 from pycollide._kernel.contacts.table import (
     NO_IMPULSES,
-    Contact,
+    ContactRecord,
     ContactTable,
     Impulses,
     blocking_rows,
@@ -33,6 +33,8 @@ from pycollide._kernel.math.boxes import Interval, centre_of
 from pycollide._kernel.math.sorting import Pair
 from pycollide._kernel.math.tuning import (
     BURIED,
+    MOST_CONTACTS,
+    MOST_CONTACTS_A_BODY,
     MOST_SOLID_PAIRS,
     MOST_SOLID_PAIRS_A_BODY,
     SEAM_SLACK,
@@ -265,7 +267,7 @@ class NarrowPhase:
         gap = gap_between(a, b, tolerance, margin + tolerance)
         if gap.width <= margin + tolerance and not self._passes_one_way(rows, gap, min_extent):
             manifold = manifold_of(a, b, gap, tolerance)
-            contact = Contact(flattened(a, b, manifold), 0, 0, is_glancing(a, b, gap, manifold))
+            contact = ContactRecord(flattened(a, b, manifold), 0, 0, is_glancing(a, b, gap, manifold))
             self._add_contact(contact, earlier, 0)
         bare = gap.width + (a.radius - pieces.a.radius) + (b.radius - pieces.b.radius)
         is_deep = len(self._new.contacts) > first and gap.width < -BURIED * min_extent - skin_a
@@ -290,7 +292,12 @@ class NarrowPhase:
         allowance = self._one_way_allowance(rows, min_extent) + self.predictions.of(rows.a).skin
         return passes_one_way(side_a, side_b, gap.normal, gap.width, allowance)
 
-    def _add_contact(self, contact: Contact, earlier: int, offset: int) -> None:
+    def _add_contact(self, contact: ContactRecord, earlier: int, offset: int) -> None:
+        if len(self._new.contacts) > MOST_CONTACTS + MOST_CONTACTS_A_BODY * len(self.table.members.moving):
+            raise ValueError(
+                "solid bodies have more than 250,000 contacts in this step, which is the limit: "
+                "spread the bodies out, or put them in groups that do not collide"
+            )
         self._new.contacts.append(contact)
         self._new.forces.append(
             NO_IMPULSES
@@ -373,14 +380,16 @@ class NarrowPhase:
             if found.depth > 0.0:
                 point = ManifoldPoint(centre_of(manifolds.own.bounds), -found.depth, -1)
                 self._add_contact(
-                    Contact(Manifold(found.normal, 1, point, point), -1, -1, False), link.earlier, 0
+                    ContactRecord(Manifold(found.normal, 1, point, point), -1, -1, False), link.earlier, 0
                 )
         for index in range(span.a, span.b if len(new.contacts) == first else span.a):
             found_contact = contacts[index]
             if found_contact.manifold.points > 0:
                 key_a = manifolds.own_patch.parts[found_contact.own].key
                 key_b = manifolds.other_patch.parts[found_contact.other].key
-                contact = Contact(manifolds.smoothed(found_contact), key_a, key_b, found_contact.is_glancing)
+                contact = ContactRecord(
+                    manifolds.smoothed(found_contact), key_a, key_b, found_contact.is_glancing
+                )
                 self._add_contact(contact, link.earlier, len(new.contacts) - first)
         new.pairs[link.pair] = new.pairs[link.pair]._replace(first=first, contacts=len(new.contacts) - first)
 

@@ -21,7 +21,7 @@ class Impulses(NamedTuple):
     rolling: float  # an angular impulse
 
 
-class Contact(NamedTuple):
+class ContactRecord(NamedTuple):
     manifold: Manifold  # from a dynamic body to a wall, or to a dynamic body with a higher id
     key_a: Int64  # of the two pieces; -1 for a way out of the whole shapes
     key_b: Int64
@@ -75,14 +75,14 @@ class ContactTable:
     """Owns the pairs, sorted by ids, and their contacts. A narrow phase fills a new one from the last."""
 
     pairs: list[BodyPair]
-    contacts: list[Contact]
+    contacts: list[ContactRecord]
     forces: list[Impulses]  # each contact's impulses over the step's length, kept to warm-start the next
     clock: Int64  # the bodies' when it was filled
     has_buried: bool
     is_shared: bool  # with a snapshot, so it may not be filled again
 
     def __init__(self) -> None:
-        self.pairs, self.contacts, self.forces = list[BodyPair](), list[Contact](), list[Impulses]()
+        self.pairs, self.contacts, self.forces = list[BodyPair](), list[ContactRecord](), list[Impulses]()
         self.clock, self.has_buried, self.is_shared = -1, False, False
 
     def clear(self, clock: Int64) -> None:
@@ -120,7 +120,7 @@ class ContactTable:
 
 
 def inherited_forces(
-    contact: Contact, old: ContactTable, forces: list[Impulses], place: int, guess: int
+    contact: ContactRecord, old: ContactTable, forces: list[Impulses], place: int, guess: int
 ) -> Impulses:
     """Those of the same pieces in an earlier table. `guess` is the contact's place in its pair."""
     first, count = old.pairs[place].first, old.pairs[place].contacts

@@ -1,5 +1,13 @@
 """Articulations: the sets of dynamic bodies that joints alone connect."""
 
+from typing import NamedTuple
+
+from pycollide._kernel.bodies.joints import NO_JOINT_LOADS, JointRecord
+from pycollide._kernel.dialect import inf, resize
+from pycollide._kernel.dynamics.context import GROUND, StepContext
+from pycollide._kernel.math.sorting import Pair
+from pycollide._kernel.math.vectors import ZERO, length_of
+
 
 class Articulation(NamedTuple):
     """Stretches of the lists of bodies and of joints."""

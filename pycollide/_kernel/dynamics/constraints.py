@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pycollide._kernel.bodies.traits import DYNAMIC
 from pycollide._kernel.contacts.pair_rules import PairRule
-from pycollide._kernel.contacts.table import Contact, Impulses, is_loaded, scaled_impulses
+from pycollide._kernel.contacts.table import ContactRecord, Impulses, is_loaded, scaled_impulses
 from pycollide._kernel.dialect import inf
 from pycollide._kernel.dynamics.context import GROUND, STILL_BODY, StepContext, Velocity, velocity_at
 from pycollide._kernel.geometry.manifold import ManifoldPoint, narrowest
@@ -118,6 +118,7 @@ class ConstraintSet:
     sources: list[ContactSource]
     time: float  # the share of the step that has passed
     is_hit: bool
+    is_pile: bool
     has_restitution: bool
     has_driven: bool
     mass: float  # of all the bodies that it can move
@@ -132,7 +133,7 @@ class ConstraintSet:
 
     def begin(self, time: float, is_hit: bool) -> None:
         self.time, self.is_hit, self.has_restitution, self.deepest = time, is_hit, False, 0.0
-        self.has_driven = False
+        self.has_driven = self.is_pile = False
         self.constraints.clear()
         self.sources.clear()
 
@@ -140,7 +141,7 @@ class ConstraintSet:
         """Under gravity a resting pair keeps a slight overlap, so that `detect` sees it touch."""
         return 0.0 if is_zero(self.context.memory.gravity) else LINEAR_SLOP * min_extent
 
-    def add(self, rows: Pair, rule: PairRule, contact: Contact, forces: Impulses, places: Pair) -> None:
+    def add(self, rows: Pair, rule: PairRule, contact: ContactRecord, forces: Impulses, places: Pair) -> None:
         """Unless the contact is better left to a sweep. `places` are its pair's and its own."""
         context, manifold = self.context, contact.manifold
         a, b, normal = context.slot_of(rows.a), context.slot_of(rows.b), manifold.normal
@@ -256,7 +257,7 @@ class ConstraintSet:
             self.sources[index] = source._replace(rest=-LINEAR_SLOP * source.min_extent)
             self.deepest = max(self.deepest, -min(source.gaps.x, source.gaps.y) / source.min_extent)
 
-    def _is_doubtful(self, rows: Pair, contact: Contact, touching: float) -> bool:
+    def _is_doubtful(self, rows: Pair, contact: ContactRecord, touching: float) -> bool:
         """A corner may be about to slide past, and outside a crowd a sweep finds the true normal."""
         gap, activities = narrowest(contact.manifold), self.context.table.activities
         if contact.is_glancing:
@@ -320,6 +321,16 @@ class ConstraintSet:
             source.closing.x if has_bounced or held.first > 0.0 else 0.0,
             source.closing.y if has_bounced or held.second > 0.0 else 0.0,
         )
+
+    def has_impact(self) -> bool:
+        for index in range(len(self.constraints)):  # noqa: SIM110 (the kernel has no generators)
+            if (
+                self.speed_of(index)
+                > SLOWEST_BOUNCE * largest_part(self.context.bodies[self.constraints[index].a].fall)
+                > 0.0
+            ):
+                return True
+        return False
 
     def note_support(self, index: int) -> None:
         """Once it is solved: remember who leans on whom, who is crushed, and who stands on a one-way body."""

@@ -21,6 +21,7 @@ from pycollide._kernel.dynamics.bundles import (
 )
 from pycollide._kernel.dynamics.constraints import TIER_STATIC, UNLIMITED, ContactConstraint
 from pycollide._kernel.dynamics.context import GROUND, NO_VELOCITY, StepContext, Velocity
+from pycollide._kernel.dynamics.joint_solver import JointSolver
 from pycollide._kernel.math.lanes import NO_LANES, both_lanes, lanes_abs, lanes_max, lanes_min
 from pycollide._kernel.math.sorting import Pair
 from pycollide._kernel.math.tuning import CONVERGED, FEWEST_PASSES, ISLAND_WORK, MOST_PASSES, WALL_PASSES

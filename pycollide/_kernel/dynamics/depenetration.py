@@ -88,8 +88,9 @@ class Depenetration:
         source = contacts.sources[index]
         return -min(source.gaps.x, source.gaps.y) - 2.0 * max(source.rest, 0.0)
 
-    def is_needed(self, contacts: ConstraintSet, eases_overlaps: bool) -> bool:
-        if eases_overlaps and not (contacts.has_restitution and is_zero(self.context.memory.gravity)):
+    def is_needed(self, contacts: ConstraintSet) -> bool:
+        """Easing a pile's overlaps out leaves a little speed, which only its weight takes away again."""
+        if contacts.is_pile and not is_zero(self.context.memory.gravity):
             return contacts.deepest > EASED_OVERLAP
         return contacts.deepest > _LEAST_OVERLAP
 

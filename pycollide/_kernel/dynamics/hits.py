@@ -7,7 +7,7 @@ from pycollide._kernel.contacts.manifolds import CompositeManifolds, Margins
 from pycollide._kernel.contacts.narrow_phase import shared_tolerance
 from pycollide._kernel.contacts.pair_rules import may_collide, pair_rule
 from pycollide._kernel.contacts.report import PASSED, PRESSED, STRUCK, TOUCHED_AT_START, Meeting, Report
-from pycollide._kernel.contacts.table import NO_IMPULSES, Contact
+from pycollide._kernel.contacts.table import NO_IMPULSES, ContactRecord
 from pycollide._kernel.dialect import inf
 from pycollide._kernel.dynamics.constraints import ConstraintSet, parting_speed
 from pycollide._kernel.dynamics.context import GROUND, StepContext, Velocity, velocity_at
@@ -18,7 +18,12 @@ from pycollide._kernel.geometry.manifold import NO_MANIFOLD, narrowest
 from pycollide._kernel.geometry.time_of_impact import Path
 from pycollide._kernel.math.boxes import Box, boxes_touch, grown, tolerance_in
 from pycollide._kernel.math.sorting import Pair
-from pycollide._kernel.math.tuning import SEAM_SLACK, SMALL_ISLAND
+from pycollide._kernel.math.tuning import (
+    LARGEST_HIT_ARTICULATION,
+    SEAM_SLACK,
+    SHORTEST_JOINT_STEP,
+    SMALL_ISLAND,
+)
 from pycollide._kernel.math.vectors import ZERO, ahead, dot, minus
 from pycollide._kernel.queries.places import some_rows_near
 
@@ -160,7 +165,7 @@ class HitSolver:
             if found.manifold.points > 0:
                 rows, contact = (
                     Pair(manifolds.own.row, manifolds.other_of(found).row),
-                    Contact(manifolds.smoothed(found), 0, 0, False),
+                    ContactRecord(manifolds.smoothed(found), 0, 0, False),
                 )
                 self._contacts.add(
                     rows, pair_rule(table, context.memory, rows), contact, NO_IMPULSES, Pair(-1, -1)

@@ -21,7 +21,7 @@ from pycollide._kernel.dynamics.islands import Island, Islands, is_pile
 from pycollide._kernel.dynamics.velocities import VelocitySolver
 from pycollide._kernel.math.sorting import Pair, has_pair
 from pycollide._kernel.math.tolerances import LARGEST
-from pycollide._kernel.math.tuning import SEAM_SLACK
+from pycollide._kernel.math.tuning import SEAM_SLACK, SHORTEST_JOINT_STEP
 from pycollide._kernel.math.vectors import Vec, is_zero
 
 
@@ -69,7 +69,7 @@ class IslandSolver:
             if island.first_pair < island.end_pair or len(self._weights) + len(self._numbers) > 0:
                 self._prepare(table, island)
                 self._add_weights(number)
-                self._solve(table, is_pile(island) and self.context.dt > 0.0)
+                self._solve(table)
 
     def _find_articulations(self, island: Island) -> None:
         articulations = self.islands.articulations
@@ -106,7 +106,7 @@ class IslandSolver:
     def _prepare(self, table: ContactTable, island: Island) -> None:
         context, contacts = self.context, self._contacts
         contacts.begin(0.0, False)
-        contacts.mass = island.mass
+        contacts.mass, contacts.is_pile = island.mass, is_pile(island) and context.dt > 0.0
         for entry in range(island.first_pair, island.end_pair):
             place = self.islands.pairs[entry]
             pair, count = table.pairs[place], len(contacts.constraints)
@@ -127,14 +127,16 @@ class IslandSolver:
             contacts.keep_pinches_clear(count)
             self.is_solved[place] = len(contacts.constraints) > count
 
-    def _solve(self, table: ContactTable, eases_overlaps: bool) -> None:
+    def _solve(self, table: ContactTable) -> None:
         context, contacts = self.context, self._contacts
-        if self.depenetration.is_needed(contacts, eases_overlaps):
+        is_pushed_apart = self.depenetration.is_needed(contacts)
+        if is_pushed_apart:
             self._report_overlaps(table)
             self.depenetration.separate(contacts, table, self.is_solved)
         self.velocity_solver.joints.numbers.extend(self._numbers)
-        self.velocity_solver.solve(contacts, eases_overlaps)
+        self.velocity_solver.solve(contacts, contacts.is_pile and not is_pushed_apart)
         rate = 1.0 / context.dt if context.dt > 1e-100 else 0.0
+        is_struck = not contacts.is_pile and contacts.has_impact()
         for index in range(len(contacts.constraints)):
             source, held = contacts.sources[index], contacts.constraints[index].impulses
             if source.pair < 0:
@@ -148,7 +150,9 @@ class IslandSolver:
             elif is_loaded(held):
                 self.report.press(source.pair, contacts.impulse_of(index), contacts.speed_of(index))
             is_sane = max(held.first + held.second, abs(held.tangent), abs(held.rolling)) * rate <= LARGEST
-            if context.dt > 0.0 and is_loaded(held) and is_sane:
+            if is_struck:  # an impact's forces would warm-start the next step into a rebound
+                self.forces[source.contact] = table.forces[source.contact]
+            elif context.dt > 0.0 and is_loaded(held) and is_sane:
                 self.forces[source.contact] = scaled_impulses(held, rate)
 
     def _report_overlaps(self, table: ContactTable) -> None:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from pycollide._kernel.contacts.table import BodyPair, ContactTable, blocking_rows
 from pycollide._kernel.dialect import resize
+from pycollide._kernel.dynamics.articulations import Articulations
 from pycollide._kernel.dynamics.context import StepContext
 from pycollide._kernel.math.sorting import join_groups, leader_of, start_groups
 from pycollide._kernel.math.tuning import SMALL_ISLAND

@@ -4,6 +4,70 @@ A rigid row has a slight compliance, and its load is the state of that stiff spr
 or a taut bridge has finite forces.
 """
 
+from typing import NamedTuple
+
+from pycollide._kernel.bodies.joints import (
+    JOINT_GRAB,
+    JOINT_PIN,
+    JOINT_ROD,
+    JOINT_ROPE,
+    JOINT_SLIDER,
+    JOINT_SPRING,
+    JOINT_WELD,
+    JOINT_WHEEL,
+    NO_JOINT_LOADS,
+    JointLoads,
+    JointRecord,
+)
+from pycollide._kernel.bodies.traits import State
+from pycollide._kernel.dialect import inf, resize, sqrt
+from pycollide._kernel.dynamics.articulations import Articulations
+from pycollide._kernel.dynamics.constraints import Arms
+from pycollide._kernel.dynamics.context import GROUND, StepContext, Velocity, velocity_at
+from pycollide._kernel.dynamics.joint_frames import (
+    COORDINATE_ACROSS,
+    COORDINATE_ALONG,
+    COORDINATE_ANGLE,
+    COORDINATE_LENGTH,
+    COORDINATE_SWAY,
+    COORDINATE_X,
+    COORDINATE_Y,
+    GROUND_STANCE,
+    Jacobian,
+    JointFrame,
+    Stance,
+    jacobian_along,
+    jacobian_of,
+    joint_frame,
+    joint_speed,
+)
+from pycollide._kernel.dynamics.joint_solver import JointRow, JointSolver
+from pycollide._kernel.math.boxes import Interval
+from pycollide._kernel.math.sorting import Pair
+from pycollide._kernel.math.trigonometry import TAU, rotation_of
+from pycollide._kernel.math.tuning import (
+    BAUMGARTE,
+    EASED_OVERLAP,
+    JOINT_COMPLIANCE,
+    LINEAR_SLOP,
+    SWAY_DAMPING,
+)
+from pycollide._kernel.math.vectors import (
+    ZERO,
+    Vec,
+    across,
+    ahead,
+    bounded,
+    bounded_vector,
+    clamped,
+    dot,
+    is_zero,
+    length_of,
+    minus,
+    scaled,
+    unit,
+)
+
 # What the rows are for.
 AIM_STEP = 0  # the velocities of a step
 AIM_HIT = 1  # those after a hit, in which nothing soft has time to act
@@ -91,7 +155,11 @@ def _tension_of(joint: JointRecord) -> float:
     """Without that of hits, which is over by the next step."""
     if joint.kind <= JOINT_WELD:
         return sqrt(joint.loads.first * joint.loads.first + joint.loads.second * joint.loads.second)
-    return length_of(joint.force) if joint.kind == JOINT_GRAB else abs(joint.loads.first) + abs(joint.loads.limit)
+    return (
+        length_of(joint.force)
+        if joint.kind == JOINT_GRAB
+        else abs(joint.loads.first) + abs(joint.loads.limit)
+    )
 
 
 class JointSet:
@@ -132,14 +200,22 @@ class JointSet:
         context, articulations = self.context, self.articulations
         resize(self._stances, max(len(self._stances), context.count), GROUND_STANCE)
         for number in self.numbers:
-            for place in range(articulations.listed[number].first_body, articulations.listed[number].end_body):
-                self._stances[articulations.bodies[place]] = self._stance_at(articulations.bodies[place], time)
+            for place in range(
+                articulations.listed[number].first_body, articulations.listed[number].end_body
+            ):
+                self._stances[articulations.bodies[place]] = self._stance_at(
+                    articulations.bodies[place], time
+                )
         self._time = time
 
     def _stance_at(self, slot: int, time: float) -> Stance:
         body = self.context.bodies[slot]
         angle, rotation = body.angle + body.turn * (time - body.since), body.rotation
-        if angle != body.angle or not self.context.table.proxies.of[body.row].feels_angle or body.since + body.pushed > 0.0:
+        if (
+            angle != body.angle
+            or not self.context.table.proxies.of[body.row].feels_angle
+            or body.since + body.pushed > 0.0
+        ):
             rotation = rotation_of(angle)
         return Stance(self.context.centre_at(slot, time), body.local_centre, angle, rotation)
 
@@ -152,7 +228,11 @@ class JointSet:
 
     def _frame_of(self, place: int) -> JointFrame:
         ends, rows = self.articulations.ends[place], self.articulations.joints[place].rows
-        return joint_frame(self.articulations.joints[place].settings, self._stance_of(ends.a, rows.a), self._stance_of(ends.b, rows.b))
+        return joint_frame(
+            self.articulations.joints[place].settings,
+            self._stance_of(ends.a, rows.a),
+            self._stance_of(ends.b, rows.b),
+        )
 
     def stiffen(self, is_damped: bool) -> None:
         """A light link under great tension would swing faster than a step, and fly apart.
@@ -167,10 +247,14 @@ class JointSet:
             for entry in range(articulation.first_joint, articulation.end_joint):
                 place = articulations.order[entry]
                 ends, tension = articulations.ends[place], _tension_of(articulations.joints[place])
-                for side in range(2):
+                is_pendulum = articulation.end_joint + articulation.end_body == articulation.first_joint + articulation.first_body + 2
+                for side in range(0 if is_pendulum else 2):  # one body on one joint has no such swing
                     slot, settings = ends.b if side else ends.a, articulations.joints[place].settings
                     if context.bodies[slot].is_dynamic:
-                        arm = minus(settings.anchor_b if side else settings.anchor_a, context.bodies[slot].local_centre)
+                        arm = minus(
+                            settings.anchor_b if side else settings.anchor_a,
+                            context.bodies[slot].local_centre,
+                        )
                         stiffnesses[slot] += tension * sqrt(dot(arm, arm))
             for place in range(articulation.first_body, articulation.end_body):
                 slot = articulations.bodies[place]
@@ -178,7 +262,9 @@ class JointSet:
                 ratio = min(stiffnesses[slot] * context.dt * context.dt * own, 1e12)
                 self._inverse_inertias[slot] = own
                 stiffnesses[slot] = 0.0
-                context.bodies[slot] = context.bodies[slot]._replace(inverse_inertia=own / max(ratio, 1.0), is_crowded=True)
+                context.bodies[slot] = context.bodies[slot]._replace(
+                    inverse_inertia=own / max(ratio, 1.0), is_crowded=True
+                )
                 if ratio > 1.0 and is_damped:
                     spin = context.velocities[slot].spin * (1.0 - SWAY_DAMPING * (1.0 - 1.0 / ratio))
                     context.velocities[slot] = context.velocities[slot]._replace(spin=spin)
@@ -186,7 +272,9 @@ class JointSet:
     def unstiffen(self) -> None:
         articulations, bodies = self.articulations, self.context.bodies
         for number in self.numbers:
-            for place in range(articulations.listed[number].first_body, articulations.listed[number].end_body):
+            for place in range(
+                articulations.listed[number].first_body, articulations.listed[number].end_body
+            ):
                 slot = articulations.bodies[place]
                 bodies[slot] = bodies[slot]._replace(inverse_inertia=self._inverse_inertias[slot])
 
@@ -214,12 +302,17 @@ class JointSet:
         rows, sources = self.solver.rows, self._sources
         for index in range(first, len(rows)):
             if self._aim == AIM_STEP and sources[index].coordinate >= 0:
-                rows[index] = rows[index]._replace(target=rows[index].target - BAUMGARTE * sources[index].error / self._seconds)
+                rows[index] = rows[index]._replace(
+                    target=rows[index].target - BAUMGARTE * sources[index].error / self._seconds
+                )
             sources[index] = sources[index]._replace(coordinate=-1)
 
     def _size_of(self, slots: Pair) -> float:
         bodies = self.context.bodies
-        return min(bodies[slots.a].min_extent if bodies[slots.a].is_dynamic else inf, bodies[slots.b].min_extent if bodies[slots.b].is_dynamic else inf)
+        return min(
+            bodies[slots.a].min_extent if bodies[slots.a].is_dynamic else inf,
+            bodies[slots.b].min_extent if bodies[slots.b].is_dynamic else inf,
+        )
 
     def _add_joint(self, place: int, mass: float) -> None:
         slots, kind = self.articulations.ends[place], self.articulations.joints[place].kind
@@ -233,46 +326,92 @@ class JointSet:
         if kind == JOINT_WELD or kind == JOINT_SLIDER:
             self._add_rigid(build, COORDINATE_ANGLE, _LOAD_THIRD, Interval(0.0, 0.0))
         if kind == JOINT_ROD or kind == JOINT_ROPE:
-            self._add_rigid(build, COORDINATE_LENGTH, _LOAD_FIRST, Interval(length if kind == JOINT_ROD else -inf, length))
+            self._add_rigid(
+                build, COORDINATE_LENGTH, _LOAD_FIRST, Interval(length if kind == JOINT_ROD else -inf, length)
+            )
         settings = self.articulations.joints[place].settings
         if settings.low > -inf or settings.high < inf:
-            self._add_rigid(build, COORDINATE_ANGLE if kind == JOINT_PIN else COORDINATE_ALONG, _LOAD_LIMIT, Interval(settings.low, settings.high))
+            self._add_rigid(
+                build,
+                COORDINATE_ANGLE if kind == JOINT_PIN else COORDINATE_ALONG,
+                _LOAD_LIMIT,
+                Interval(settings.low, settings.high),
+            )
         if JOINT_ROD <= kind <= JOINT_SPRING and self._aim != AIM_BOUNCE:
             self._add_sway(build)
         if self._aim == AIM_STEP and kind == JOINT_GRAB:
             self._add_grab(build)
         elif self._aim == AIM_STEP and (kind == JOINT_WHEEL or kind == JOINT_SPRING):
-            jacobian = jacobian_of(build.frame, COORDINATE_ALONG if kind == JOINT_WHEEL else COORDINATE_LENGTH)
+            jacobian = jacobian_of(
+                build.frame, COORDINATE_ALONG if kind == JOINT_WHEEL else COORDINATE_LENGTH
+            )
             load = _LOAD_THIRD if kind == JOINT_WHEEL else _LOAD_FIRST
-            self._add_spring(build, jacobian._replace(value=jacobian.value - length), load, inf)
+            jacobian = jacobian._replace(value=jacobian.value - length)
+            self._add_spring(build, jacobian, load, inf)
         if self._aim == AIM_STEP and kind != JOINT_GRAB and settings.strongest > 0.0:
-            self._add_motor(build, jacobian_of(build.frame, COORDINATE_ALONG if kind == JOINT_SLIDER else COORDINATE_ANGLE))
+            self._add_motor(
+                build,
+                jacobian_of(build.frame, COORDINATE_ALONG if kind == JOINT_SLIDER else COORDINATE_ANGLE),
+            )
 
     def _row_of(self, build: _Build, jacobian: Jacobian) -> JointRow:
         """With no target, no bounds and a rigid joint's compliance."""
         bodies, arms = self.context.bodies, jacobian.arms
         linear_a, linear_b = bodies[build.slots.a].inverse_mass, bodies[build.slots.b].inverse_mass
-        spins = Arms(bodies[build.slots.a].inverse_inertia * arms.a, bodies[build.slots.b].inverse_inertia * arms.b)
+        spins = Arms(
+            bodies[build.slots.a].inverse_inertia * arms.a, bodies[build.slots.b].inverse_inertia * arms.b
+        )
         linear = linear_a + linear_b
         response = (0.0 if is_zero(jacobian.direction) else linear) + spins.a * arms.a + spins.b * arms.b
         softness = response * max(JOINT_COMPLIANCE / (build.mass * linear), 1e-11) if response > 0.0 else 0.0
-        return JointRow(build.slots, build.slots, jacobian.direction, arms, linear_a, linear_b, spins, response, 0.0, softness, -inf, inf, 0.0, 0.0, 0.0, 0.0, 0.0)
+        return JointRow(
+            build.slots,
+            build.slots,
+            jacobian.direction,
+            arms,
+            linear_a,
+            linear_b,
+            spins,
+            response,
+            0.0,
+            softness,
+            -inf,
+            inf,
+            0.0,
+            0.0,
+            0.0,
+            0.0,
+            0.0,
+        )
 
     def _append(self, row: JointRow, source: _RowSource) -> None:
         if row.response > 1e-250 and row.softness < inf:
-            impulse, weight = clamped(row.impulse, row.low, row.high), (row.linear_a + row.linear_b) / row.response
-            self.solver.rows.append(row._replace(impulse=impulse, mass=1.0 / (row.response + row.softness), weight=weight))
+            impulse, weight = (
+                clamped(row.impulse, row.low, row.high),
+                (row.linear_a + row.linear_b) / row.response,
+            )
+            row = row._replace(impulse=impulse, mass=1.0 / (row.response + row.softness), weight=weight)
+            self.solver.rows.append(row)
             self._sources.append(source)
 
     def _impulse_of(self, build: _Build, load: int) -> float:
         return _load_of(self.articulations.joints[build.place].loads, load) * self.context.dt
 
     def _speed_of(self, row: JointRow) -> float:
-        return joint_speed(row.direction, row.arms, self.context.velocities[row.slots.a], self.context.velocities[row.slots.b])
+        return joint_speed(
+            row.direction,
+            row.arms,
+            self.context.velocities[row.slots.a],
+            self.context.velocities[row.slots.b],
+        )
 
     def _add_rigid(self, build: _Build, coordinate: int, load: int, allowed: Interval) -> None:
         """An equality, or else an inequality for the nearer end of what is allowed."""
-        context, jacobian, held = self.context, jacobian_of(build.frame, coordinate), self._impulse_of(build, load)
+        context, jacobian, held = (
+            self.context,
+            jacobian_of(build.frame, coordinate),
+            self._impulse_of(build, load),
+        )
         row, bound, is_linear = self._row_of(build, jacobian), inf, coordinate != COORDINATE_ANGLE
         if is_linear and self._aim != AIM_POSITION:
             bound = _BREAKING_HOLD * self.articulations.joints[build.place].settings.breaks_at * context.dt
@@ -282,7 +421,11 @@ class JointSet:
         if allowed.low < allowed.high:
             expected = jacobian.value + (self._speed_of(row) * self._seconds if held == 0.0 else 0.0)
             is_low = expected - allowed.low < allowed.high - expected
-            low, high, end = 0.0 if is_low else low, high if is_low else 0.0, allowed.low if is_low else allowed.high
+            low, high, end = (
+                0.0 if is_low else low,
+                high if is_low else 0.0,
+                allowed.low if is_low else allowed.high,
+            )
             held = clamped(held, low, high)
         gap = jacobian.value - end + row.softness * held * context.dt
         is_clear = (low == 0.0 and gap > 0.0) or (high == 0.0 and gap < 0.0)
@@ -298,10 +441,13 @@ class JointSet:
         error = 0.0 if is_clear or row.response == 0.0 else gap
         self._note_gap(abs(error) * (1.0 if is_linear else build.size), build.size)
         if self._aim == AIM_STEP:
-            row, target = row._replace(impulse=held), target + row.softness * held
+            target += row.softness * held
         eased = EASED_OVERLAP * (build.size if is_linear else 1.0)
-        source = _RowSource(build.place, load, coordinate, jacobian.value, clamped(error, -eased, eased), 0.0, 0.0, 0.0)
-        self._append(row._replace(target=target, low=low, high=high), source)
+        source = _RowSource(
+            build.place, load, coordinate, jacobian.value, clamped(error, -eased, eased), 0.0, 0.0, 0.0
+        )
+        row = row._replace(target=target, low=low, high=high, impulse=held if self._aim == AIM_STEP else 0.0)
+        self._append(row, source)
 
     def _note_gap(self, gap: float, size: float) -> None:
         self.worst_gap, self.widest_gap = max(self.worst_gap, gap / size), max(self.widest_gap, gap)
@@ -310,17 +456,34 @@ class JointSet:
     def _add_motor(self, build: _Build, jacobian: Jacobian) -> None:
         row, settings = self._row_of(build, jacobian), self.articulations.joints[build.place].settings
         held, most = self._impulse_of(build, _LOAD_MOTOR), settings.strongest * self.context.dt
-        row = row._replace(target=settings.motor_speed + row.softness * clamped(held, -most, most), low=-most, high=most, impulse=held)
+        row = row._replace(
+            target=settings.motor_speed + row.softness * clamped(held, -most, most),
+            low=-most,
+            high=most,
+            impulse=held,
+        )
         self._append(row, _RowSource(build.place, _LOAD_MOTOR, -1, 0.0, 0.0, 0.0, 0.0, 0.0))
 
     def _add_spring(self, build: _Build, jacobian: Jacobian, load: int, most: float) -> None:
-        context, row, settings = self.context, self._row_of(build, jacobian), self.articulations.joints[build.place].settings
+        context, row, settings = (
+            self.context,
+            self._row_of(build, jacobian),
+            self.articulations.joints[build.place].settings,
+        )
         spring = _spring_of(settings.frequency, settings.damping_ratio, context.dt, self._is_alone)
         if spring.speed > 1e-100:
-            fallen = dot(minus(context.bodies[row.slots.a].fall, context.bodies[row.slots.b].fall), row.direction)
+            fallen = dot(
+                minus(context.bodies[row.slots.a].fall, context.bodies[row.slots.b].fall), row.direction
+            )
             pull = spring.stretch * jacobian.value + spring.earlier_speed * (self._speed_of(row) - fallen)
             held = 0.0 if load == _LOAD_NONE else self._impulse_of(build, load)
-            row = row._replace(target=bounded(-pull / spring.speed), softness=max(row.response / spring.speed, row.softness), low=-most, high=most, impulse=held)
+            row = row._replace(
+                target=bounded(-pull / spring.speed),
+                softness=max(row.response / spring.speed, row.softness),
+                low=-most,
+                high=most,
+                impulse=held,
+            )
             self._append(row, _RowSource(build.place, load, -1, 0.0, 0.0, 0.0, 0.0, 0.0))
 
     def _add_grab(self, build: _Build) -> None:
@@ -329,17 +492,27 @@ class JointSet:
         spring = _spring_of(joint.settings.frequency, joint.settings.damping_ratio, context.dt, False)
         speed = velocity_at(context.velocities[build.slots.a], build.frame.arm_a)
         pull = ahead(scaled(build.frame.offset, spring.stretch), speed, spring.speed + spring.earlier_speed)
-        direction, most = build.frame.axis if is_zero(pull) else unit(pull), joint.settings.strongest * context.dt
+        direction, most = (
+            build.frame.axis if is_zero(pull) else unit(pull),
+            joint.settings.strongest * context.dt,
+        )
         needed = length_of(pull) / (1.0 + spring.speed)
         is_spent = needed > 0.9 * most * context.bodies[build.slots.a].inverse_mass
-        self._add_spring(build, jacobian_along(build.frame, direction), _LOAD_NONE, most if is_spent else 0.95 * most)
+        self._add_spring(
+            build, jacobian_along(build.frame, direction), _LOAD_NONE, most if is_spent else 0.95 * most
+        )
         if not is_spent:
             self._add_spring(build, jacobian_along(build.frame, across(direction)), _LOAD_NONE, 0.3 * most)
 
     def _add_sway(self, build: _Build) -> None:
         """As `stiffen`, for the sideways swing of a light body on a taut line."""
-        row, length = self._row_of(build, jacobian_of(build.frame, COORDINATE_SWAY)), length_of(build.frame.offset)
-        stiffness = _tension_of(self.articulations.joints[build.place]) / max(length, LINEAR_SLOP * build.size)
+        row, length = (
+            self._row_of(build, jacobian_of(build.frame, COORDINATE_SWAY)),
+            length_of(build.frame.offset),
+        )
+        stiffness = _tension_of(self.articulations.joints[build.place]) / max(
+            length, LINEAR_SLOP * build.size
+        )
         added = stiffness * self.context.dt * self.context.dt - 0.25 / max(row.response, 1e-250)
         if added > 0.0:
             kept = 0.0 if self._aim == AIM_POSITION else 1.0 - SWAY_DAMPING if self._aim == AIM_STEP else 1.0
@@ -357,12 +530,17 @@ class JointSet:
             if source.coordinate >= 0 and source.coordinate != COORDINATE_ANGLE:
                 if source.joint != place:
                     place, frame = source.joint, self._frame_of(source.joint)
-                a, b = Velocity(bodies[row.slots.a].motion, bodies[row.slots.a].turn), Velocity(bodies[row.slots.b].motion, bodies[row.slots.b].turn)
+                a, b = (
+                    Velocity(bodies[row.slots.a].motion, bodies[row.slots.a].turn),
+                    Velocity(bodies[row.slots.b].motion, bodies[row.slots.b].turn),
+                )
                 straight = source.value + joint_speed(row.direction, row.arms, a, b) * (1.0 - time)
                 bend = jacobian_of(frame, source.coordinate).value - straight
                 sources[index] = source._replace(bend=bend)
                 squares += (bend - source.curvature) * (bend - source.curvature)
-                self.worst_bend = max(self.worst_bend, abs(bend - source.curvature) / self._size_of(row.slots))
+                self.worst_bend = max(
+                    self.worst_bend, abs(bend - source.curvature) / self._size_of(row.slots)
+                )
         return squares
 
     def allow_for_bends(self, seconds: float) -> None:
@@ -370,7 +548,9 @@ class JointSet:
         for index in range(len(rows)):
             source = sources[index]
             if source.coordinate >= 0 and source.coordinate != COORDINATE_ANGLE:
-                rows[index] = rows[index]._replace(target=rows[index].target - (source.bend - source.curvature) / seconds)
+                rows[index] = rows[index]._replace(
+                    target=rows[index].target - (source.bend - source.curvature) / seconds
+                )
                 sources[index] = source._replace(curvature=source.bend, earlier=source.curvature)
 
     def take_bends_back(self, seconds: float) -> None:
@@ -381,7 +561,9 @@ class JointSet:
     def _forget_forces(self) -> None:
         articulations, joints = self.articulations, self.articulations.joints
         for number in self.numbers:
-            for entry in range(articulations.listed[number].first_joint, articulations.listed[number].end_joint):
+            for entry in range(
+                articulations.listed[number].first_joint, articulations.listed[number].end_joint
+            ):
                 place = articulations.order[entry]
                 joints[place] = joints[place]._replace(loads=NO_JOINT_LOADS, force=ZERO, torque=0.0)
 
@@ -399,7 +581,9 @@ class JointSet:
             place, row = self._sources[index].joint, self.solver.rows[index]
             self._add_force(_JointImpulse(place, row.direction, row.impulse), rate)
             if self._aim == AIM_STEP:
-                loads = _with_load(joints[place].loads, self._sources[index].load, bounded(row.impulse * rate))
+                loads = _with_load(
+                    joints[place].loads, self._sources[index].load, bounded(row.impulse * rate)
+                )
                 joints[place] = joints[place]._replace(loads=loads)
         for bounce in self._bounces:
             self._add_force(bounce, rate)
@@ -409,4 +593,6 @@ class JointSet:
         if is_zero(given.direction):
             joints[place] = joints[place]._replace(torque=bounded(joints[place].torque + force))
         else:
-            joints[place] = joints[place]._replace(force=bounded_vector(ahead(joints[place].force, given.direction, force)))
+            joints[place] = joints[place]._replace(
+                force=bounded_vector(ahead(joints[place].force, given.direction, force))
+            )

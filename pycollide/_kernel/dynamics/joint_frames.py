@@ -1,5 +1,12 @@
 """The geometry of a joint: each coordinate that it can constrain, and that coordinate's Jacobian row."""
 
+from typing import NamedTuple
+
+from pycollide._kernel.bodies.joints import JointSettings
+from pycollide._kernel.dynamics.constraints import Arms
+from pycollide._kernel.dynamics.context import Velocity
+from pycollide._kernel.math.vectors import ZERO, Vec, across, cross, dot, is_zero, minus, plus, turned, unit
+
 # Of a against b.
 COORDINATE_X = 0
 COORDINATE_Y = 1
@@ -40,11 +47,17 @@ def joint_frame(settings: JointSettings, a: Stance, b: Stance) -> JointFrame:
     arm_a = turned(minus(settings.anchor_a, a.local_centre), a.rotation)
     arm_b = turned(minus(settings.anchor_b, b.local_centre), b.rotation)
     offset = plus(minus(a.centre, b.centre), minus(arm_a, arm_b))
-    return JointFrame(arm_a, arm_b, offset, turned(settings.axis, b.rotation), a.angle - b.angle - settings.rest_angle)
+    return JointFrame(
+        arm_a, arm_b, offset, turned(settings.axis, b.rotation), a.angle - b.angle - settings.rest_angle
+    )
 
 
 def jacobian_along(frame: JointFrame, direction: Vec) -> Jacobian:
-    return Jacobian(direction, Arms(cross(frame.arm_a, direction), cross(frame.arm_b, direction)), dot(frame.offset, direction))
+    return Jacobian(
+        direction,
+        Arms(cross(frame.arm_a, direction), cross(frame.arm_b, direction)),
+        dot(frame.offset, direction),
+    )
 
 
 def jacobian_of(frame: JointFrame, coordinate: int) -> Jacobian:

@@ -3,6 +3,27 @@
 The contacts take part, so a gap that a wall keeps open stays open.
 """
 
+from pycollide._kernel.contacts.table import NO_IMPULSES
+from pycollide._kernel.dialect import inf
+from pycollide._kernel.dynamics.constraints import (
+    TIER_DYNAMIC,
+    ConstraintSet,
+    ContactConstraint,
+    parting_speed,
+)
+from pycollide._kernel.dynamics.contact_solver import ContactSolver
+from pycollide._kernel.dynamics.context import GROUND, StepContext, Velocity
+from pycollide._kernel.dynamics.joint_constraints import AIM_POSITION, JointSet
+from pycollide._kernel.math.tuning import (
+    JOINT_SLOP,
+    JOINT_SLOP_IN_PILE,
+    MESH_GAP,
+    MOST_PROJECTED_TURN,
+    PROJECTION_ROUNDS,
+    STRONGEST_PUSH,
+)
+from pycollide._kernel.math.vectors import Vec, ahead, bounded, bounded_vector, is_zero
+
 
 class JointProjection:
     """Owns the contacts and the moves of the round in hand."""
@@ -18,9 +39,9 @@ class JointProjection:
         self.context, self.solver, self.joints = solver.context, solver, joints
         self._constraints, self._moves, self._slots = list[ContactConstraint](), list[Velocity](), list[int]()
 
-    def close_gaps(self, contacts: ConstraintSet, in_pile: bool) -> None:
+    def close_gaps(self, contacts: ConstraintSet) -> None:
         joints, span = self.joints, 1.0 - contacts.time
-        allowed = JOINT_SLOP_IN_PILE if in_pile else JOINT_SLOP
+        allowed = JOINT_SLOP_IN_PILE if contacts.is_pile else JOINT_SLOP
         # A mesh's gaps are eased in its velocity solve, but for those that a write has opened.
         if span < 1e-6 or not (joints.has_direct or joints.worst_gap > MESH_GAP):
             return
@@ -29,7 +50,7 @@ class JointProjection:
             before = joints.squared_gaps
             if not joints.worst_gap > allowed:
                 return
-            share = self._solve_round(contacts, in_pile)
+            share = self._solve_round(contacts)
             self._move(share / span)
             for _ in range(3):
                 if joints.squared_gaps < before:
@@ -41,24 +62,37 @@ class JointProjection:
             if not joints.squared_gaps < 0.98 * before:
                 return
 
-    def _solve_round(self, contacts: ConstraintSet, in_pile: bool) -> float:
+    def _solve_round(self, contacts: ConstraintSet) -> float:
         """Returns the share of the moves over which their rows stay about as they are."""
         context, solver, rows, share = self.context, self.solver, self.joints.solver.rows, 1.0
         strongest = STRONGEST_PUSH * contacts.mass * self.joints.widest_gap
         self._constraints.clear()
         for index in range(len(contacts.constraints)):
             constraint, source = contacts.constraints[index], contacts.sources[index]
-            if source.rows.a >= 0 and not (in_pile and constraint.tier == TIER_DYNAMIC):
+            if source.rows.a >= 0 and not (contacts.is_pile and constraint.tier == TIER_DYNAMIC):
                 a, b = context.bodies[constraint.a], context.bodies[constraint.b]
-                path_a, path_b, span = Velocity(a.motion, a.turn), Velocity(b.motion, b.turn), 1.0 - contacts.time
-                first = source.gaps.x + span * parting_speed(path_a, path_b, constraint.normal, constraint.first)
-                second = source.gaps.y + span * parting_speed(path_a, path_b, constraint.normal, constraint.second)
+                path_a, path_b, span = (
+                    Velocity(a.motion, a.turn),
+                    Velocity(b.motion, b.turn),
+                    1.0 - contacts.time,
+                )
+                first = source.gaps.x + span * parting_speed(
+                    path_a, path_b, constraint.normal, constraint.first
+                )
+                second = source.gaps.y + span * parting_speed(
+                    path_a, path_b, constraint.normal, constraint.second
+                )
                 targets = Vec(-max(first, 0.0), -max(second, 0.0))
-                self._constraints.append(constraint._replace(targets=targets, impulses=NO_IMPULSES, friction=0.0, rolling=0.0))
+                constraint = constraint._replace(
+                    targets=targets, impulses=NO_IMPULSES, friction=0.0, rolling=0.0
+                )
+                self._constraints.append(constraint)
         # With no bound, a joint and a wall that cannot both be met would have no solution.
         for index in range(len(rows) if len(self._constraints) > 0 else 0):
             if not is_zero(rows[index].direction):
-                rows[index] = rows[index]._replace(low=max(rows[index].low, -strongest), high=min(rows[index].high, strongest))
+                rows[index] = rows[index]._replace(
+                    low=max(rows[index].low, -strongest), high=min(rows[index].high, strongest)
+                )
         solver.prepare(self._constraints, True)
         solver.solve(1e-3 * self.joints.widest_gap)
         self._moves.clear()
@@ -76,6 +110,9 @@ class JointProjection:
         bodies = self.context.bodies
         for index in range(len(self._slots)):
             slot, move = self._slots[index], self._moves[index]
-            motion, turn = ahead(bodies[slot].motion, move.linear, factor), bodies[slot].turn + move.spin * factor
+            motion, turn = (
+                ahead(bodies[slot].motion, move.linear, factor),
+                bodies[slot].turn + move.spin * factor,
+            )
             self.context.set_path(slot, bodies[slot].since, motion, turn)
         self.joints.build(AIM_POSITION, 1.0, inf)

@@ -5,6 +5,16 @@ makes it stretch. An active set takes out of the factor each row that is at a bo
 of a mesh that would be too dear to factor, get a Gauss-Seidel update instead.
 """
 
+from typing import NamedTuple
+
+from pycollide._kernel.dialect import resize
+from pycollide._kernel.dynamics.constraints import Arms
+from pycollide._kernel.dynamics.context import Velocity
+from pycollide._kernel.dynamics.joint_frames import joint_speed
+from pycollide._kernel.math.sorting import Pair
+from pycollide._kernel.math.tuning import DIRECT_WORK, MOST_FACTORINGS
+from pycollide._kernel.math.vectors import Vec, ahead, clamped, dot
+
 
 class JointRow(NamedTuple):
     """Asks for `speed + softness * impulse == target`, as far as the impulse's bounds allow."""
@@ -70,7 +80,13 @@ class JointSolver:
 
     def close_block(self, slots: int) -> bool:
         """The rows since the last block are one articulation's. Returns whether they are solved directly."""
-        rows, first_rows, first, size, work = self.rows, self._first_rows, len(self._factor), len(self._entries), 0.0
+        rows, first_rows, first, size, work = (
+            self.rows,
+            self._first_rows,
+            len(self._factor),
+            len(self._entries),
+            0.0,
+        )
         resize(first_rows, max(len(first_rows), slots), -1)
         for index in range(first, len(rows)):
             earliest = index
@@ -155,7 +171,12 @@ class JointSolver:
                     _apply_row(row, velocities, change)
                     residual += change * change * row.response * (row.linear_a + row.linear_b)
                 rows[index] = rows[index]._replace(impulse=impulse, heading=more + row.change, change=change)
-                if block.is_direct and not is_active and block.factorings < MOST_FACTORINGS and self._is_within(index):
+                if (
+                    block.is_direct
+                    and not is_active
+                    and block.factorings < MOST_FACTORINGS
+                    and self._is_within(index)
+                ):
                     self._factor[index] = self._factor[index]._replace(is_active=True)
                     has_joined = True
             if has_joined:
@@ -203,7 +224,9 @@ class JointSolver:
                     lack -= entries[own.start + column] * factor[column].solution
             factor[index] = factor[index]._replace(solution=lack)
         for index in range(block.first, block.end):
-            factor[index] = factor[index]._replace(solution=factor[index].solution * factor[index].inverse_pivot)
+            factor[index] = factor[index]._replace(
+                solution=factor[index].solution * factor[index].inverse_pivot
+            )
         for index in range(block.end - 1, block.first, -1):
             own = factor[index]
             for column in range(own.first, index if own.is_active else own.first):
@@ -218,8 +241,12 @@ def _speed_of_row(row: JointRow, velocities: list[Velocity]) -> float:
 
 def _apply_row(row: JointRow, velocities: list[Velocity], impulse: float) -> None:
     a, b = velocities[row.places.a], velocities[row.places.b]
-    velocities[row.places.a] = Velocity(ahead(a.linear, row.direction, impulse * row.linear_a), a.spin + impulse * row.spins.a)
-    velocities[row.places.b] = Velocity(ahead(b.linear, row.direction, -impulse * row.linear_b), b.spin - impulse * row.spins.b)
+    velocities[row.places.a] = Velocity(
+        ahead(a.linear, row.direction, impulse * row.linear_a), a.spin + impulse * row.spins.a
+    )
+    velocities[row.places.b] = Velocity(
+        ahead(b.linear, row.direction, -impulse * row.linear_b), b.spin - impulse * row.spins.b
+    )
 
 
 def _coupling(row: JointRow, other: JointRow) -> float:

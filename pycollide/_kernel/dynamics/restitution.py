@@ -17,6 +17,7 @@ from pycollide._kernel.dynamics.constraints import (
 )
 from pycollide._kernel.dynamics.contact_solver import ContactSolver
 from pycollide._kernel.dynamics.context import StepContext, Velocity
+from pycollide._kernel.dynamics.joint_constraints import AIM_BOUNCE, JointSet
 from pycollide._kernel.math.tuning import FEWEST_BOUNCE_ROUNDS, ISLAND_WORK, LINEAR_SLOP, MOST_BOUNCE_ROUNDS
 from pycollide._kernel.math.vectors import Vec, across, clamped
 

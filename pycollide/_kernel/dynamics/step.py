@@ -13,7 +13,7 @@ from pycollide._kernel.contacts.narrow_phase import NarrowPhase
 from pycollide._kernel.contacts.report import OVERLAPPED, Report, summary_of_pair
 from pycollide._kernel.contacts.selections import Selection
 from pycollide._kernel.contacts.table import ContactTable, Impulses, blocking_rows
-from pycollide._kernel.dialect import Int64, check_signals, exported, seconds
+from pycollide._kernel.dialect import Int64, check_signals, exported, inf, seconds
 from pycollide._kernel.dynamics.context import StepContext
 from pycollide._kernel.dynamics.continuous import ContinuousCollision
 from pycollide._kernel.dynamics.depenetration import Depenetration
@@ -55,7 +55,10 @@ class Stepper:
             Islands(context),
         )
         self.report = Report(world.detector, narrow_phase.predictions)
-        solver, sweeper = VelocitySolver(self.islands.articulations), PathSweeper(context, world.detector.clearings)
+        solver, sweeper = (
+            VelocitySolver(self.islands.articulations),
+            PathSweeper(context, world.detector.clearings),
+        )
         depenetration = Depenetration(solver.solver, sweeper, Mover(world))
         self.island_solver = IslandSolver(self.islands, solver, depenetration, self.report)
         hits = HitSolver(self.islands, sweeper, solver, self.report)
@@ -67,6 +70,8 @@ class Stepper:
     def step(self, dt: float, sweeps_fast: bool) -> Selection:
         world, table, started = self.world, self.world.table, seconds()
         world.settle_joints()
+        if dt == 0.0 and world.memory.max_push_speed < inf:
+            table.wake_all()  # what sleeps may lie in an overlap that only such a step undoes
         table.refresh()
         table.members.settle()
         is_written = table.is_stirred or table.clock != self._clock or dt != self._dt
@@ -112,6 +117,7 @@ class Stepper:
         count_events(world.table, world.touching, frame, EVERYWHERE)
         self.report.add_speeds(frame)
         world.narrow_seconds += seconds() - reported
+        check_signals()
         return contacts
 
     def _collide(self, old: ContactTable, forces: list[Impulses], is_end: bool) -> ContactTable:

@@ -4,12 +4,23 @@ The paths come from speculative contacts, which let each point close its gap and
 aims at rest, so neither closing a gap nor easing an overlap out leaves any speed behind.
 """
 
+from pycollide._kernel.dialect import inf
 from pycollide._kernel.dynamics.angular_momentum import keep_angular_momentum
+from pycollide._kernel.dynamics.articulations import Articulations
 from pycollide._kernel.dynamics.constraints import UNLIMITED, ConstraintSet, ContactSource
 from pycollide._kernel.dynamics.contact_solver import ContactSolver
 from pycollide._kernel.dynamics.context import GROUND, StepContext
+from pycollide._kernel.dynamics.joint_constraints import AIM_HIT, AIM_STEP, JointSet
+from pycollide._kernel.dynamics.joint_projection import JointProjection
 from pycollide._kernel.dynamics.restitution import Restitution
-from pycollide._kernel.math.tuning import BAUMGARTE, EASED_OVERLAP, SPEED_PRECISION
+from pycollide._kernel.math.tuning import (
+    BAUMGARTE,
+    EASED_OVERLAP,
+    JOINT_SLOP,
+    SHAKE_ROUNDS,
+    SPEED_PRECISION,
+    STRONGEST_PUSH,
+)
 from pycollide._kernel.math.vectors import Vec, is_zero, length_of
 
 
@@ -45,7 +56,9 @@ class VelocitySolver:
         precision = SPEED_PRECISION * length_of(context.memory.gravity) * context.dt
         if has_joints:
             joints.stiffen(not contacts.is_hit)
-            joints.build(AIM_HIT if contacts.is_hit else AIM_STEP, contacts.time, self._strongest_pull(contacts))
+            joints.build(
+                AIM_HIT if contacts.is_hit else AIM_STEP, contacts.time, self._strongest_pull(contacts)
+            )
         solver.prepare(contacts.constraints, False)
         if has_joints and joints.has_direct and contacts.time < 1.0 - 1e-6:
             self._shake(contacts)
@@ -58,7 +71,7 @@ class VelocitySolver:
         solver.store_impulses(contacts.constraints)
         if has_joints:
             joints.store_forces()
-            self._projection.close_gaps(contacts, eases_overlaps)
+            self._projection.close_gaps(contacts)
             joints.unstiffen()
             joints.clear()
         elif is_solved_again:
@@ -77,10 +90,18 @@ class VelocitySolver:
             return inf
         articulations = self.joints.articulations
         for number in self.joints.numbers:
-            for entry in range(articulations.listed[number].first_joint, articulations.listed[number].end_joint):
+            for entry in range(
+                articulations.listed[number].first_joint, articulations.listed[number].end_joint
+            ):
                 ends = articulations.ends[articulations.order[entry]]
-                fastest = max(fastest, context.travel_between(ends.a, GROUND), context.travel_between(ends.b, GROUND))
-        return STRONGEST_PUSH * contacts.mass * max(fastest / context.dt, length_of(context.memory.gravity) * context.dt)
+                fastest = max(
+                    fastest, context.travel_between(ends.a, GROUND), context.travel_between(ends.b, GROUND)
+                )
+        return (
+            STRONGEST_PUSH
+            * contacts.mass
+            * max(fastest / context.dt, length_of(context.memory.gravity) * context.dt)
+        )
 
     def _shake(self, contacts: ConstraintSet) -> None:
         """The SHAKE method: aim the joints so that they are met where the paths end, which keeps their energy.

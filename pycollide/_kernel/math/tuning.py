@@ -109,4 +109,6 @@ STEADY_LOSS = 0.04  # motion that loses less than this share of its speed in a s
 
 MOST_SOLID_PAIRS = 250000
 MOST_SOLID_PAIRS_A_BODY = 16  # on top of that, so that a pile of any size is within the limit
+MOST_CONTACTS = 250000  # of their pieces
+MOST_CONTACTS_A_BODY = 64
 MOST_PIECE_PAIRS = 20000  # between one body and its neighbours

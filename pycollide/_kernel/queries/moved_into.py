@@ -49,7 +49,7 @@ def figure_hit(figure: Figure, path: Path, other: Composite, skips_start: bool) 
         return NO_HIT
     if touch.when > 0.0 and impact.time <= touch.when + _SAME_TIME:
         return touch  # which has no skin, and so is exact
-    time, manifolds = min(impact.time, 1.0), _SWEPT_MANIFOLDS
+    time, manifolds = min(impact.time, 1.0) if impact.time > _SAME_TIME else 0.0, _SWEPT_MANIFOLDS
     pose = posed(IN_PLACE, swing(path.pivot, scaled(path.motion, time), path.turn * time))
     placement = posed(figure.placement, Pose(pose.shift, pose.x_axis))
     manifolds.own.become_shape(figure.geometry, placement, mapped_box(figure.box, pose), skin)

@@ -1,9 +1,58 @@
 """Making, reading, writing and removing joints."""
 
+from typing import Any
+
+from pycollide._kernel.bodies.joints import (
+    NO_JOINT_LOADS,
+    JointHandle,
+    JointLoads,
+    JointRecord,
+    JointSettings,
+    JointTag,
+    is_attached,
+    joint_place,
+)
+from pycollide._kernel.bodies.traits import Handle
+from pycollide._kernel.dialect import Int64, exported, reserve
+from pycollide._kernel.math.sorting import Pair
+from pycollide._kernel.math.vectors import ZERO, Vec
+from pycollide._kernel.worlds.simulation import Simulation
+
 
 def _settings_from(values: Any) -> JointSettings:
-    ax, ay, bx, by, axis_x, axis_y, rest_angle, low, high, speed, strongest, length, hertz, ratio, breaks_at, collides = values
-    return JointSettings(Vec(ax, ay), Vec(bx, by), Vec(axis_x, axis_y), rest_angle, low, high, speed, strongest, length, hertz, ratio, breaks_at, collides)
+    (
+        ax,
+        ay,
+        bx,
+        by,
+        axis_x,
+        axis_y,
+        rest_angle,
+        low,
+        high,
+        speed,
+        strongest,
+        length,
+        hertz,
+        ratio,
+        breaks_at,
+        collides,
+    ) = values
+    return JointSettings(
+        Vec(ax, ay),
+        Vec(bx, by),
+        Vec(axis_x, axis_y),
+        rest_angle,
+        low,
+        high,
+        speed,
+        strongest,
+        length,
+        hertz,
+        ratio,
+        breaks_at,
+        collides,
+    )
 
 
 def _living_place(world: Simulation, handle: JointHandle) -> int:
@@ -28,7 +77,9 @@ def new_joint_handle(joint_id: Int64, kind: int, a: Handle, b: Any, values: Any,
     if b is not None:
         id_b, row_b = b.id, b.row
     handle.id, handle.a, handle.b, handle.joint, handle.last_name = joint_id, a, b, None, name
-    handle.last = JointRecord(joint_id, kind, a.id, id_b, Pair(a.row, row_b), False, settings, NO_JOINT_LOADS, ZERO, 0.0)
+    handle.last = JointRecord(
+        joint_id, kind, a.id, id_b, Pair(a.row, row_b), False, settings, NO_JOINT_LOADS, ZERO, 0.0
+    )
     return handle
 
 
@@ -96,7 +147,24 @@ def joint_name(world: Simulation, handle: JointHandle) -> Any:
 def joint_values(world: Simulation, handle: JointHandle) -> Any:
     """As `write_joint` takes them."""
     it = _record_of(world, handle).settings
-    return (it.anchor_a.x, it.anchor_a.y, it.anchor_b.x, it.anchor_b.y, it.axis.x, it.axis.y, it.rest_angle, it.low, it.high, it.motor_speed, it.strongest, it.length, it.frequency, it.damping_ratio, it.breaks_at, it.collides)
+    return (
+        it.anchor_a.x,
+        it.anchor_a.y,
+        it.anchor_b.x,
+        it.anchor_b.y,
+        it.axis.x,
+        it.axis.y,
+        it.rest_angle,
+        it.low,
+        it.high,
+        it.motor_speed,
+        it.strongest,
+        it.length,
+        it.frequency,
+        it.damping_ratio,
+        it.breaks_at,
+        it.collides,
+    )
 
 
 @exported
@@ -104,7 +172,16 @@ def joint_forces(world: Simulation, handle: JointHandle) -> Any:
     """The force, the torque and the five loads."""
     joint = _record_of(world, handle)
     loads = joint.loads
-    return (joint.force.x, joint.force.y, joint.torque, loads.first, loads.second, loads.third, loads.limit, loads.motor)
+    return (
+        joint.force.x,
+        joint.force.y,
+        joint.torque,
+        loads.first,
+        loads.second,
+        loads.third,
+        loads.limit,
+        loads.motor,
+    )
 
 
 @exported

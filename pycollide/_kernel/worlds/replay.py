@@ -7,7 +7,7 @@ from pycollide._kernel.bodies.table import AWAKE, Activity, Trail
 from pycollide._kernel.bodies.traits import DYNAMIC, Handle, Transform
 from pycollide._kernel.contacts.frames import MEASURED, Row
 from pycollide._kernel.contacts.pair_rules import NO_PAIR_RULE
-from pycollide._kernel.contacts.table import Contact, Impulses, is_loaded, unmeasured_pair
+from pycollide._kernel.contacts.table import ContactRecord, Impulses, is_loaded, unmeasured_pair
 from pycollide._kernel.dialect import Int64, exported
 from pycollide._kernel.geometry.manifold import Manifold, ManifoldPoint
 from pycollide._kernel.math.sorting import Pair, Ranked
@@ -148,7 +148,7 @@ def recall_contact(world: Simulation, a: Int64, b: Int64, keys: Any, features: A
     manifold = Manifold(
         ZERO, 2, ManifoldPoint(ZERO, 0.0, first_feature), ManifoldPoint(ZERO, 0.0, second_feature)
     )
-    table.contacts.append(Contact(manifold, key_a, key_b, False))
+    table.contacts.append(ContactRecord(manifold, key_a, key_b, False))
     table.forces.append(Impulses(first, second, tangent, rolling))
     table.pairs[-1] = table.pairs[-1]._replace(contacts=table.pairs[-1].contacts + 1)
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from pycollide._kernel.bodies.batches import Batch
+from pycollide._kernel.bodies.joints import JointRecord, is_attached
 from pycollide._kernel.bodies.memory import (
     Goal,
     IdPair,
