@@ -142,7 +142,18 @@ def group_names(used: int) -> Work:
 
 SCENES: dict[str, Callable[[Any], Work]] = {
     each.__name__: each
-    for each in (ball_on_outline, ball_on_tiles, crater, diagonal_ray, blocked_move, blast, pile, resting_boxes, removal, group_names)
+    for each in (
+        ball_on_outline,
+        ball_on_tiles,
+        crater,
+        diagonal_ray,
+        blocked_move,
+        blast,
+        pile,
+        resting_boxes,
+        removal,
+        group_names,
+    )
 }
 
 

@@ -22,7 +22,15 @@ def create(class_name: str, scene: Scene, **more: Any) -> Any:
 class JsPhysics:
     def __init__(self, class_name: str, pile: Pile) -> None:
         self._engine = create(
-            class_name, pile.scene, walls=pile.walls, pins=pile.pins, hub=pile.hub, spin=pile.spin, gravity=GRAVITY, friction=FRICTION, dt=DT
+            class_name,
+            pile.scene,
+            walls=pile.walls,
+            pins=pile.pins,
+            hub=pile.hub,
+            spin=pile.spin,
+            gravity=GRAVITY,
+            friction=FRICTION,
+            dt=DT,
         )
 
     def step(self) -> float:

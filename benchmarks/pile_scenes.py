@@ -63,7 +63,11 @@ def drum(count: int) -> Pile:
 
 def pyramid(count: int) -> Pile:
     rows = math.isqrt(2 * count)
-    boxes = [(15 * (column + row / 2), -15 * (row + 0.5), 7.5, 7.5) for row in range(rows) for column in range(rows - row)]
+    boxes = [
+        (15 * (column + row / 2), -15 * (row + 0.5), 7.5, 7.5)
+        for row in range(rows)
+        for column in range(rows - row)
+    ]
     return Pile(_scene_of([*boxes]), [(-1000.0, 0.0, 15 * rows + 2000.0, _THICK)])
 
 
@@ -77,7 +81,9 @@ def net(count: int) -> Pile:
             pins.append(Pin(index, index - 1, (x - 7.5, y), None))
         if row or column % 5 == 2:
             pins.append(Pin(index, index - side if row else None, (x, y - 7.5), None))
-    discs = [(15.0 * column, 15.0 * (row - 2 * side), 6.0, None) for row in range(side) for column in range(side)]
+    discs = [
+        (15.0 * column, 15.0 * (row - 2 * side), 6.0, None) for row in range(side) for column in range(side)
+    ]
     return Pile(_scene_of([*discs]), [], pins)
 
 
@@ -99,4 +105,6 @@ def ragdolls(count: int) -> Pile:
     return Pile(_scene_of(bodies), _open_box(850, 100 * count), pins)
 
 
-PILES: dict[str, Callable[[int], Pile]] = {each.__name__: each for each in (heap, drum, pyramid, net, ragdolls)}
+PILES: dict[str, Callable[[int], Pile]] = {
+    each.__name__: each for each in (heap, drum, pyramid, net, ragdolls)
+}

@@ -71,7 +71,9 @@ class _Falls:
         return spent
 
 
-def race_piles(run: Run, kind: str, count: int, falls: int, peers: dict[str, Callable[[Pile], Physics]]) -> Samples:
+def race_piles(
+    run: Run, kind: str, count: int, falls: int, peers: dict[str, Callable[[Pile], Physics]]
+) -> Samples:
     """Each engine's first fall is its warm-up. Raises unless all the piles settle to much the same height."""
     pile = PILES[kind](run.bodies(count))
     builders = {OURS: lambda pile: OurPhysics(run, pile)} | ({} if run.profile else peers)
@@ -99,5 +101,7 @@ def _faults(run: Run, pile: Pile, poses: Array) -> str:
         "joint gap": np.array([joint.translation for joint in judge.world.joints]),
     }
     return ", ".join(
-        f"{name} {sizes.mean():.3f} on average and {sizes.max():.2f} at most" for name, sizes in faults.items() if len(sizes)
+        f"{name} {sizes.mean():.3f} on average and {sizes.max():.2f} at most"
+        for name, sizes in faults.items()
+        if len(sizes)
     )

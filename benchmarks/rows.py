@@ -142,7 +142,13 @@ _ALL = [
         {OURS: "ellipses", "50 circles": "circles"},
         2,
     ),
-    _cost("removal", "Removing a body, among 20,000 ignored pairs", "removal", 2, {OURS: 20_000, "2,000 pairs": 2000}),
+    _cost(
+        "removal",
+        "Removing a body, among 20,000 ignored pairs",
+        "removal",
+        2,
+        {OURS: 20_000, "2,000 pairs": 2000},
+    ),
     _cost("groups", "A frame after 4,000 group names", "group_names", 3, {OURS: 4000, "400 names": 400}, 4),
     Row(
         "start", "Page start to first frame", "start", "time", {"page": "playground", "loads": 5}, Target(0.5)

@@ -1,4 +1,4 @@
-"""The part of a world that makes joints. Points and axes are in world coordinates, and `b=None` is the ground."""
+"""The part of a world that makes joints. Points and axes are in the world, and `b=None` is the ground."""
 
 import math
 from collections.abc import Iterable
@@ -164,7 +164,7 @@ class Joining(Population):
             )
         if kind in ("pin", "wheel") and not (_can_turn(a) or _can_turn(b)):
             raise ValueError(
-                f"neither body can turn on this {kind}: add {a if a.kind == 'dynamic' else b!r} with rotates=True"
+                f"neither body can turn on this {kind}: give {a if a.kind == 'dynamic' else b!r} rotates=True"
             )
         options = {name: given[name] for name in OPTIONS[kind]}
         if "axis" in given:

@@ -93,7 +93,7 @@ def checked_option(kind: str, name: str, value: Any) -> Any:
 
 def packed(kind: str, options: dict[str, Any]) -> tuple[Any, ...]:
     """The kernel's settings, from all of a joint's checked options and its placement."""
-    given = _GRAB | options
+    given: dict[str, Any] = (_GRAB if kind == "grab" else {"frequency": 0.0, "damping_ratio": 0.0}) | options
     strongest = given.get("max_torque", given.get("max_force", 0.0))
     return (
         *given["anchor_a"],

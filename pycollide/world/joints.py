@@ -40,7 +40,7 @@ class _Option(Generic[Read, Written]):
 
 
 class Joint:
-    """Holds body `a` to body `b`, or to the ground. Each option of its kind is an attribute that can be written."""
+    """Holds body `a` to body `b`, or to the ground. Each option of its kind is a writable attribute."""
 
     __slots__ = ("__weakref__", "_handle", "_simulation")
 
@@ -114,7 +114,7 @@ class Joint:
 
     @property
     def translation(self) -> float:
-        """How far `a` has moved along the axis, or else by how much the anchors are farther apart than `length`."""
+        """How far `a` has moved along the axis. With no axis, the anchors' distance less any `length`."""
         (ax, ay), (bx, by) = self.anchors
         if self.kind in ("slider", "wheel"):
             x, y = self.axis

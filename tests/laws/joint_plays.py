@@ -1,5 +1,6 @@
 """Random jointed scenes, judged in every frame."""
 
+import itertools
 import math
 
 import numpy as np
@@ -55,7 +56,7 @@ def impossible_joints(rng):
     world, bodies = room.world, throw_in(room, rng.integers(2, 7), SOLIDS, 50)
     outside = pick(rng, [(WIDTH / 2, HEIGHT + 150), (-200, 100)])
     tug = room.add(pc.Circle(0, 0, 3), (WIDTH / 2, HEIGHT / 2), (200, 50), kind="kinematic", sensor=True)
-    for a, b in zip(bodies, bodies[1:], strict=False):
+    for a, b in itertools.pairwise(bodies):
         _join(room, a, b)
     trouble, victim = rng.integers(5), pick(rng, bodies)
     if trouble == 0:

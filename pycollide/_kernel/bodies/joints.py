@@ -8,6 +8,7 @@ from pycollide._kernel.dialect import Int64, Public
 from pycollide._kernel.math.sorting import Pair
 from pycollide._kernel.math.vectors import Vec
 
+# In this order, those that are alike are neighbours.
 JOINT_PIN = 0
 JOINT_WELD = 1
 JOINT_SLIDER = 2

@@ -3,10 +3,13 @@
 from typing import NamedTuple
 
 from pycollide._kernel.bodies.query_filters import QueryFilter
+from pycollide._kernel.bodies.traits import DYNAMIC
 from pycollide._kernel.characters.mover import Mover, ShapeHit
 from pycollide._kernel.characters.sliding import Encounter, Gait, Shove, Slider, is_floor, shove_of
+from pycollide._kernel.geometry.manifold import narrowest
 from pycollide._kernel.math.boxes import centre_of
-from pycollide._kernel.math.vectors import Vec, distance_between, dot, length_of, minus, scaled
+from pycollide._kernel.math.tuning import DEEPEST_SINKING
+from pycollide._kernel.math.vectors import ZERO, Vec, ahead, distance_between, dot, length_of, minus, scaled
 
 
 class _Pending(NamedTuple):
@@ -72,13 +75,15 @@ class Pusher:
             top = pending.pop()
             crate.mover.take(top.row, self._any_body, length_of(top.motion))
             crate.mover.passes.append(hero.row)
+            _leave_resting_overlap(crate.mover)
             crate.corners.clear()
             crate.begin(top.motion)
             before, onward = crate.mover.position, crate.advance(walk, True)
             has_climbed = dot(minus(crate.mover.position, before), gait.up) > crate.mover.slop
             if has_climbed and crate.lowest_point(gait) > top.highest:
                 continue  # the pusher would slip under it
-            crate.mover.commit()
+            if distance_between(before, crate.mover.position) > crate.mover.slop:
+                crate.mover.commit()
             if onward.hit.row >= 0:
                 pending.append(_Pending(top.row, crate.motion_left(), top.highest))
                 pending.append(
@@ -86,3 +91,14 @@ class Pusher:
                 )
         hero.forget_neighbours()
         return distance_between(start, table.states[shove.hit.row].position) > hero.slop
+
+
+def _leave_resting_overlap(mover: Mover) -> None:
+    """A step leaves a crate a little way in its floor, where it would catch on the next slope."""
+    lift, depth, deepest = ZERO, 0.0, DEEPEST_SINKING * mover.traits.min_extent
+    for contact in mover.contacts_within(-mover.slop, False):
+        is_wall = mover.table.proxies.of[mover.manifolds.other_of(contact).row].kind != DYNAMIC
+        if is_wall and contact.manifold.points > 0 and depth < -narrowest(contact.manifold) < deepest:
+            depth = -narrowest(contact.manifold)
+            lift = scaled(contact.manifold.normal, -depth)
+    mover.position = ahead(mover.position, lift, min(mover.cast(lift).time, 1.0))

@@ -323,7 +323,7 @@ class ConstraintSet:
         )
 
     def has_impact(self) -> bool:
-        for index in range(len(self.constraints)):  # noqa: SIM110 (the kernel has no generators)
+        for index in range(len(self.constraints)):
             if (
                 self.speed_of(index)
                 > SLOWEST_BOUNCE * largest_part(self.context.bodies[self.constraints[index].a].fall)

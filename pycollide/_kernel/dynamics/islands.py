@@ -1,4 +1,4 @@
-"""Islands: the sets of dynamic bodies that contacts and joints connect. Each is solved, sleeps and wakes as one."""
+"""Islands: the sets of dynamic bodies that contacts and joints connect. Each is solved and sleeps as one."""
 
 from typing import NamedTuple
 

@@ -1,7 +1,7 @@
 """Prepares joint constraints: the rows that each kind of joint gives the solver, and what they aim for.
 
-A rigid row has a slight compliance, and its load is the state of that stiff spring. So a loop, a doubled joint
-or a taut bridge has finite forces.
+A rigid row has a slight compliance, and its load is the state of that stiff spring. So a loop, a doubled
+joint or a taut bridge has finite forces.
 """
 
 from typing import NamedTuple
@@ -237,7 +237,8 @@ class JointSet:
     def stiffen(self, is_damped: bool) -> None:
         """A light link under great tension would swing faster than a step, and fly apart.
 
-        Until `unstiffen`, it has the inertia that makes that swing slow enough: its geometric stiffness times dt squared.
+        Until `unstiffen`, it has the inertia that makes that swing slow enough: its geometric stiffness times
+        dt squared.
         """
         context, articulations, stiffnesses = self.context, self.articulations, self._stiffnesses
         resize(stiffnesses, max(len(stiffnesses), context.count), 0.0)
@@ -247,7 +248,10 @@ class JointSet:
             for entry in range(articulation.first_joint, articulation.end_joint):
                 place = articulations.order[entry]
                 ends, tension = articulations.ends[place], _tension_of(articulations.joints[place])
-                is_pendulum = articulation.end_joint + articulation.end_body == articulation.first_joint + articulation.first_body + 2
+                is_pendulum = (
+                    articulation.end_joint + articulation.end_body
+                    == articulation.first_joint + articulation.first_body + 2
+                )
                 for side in range(0 if is_pendulum else 2):  # one body on one joint has no such swing
                     slot, settings = ends.b if side else ends.a, articulations.joints[place].settings
                     if context.bodies[slot].is_dynamic:
@@ -321,11 +325,11 @@ class JointSet:
         if kind <= JOINT_WELD:
             self._add_rigid(build, COORDINATE_X, _LOAD_FIRST, Interval(0.0, 0.0))
             self._add_rigid(build, COORDINATE_Y, _LOAD_SECOND, Interval(0.0, 0.0))
-        if kind == JOINT_SLIDER or kind == JOINT_WHEEL:
+        if JOINT_SLIDER <= kind <= JOINT_WHEEL:
             self._add_rigid(build, COORDINATE_ACROSS, _LOAD_FIRST, Interval(0.0, 0.0))
-        if kind == JOINT_WELD or kind == JOINT_SLIDER:
+        if JOINT_WELD <= kind <= JOINT_SLIDER:
             self._add_rigid(build, COORDINATE_ANGLE, _LOAD_THIRD, Interval(0.0, 0.0))
-        if kind == JOINT_ROD or kind == JOINT_ROPE:
+        if JOINT_ROD <= kind <= JOINT_ROPE:
             self._add_rigid(
                 build, COORDINATE_LENGTH, _LOAD_FIRST, Interval(length if kind == JOINT_ROD else -inf, length)
             )
@@ -341,7 +345,7 @@ class JointSet:
             self._add_sway(build)
         if self._aim == AIM_STEP and kind == JOINT_GRAB:
             self._add_grab(build)
-        elif self._aim == AIM_STEP and (kind == JOINT_WHEEL or kind == JOINT_SPRING):
+        elif self._aim == AIM_STEP and settings.frequency > 0.0:
             jacobian = jacobian_of(
                 build.frame, COORDINATE_ALONG if kind == JOINT_WHEEL else COORDINATE_LENGTH
             )

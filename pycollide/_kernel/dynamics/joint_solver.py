@@ -186,7 +186,7 @@ class JointSolver:
         return residual
 
     def _solve_block(self, number: int, velocities: list[Velocity]) -> float:
-        """Goes towards the solution until a bound stops it, and then on without the rows that are past theirs."""
+        """Goes towards the solution until a bound stops it, then on without the rows past theirs."""
         rows, factor, block, residual = self.rows, self._factor, self._blocks[number], -1.0
         while True:
             squares, share = self._substitute(block, velocities), 1.0

@@ -94,9 +94,9 @@ class VelocitySolver:
                 articulations.listed[number].first_joint, articulations.listed[number].end_joint
             ):
                 ends = articulations.ends[articulations.order[entry]]
-                fastest = max(
-                    fastest, context.travel_between(ends.a, GROUND), context.travel_between(ends.b, GROUND)
-                )
+                wall = ends.b if context.bodies[ends.a].is_dynamic else ends.a
+                if not context.bodies[wall].is_dynamic:
+                    fastest = max(fastest, context.travel_between(wall, GROUND))
         return (
             STRONGEST_PUSH
             * contacts.mass
@@ -104,7 +104,7 @@ class VelocitySolver:
         )
 
     def _shake(self, contacts: ConstraintSet) -> None:
-        """The SHAKE method: aim the joints so that they are met where the paths end, which keeps their energy.
+        """The SHAKE method: aim the joints to be met where the paths end, which keeps their energy.
 
         Where that does not converge they are met only to first order, which loses some.
         """

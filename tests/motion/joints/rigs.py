@@ -1,5 +1,6 @@
 """Jointed things, built in pixels and scaled to a world's unit."""
 
+import itertools
 import math
 
 import numpy as np
@@ -62,9 +63,11 @@ class Rig:
     def bridge(self, count=15, sag=0):
         ends = [(20 * index, sag * math.sin(math.pi * index / count)) for index in range(count + 1)]
         planks = []
-        for (x0, y0), (x1, y1) in zip(ends, ends[1:], strict=False):
+        for (x0, y0), (x1, y1) in itertools.pairwise(ends):
             angle = math.atan2(y1 - y0, x1 - x0)
-            planks.append(self.box((x0 + x1) / 2, (y0 + y1) / 2, 20, 6, angle=angle, friction=0.8, damping=0.5))
+            planks.append(
+                self.box((x0 + x1) / 2, (y0 + y1) / 2, 20, 6, angle=angle, friction=0.8, damping=0.5)
+            )
         for a, b, end in zip([*planks, planks[-1]], [None, *planks[:-1], None], ends, strict=True):
             self.world.pin(a, b, self.at(*end))
         return planks
@@ -80,7 +83,9 @@ class Rig:
                 for index in range(2):
                     joint = np.add((x, y), start) + np.multiply(step, index)
                     half = np.multiply(step, 0.4)
-                    parts.append(self.add(pc.Capsule(-half, half, 2.5), *joint + np.divide(step, 2), **options))
+                    parts.append(
+                        self.add(pc.Capsule(-half, half, 2.5), *joint + np.divide(step, 2), **options)
+                    )
                     self.world.pin(parts[-1], parent, self.at(*joint), limits=(-1.2, 1.2))
                     parent = parts[-1]
         return parts
@@ -92,7 +97,9 @@ def gap_of(joint):
     if joint.kind in ("slider", "wheel"):
         return abs(offset[0] * joint.axis[1] - offset[1] * joint.axis[0])
     stretch = math.hypot(*offset) - joint.options.get("length", 0)
-    return 0 if joint.kind in ("spring", "grab") else max(stretch, 0) if joint.kind == "rope" else abs(stretch)
+    return (
+        0 if joint.kind in ("spring", "grab") else max(stretch, 0) if joint.kind == "rope" else abs(stretch)
+    )
 
 
 def period_of(values, rate):

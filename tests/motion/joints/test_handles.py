@@ -17,7 +17,9 @@ def every_kind():
     rig = Rig()
     world, boxes = rig.world, [rig.box(30 * index, 0, angle=index / 3, friction=0.5) for index in range(9)]
     rig.box(100, 120, 900, 20, kind="static", friction=0.5)
-    world.pin(boxes[0], None, (-10, 0), limits=(-math.inf, 2), motor_speed=1, max_torque=math.inf, name="<hinge>")
+    world.pin(
+        boxes[0], None, (-10, 0), limits=(-math.inf, 2), motor_speed=1, max_torque=math.inf, name="<hinge>"
+    )
     world.weld(boxes[1], boxes[0], breaks_at=1e9)
     world.slider(boxes[2], boxes[1], (3, 1), limits=(-5, 5), motor_speed=2, max_force=50)
     world.wheel(boxes[3], boxes[2], collide=True)

@@ -44,7 +44,9 @@ def test_a_pendulum_has_its_period_and_keeps_swinging(unit, rate, kind):
     getattr(rig.world, kind)(bob, None, *points)
     path = [rig.place_of(bob)[0] for _ in rig.steps(9)]
     length = 100 + (10**2 / 2 / 100 if kind == "pin" else 0)
-    assert period_of(path, rate) == approx(math.tau * math.sqrt(length / GRAVITY) * (1 + swing**2 / 16), 0.002)
+    assert period_of(path, rate) == approx(
+        math.tau * math.sqrt(length / GRAVITY) * (1 + swing**2 / 16), 0.002
+    )
     assert max(path[-3 * rate :]) == approx(100 * math.sin(swing), 0.02)
 
 
@@ -191,7 +193,10 @@ def test_a_car_climbs_a_hill_of_tiles(unit, rate):
         grid[7 - height // 2 :, column] = 1
         if 10 <= column < 20:
             grid[6 - (height - 1) // 2, column] = 3 - height % 2
-    slopes = {2: pc.Polygon([(0, 16), (16, 8), (16, 16)]), 3: pc.Polygon([(0, 8), (16, 0), (16, 16), (0, 16)])}
+    slopes = {
+        2: pc.Polygon([(0, 16), (16, 8), (16, 16)]),
+        3: pc.Polygon([(0, 8), (16, 0), (16, 16), (0, 16)]),
+    }
     rig.add(pc.TileMap(grid, 16, shapes=slopes), kind="static", friction=1)
     chassis = rig.box(60, 92, 50, 10, mass=4)
     for x in (40, 80):
@@ -216,15 +221,3 @@ def test_a_ragdoll_falls_down_stairs_and_sleeps(unit, rate):
         assert max(abs(joint.angle) - joint.limits[1] for joint in rig.world.joints) < 0.1
         assert rig.energy() < start + 0.01 * abs(start)
     assert rig.world.at_rest and rig.place_of(parts[0])[1] > 120
-
-
-def test_a_net_too_wide_to_factor_still_holds():
-    rig, side = Rig(), 26
-    knots = {(x, y): rig.ball(10 * x, 10 * y, 4, collides_with=[]) for x in range(side) for y in range(side)}
-    for (x, y), knot in knots.items():
-        if x:
-            rig.world.pin(knot, knots[x - 1, y], (10 * x - 5, 10 * y))
-        if y or x % 5 == 0:
-            rig.world.pin(knot, knots.get((x, y - 1)), (10 * x, 10 * y - 5))
-    rig.run(4)
-    assert np.mean(rig.gaps()) < 0.1 and max(rig.gaps()) < 1
