@@ -10,7 +10,7 @@ from kernel_build.errors import BuildError
 
 
 def rewritten(code: str) -> str:
-    return _with_narrow_integers(_with_plain_extremes(_with_cheap_error_checks(code)))
+    return _with_narrow_integers(_with_plain_extremes(_with_cheap_error_checks(_with_lanes_unread(code))))
 
 
 def _replaced(what: str, pattern: str, replacement: str, code: str) -> str:
@@ -20,6 +20,11 @@ def _replaced(what: str, pattern: str, replacement: str, code: str) -> str:
             f"{__file__}: the rewrite of {what} matches nothing in the C that this Cython writes"
         )
     return code
+
+
+def _with_lanes_unread(code: str) -> str:
+    """Cython takes lanes for one float, and looks for an error by comparing them with -1, which C cannot."""
+    return _replaced("checks of lanes", r"\w+ == \(\(Lanes\)-1\) && (PyErr_Occurred)", r"\1", code)
 
 
 def _with_cheap_error_checks(code: str) -> str:

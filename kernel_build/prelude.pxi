@@ -112,5 +112,9 @@ ctypedef struct _Sample:
 cdef _Sample _sample_failure() except *:
     raise SystemError
 
+cdef Lanes _sample_lanes() except *:
+    raise SystemError
+
 cdef double _samples(int whole, double part) except *:
+    _sample_lanes()
     return min(whole + 1, 2) + max(part, _sample_failure().part)

@@ -57,6 +57,10 @@ def attribute(thing: Any) -> Int64:
     return Int64(thing.real)
 
 
+def doubled(thing: Any) -> Lanes:
+    return Lanes(thing, thing)
+
+
 def relayed(way: int, thing: Any) -> float:
     if way == 0:
         return unpacked(thing)
@@ -68,6 +72,8 @@ def relayed(way: int, thing: Any) -> float:
         return searched(thing)
     if way == 4:
         return attribute(thing)
+    if way == 5:
+        return first_lane(doubled(thing))
     tested(thing)
     return 0.0
 
@@ -138,7 +144,7 @@ class Touchy:
     real = property(fail)
 
 
-@pytest.mark.parametrize("way", range(6))
+@pytest.mark.parametrize("way", range(7))
 def test_an_error_of_a_python_object_comes_out_through_the_helpers(compiled, way):
     with pytest.raises(LookupError, match="touched"):
         compiled.touch(way, Touchy())
@@ -254,7 +260,8 @@ def plain_c(tmp_path_factory):
     ("old", "new", "rewrite"),
     [
         ("__PYX_MARK_ERR_POS", "__PYX_NOTE", "error marks"),
-        ("unlikely(PyErr_Occurred()", "unlikely(__Pyx_Failed()", "error checks"),
+        ("PyErr_Occurred()", "PyErr_Occurred(0)", "error checks"),
+        ("(Lanes)-1", "(Lanes)-1.0", "checks of lanes"),
         (" < ", " <= ", "min"),
         (" > ", " >= ", "max"),
         ("  long __pyx", "  long int __pyx", "long integers"),
