@@ -29,6 +29,12 @@ def test_a_heap_on_one_spot_is_refused_and_the_world_goes_on_without_it():
     assert ball.position == pytest.approx((900, -8), abs=0.02)
 
 
+def test_a_stack_of_shapes_of_many_pieces_is_refused_by_its_contacts():
+    world, beads = pc.World(), pc.TileMap(np.ones((1, 5000), int), 8, shapes={1: pc.Circle(4, 4, 1)})
+    world.add_many(beads, [(0, 2 * index) for index in range(60)])
+    assert_refused(world, "250,000 contacts")
+
+
 def test_the_limit_counts_only_pairs_that_block():
     world = pc.World()
     world.add_many(BALL, np.zeros((800, 2)), group="spark")
@@ -36,9 +42,10 @@ def test_the_limit_counts_only_pairs_that_block():
     assert len(world.step(DT)) == 800 * 799 // 2
 
 
-def test_a_heap_within_the_limit_spreads_out_with_no_speed():
+@pytest.mark.parametrize("count", [20, 30, 100])
+def test_a_heap_within_the_limit_spreads_out_with_no_speed(count):
     world = pc.World()
-    heap = world.add_many(BOX, np.zeros((20, 2)))
+    heap = world.add_many(BOX, np.zeros((count, 2)))
     run(world, 4)
     assert world.detect().depths.max(initial=0) < 0.5 and np.abs(heap.velocities).max() < 0.1
 

@@ -198,7 +198,7 @@ def test_a_step_of_no_time_parts_an_overlap_whatever_max_push_speed_is():
     world = pc.World(max_push_speed=0)
     world.add(BOX, kind="static")
     box = world.add(BOX, (10, 0))
-    run(world, 0.25)
+    run(world, 1)
     assert box.position == (10, 0)
     world.step(0)
     assert box.position == pytest.approx((16, 0), abs=0.02)

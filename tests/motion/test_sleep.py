@@ -263,3 +263,12 @@ def test_a_sleeper_whose_floor_is_moved_in_the_file_falls():
     world = pc.World.from_json(json.dumps(scene))
     run(world, 0.5)
     assert world[2].velocity[1] == pytest.approx(GRAVITY / 2)
+
+
+def test_a_tower_sleeps_under_a_character_that_stands_still():
+    world, _, _, high = tower()
+    hero = world.add(pc.Rect(-5, -20, 10, 20), (0, -33), kind="kinematic")
+    for _ in range(90):
+        world.step(DT)
+        move = world.move_and_slide(hero, (0, 0.25))
+    assert move.floor is high and world.at_rest

@@ -139,7 +139,7 @@ def test_a_pool_break_is_symmetric_and_keeps_its_energy():
     assert (balls.velocities**2).sum() == pytest.approx(2000**2, rel=0.02)
 
 
-@pytest.mark.parametrize("height", [500, 900])
+@pytest.mark.parametrize("height", [100, 300, 500, 900])
 @pytest.mark.parametrize("shape", [BALL, BOX])
 def test_an_anvil_stops_dead_on_light_boards(shape, height):
     world = ground(friction=0.5)
@@ -148,7 +148,7 @@ def test_an_anvil_stops_dead_on_light_boards(shape, height):
     anvil = world.add(shape, (0, -height), mass=200, rotates=True, friction=0.5)
     for _ in range(110):
         world.step(DT)
-        assert -anvil.velocity[1] < 0.05 * math.sqrt(2 * GRAVITY * height)
+        assert -anvil.velocity[1] < 0.02 * math.sqrt(2 * GRAVITY * height)
     assert anvil.position[1] == pytest.approx(-18, abs=1)
 
 

@@ -158,7 +158,7 @@ def test_a_crate_that_is_pushed_up_a_steep_slope_does_not_end_on_its_head():
     assert walk(world, hero, 2, 60, snap=4)[-1].position[0] > 0
 
 
-@pytest.mark.parametrize("velocity", [(0, 80), (50, 0)])
+@pytest.mark.parametrize("velocity", [(0, -80), (0, 80), (50, 0), (50, -50)])
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_tower_of_characters_and_a_crate_rides_a_lift(velocity, order):
     world = pc.World(gravity=(0, GRAVITY))
@@ -211,3 +211,32 @@ def test_a_seesaw_tips_towards_the_greater_moment(weight, tilt):
     moves = walk(world, hero, 0, 120, weight=weight, snap=4)
     assert plank.angle == pytest.approx(tilt * math.asin(14 / 70), abs=0.02)
     assert moves[-1].floor is plank and not any(move.crushed for move in moves)
+
+
+@pytest.mark.parametrize("shape", [BOX, pc.Circle(0, 0, 8), pc.Polygon([(-8, 8), (8, 8), (0, -8)])])
+def test_a_crate_is_not_pushed_through_a_one_way_wall_that_it_has_slid_against(shape):
+    world = ground(one_way=(0, -1))
+    box(world, 60, -90, 10, 100, one_way=(-1, 0))
+    crate = world.add(shape, (45, -13), velocity=(200, 0), rotates=True, friction=0.5, group="crate")
+    walk(world, world.add(HERO, kind="kinematic"), 1.5, 90, push="crate")
+    assert crate.bounds[2:] == pytest.approx((60, 0), abs=0.1)
+
+
+@pytest.mark.parametrize("rise", [-12, 12])
+def test_a_crate_that_has_settled_is_pushed_onto_a_slope(rise):
+    world = pc.World(gravity=(0, GRAVITY))
+    for left, right, start, end in ((-40, 60, 0, 0), (60, 120, 0, rise), (120, 300, rise, rise)):
+        world.add(pc.Polygon([(left, start), (right, end), (right, 50), (left, 50)]), kind="static")
+    crate, hero = world.add(BOX, (25, -8), group="crate"), world.add(HERO, kind="kinematic")
+    walk(world, hero, 0, 40)
+    walk(world, hero, 2, 70, push="crate", snap=4)
+    assert hero.position == pytest.approx((140, rise), abs=1) and crate.position[0] > 154
+
+
+@pytest.mark.parametrize(("smoothing", "end"), [(0, 33), (6, 100)])
+def test_a_box_walks_up_the_pixels_of_a_smoothed_slope(smoothing, end):
+    rows, columns = np.indices((60, 160))
+    world = pc.World()
+    world.add(pc.Mask(rows >= np.minimum(50, 59 - columns // 4)), kind="static", smoothing=smoothing)
+    hero = world.add(HERO, (20, 50), kind="kinematic")
+    assert walk(world, hero, 2, 40)[-1].position[0] == pytest.approx(end, abs=0.01)

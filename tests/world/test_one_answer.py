@@ -92,3 +92,8 @@ def test_with_skip_start_a_shape_slides_over_the_seams_between_bodies():
     for shape in FEET:
         assert world.sweep(shape, (100, 0), skip_start=True).body is wall
         assert [hit.body for hit in world.sweep_all(shape, (100, 0), skip_start=True)] == [wall]
+
+
+def test_with_skip_start_a_turning_shape_may_leave_a_surface_and_meet_it_again():
+    for hit in sweeps(pc.Rect(-30, -2, 30, 2), (0, 0), turn=np.pi, skip_start=True):
+        assert hit.time == pytest.approx(0.5, abs=0.01)

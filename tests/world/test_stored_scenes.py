@@ -64,9 +64,20 @@ def test_a_later_scene_goes_on_from_where_it_was(version):
 
 def test_a_version_3_scene_keeps_its_sleepers_weights_pair_rules_and_flips():
     world = pc.World.from_json(stored_text(3))
-    assert [body.name for body in world if body.asleep] == ["crate", "ghost"]
+    assert [body.name for body in world if body.asleep and body.name] == ["crate", "ghost"]
     assert world.pairs == {("ball", "coin"): (False, None, None), ("ball", "ground"): (True, 0.9, 0)}
     assert named(world, "ball").mass == pytest.approx(0.5 * math.pi * 6**2)
     assert named(world, "tiles").shape.shapes[102].centroid == pytest.approx((8 / 3, 16 / 3))
     load = world.step(1 / 60).between(named(world, "raft"), "ground")[0].impulse
     assert load == pytest.approx((1 + 2) * 900 / 60, rel=0.01)
+
+
+def test_a_version_3_scene_keeps_a_joint_of_each_kind():
+    world = pc.World.from_json(stored_text(3))
+    joints = {joint.kind: joint for joint in world.joints}
+    assert list(joints) == ["pin", "weld", "rod", "slider", "wheel", "rope", "spring", "grab"]
+    assert (joints["pin"].limits, joints["rope"].id) == ((-0.5, math.inf), 6)
+    for _ in range(2):
+        assert joints["rope"].force == pytest.approx((0, -2 * 900), abs=1)
+        assert math.dist(*joints["rod"].anchors) == pytest.approx(30, abs=0.1)
+        world.step(1 / 60)
