@@ -12,10 +12,10 @@ from pycollide.narrow import Collision, Explanation
 from pycollide.outlines import affine
 from pycollide.shapes import Circle, Rect, Shape
 from pycollide.shapes.base import ShapeLike, checked_shape, is_shape_like
-from pycollide.world import Bodies, Body, Contact, Contacts, World
+from pycollide.world import Bodies, Body, Contact, Contacts, Joint, World
 
-DRAWABLE = (Shape, Body, Bodies, World, Contact, Contacts, Explanation)
-Drawable: TypeAlias = "ShapeLike | Contact | Collision | Explanation | Iterable[Drawable] | None"
+DRAWABLE = (Shape, Body, Bodies, World, Joint, Contact, Contacts, Explanation)
+Drawable: TypeAlias = "ShapeLike | Joint | Contact | Collision | Explanation | Iterable[Drawable] | None"
 
 _KIND_COLORS = {"dynamic": BLUE, "kinematic": GREEN, "static": GREY}
 _WALL_SIDES = ("left", "top", "right", "bottom")
@@ -32,6 +32,11 @@ def sketch_of(thing: Drawable, view: Iterable[float] | None = None) -> Sketch:
             bodies |= dict.fromkeys((item.a, item.b))
             length = 0.6 * min(_size(item.a.shape), _size(item.b.shape))
             _sketch_touch(sketch, item, np.multiply(item.normal, length))
+        elif isinstance(item, Joint):
+            bodies |= dict.fromkeys(body for body in (item.a, item.b) if body is not None and body.enabled)
+            sketch.add_line(item.anchors, PURPLE)
+            for anchor in item.anchors:
+                sketch.add_dot(anchor, PURPLE)
         elif isinstance(item, Collision):
             _sketch_touch(sketch, item, item.mtv)
         elif isinstance(item, Explanation):
@@ -43,17 +48,18 @@ def sketch_of(thing: Drawable, view: Iterable[float] | None = None) -> Sketch:
 
 
 def _items(thing: Any, view: Iterable[float] | None) -> Iterator[Any]:
-    if isinstance(thing, Contact | Collision | Explanation) or is_shape_like(thing):
+    if isinstance(thing, Joint | Contact | Collision | Explanation) or is_shape_like(thing):
         yield thing
     elif isinstance(thing, World | Bodies):
         bodies = thing.select(region=view) if isinstance(thing, World) else thing
         yield from (body for body in bodies if body.alive and body.enabled)
+        yield from thing.joints if isinstance(thing, World) else ()
     elif isinstance(thing, Iterable) and not isinstance(thing, str | bytes):
         for item in thing:
             yield from _items(item, view)
     elif thing is not None:  # which is what `collide` gives for shapes that are apart
         raise TypeError(
-            "thing must be a shape, a body, a world, contacts, what collide or explain returns, "
+            "thing must be a shape, a body, a world, a joint, contacts, what collide or explain returns, "
             f"or a list of them, not {thing!r:.60}"
         )
 

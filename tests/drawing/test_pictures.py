@@ -107,6 +107,18 @@ def test_a_contact_is_a_dot_at_its_point_and_its_bodies_are_drawn_once(room):
     assert pc.to_svg([room, contacts]).count("fill-opacity") == len(room)
 
 
+def test_a_joint_is_a_line_between_its_anchors(room):
+    def is_drawn(thing):
+        surface = white((220, 120))
+        pc.draw_pygame(surface, thing)
+        return surface.get_at((50, 40)) != pygame.Color("white")
+
+    assert not is_drawn(room)
+    rope = room.rope(room[4], None, (50, 92), (50, 10))
+    assert is_drawn(room)
+    assert is_drawn(rope)
+
+
 def test_the_frame_is_the_room_and_not_its_thick_walls(room):
     ax = pc.plot(room, Figure().add_subplot())
     assert ax.get_xlim() == pytest.approx((0, 200), abs=25)
