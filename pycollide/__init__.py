@@ -1,7 +1,7 @@
 """Exact, fast 2D collision detection."""
 
 from pycollide._errors import FormatError
-from pycollide.drawing import draw_pygame, plot, to_svg
+from pycollide.drawing import draw_pygame, joint_outlines, plot, to_svg
 from pycollide.formats import (
     Animation,
     FileInfo,
@@ -81,6 +81,7 @@ __all__ = [
     "explain",
     "export",
     "inspect_file",
+    "joint_outlines",
     "load",
     "load_sheet",
     "overlaps",

@@ -16,10 +16,12 @@ from pycollide.browser.events import call
 from pycollide.browser.fonts import css_font
 from pycollide.browser.level_art import LevelPainter
 from pycollide.browser.outlines import outline
-from pycollide.browser.style import Look, SpriteLike, Style, StyleLike, to_paint, to_stamp
+from pycollide.browser.style import JOINT, Look, SpriteLike, Style, StyleLike, to_paint, to_stamp
+from pycollide.drawing.joints import paths_of
+from pycollide.drawing.marks import DOT_RADIUS
 from pycollide.outlines.convex import Convex
 from pycollide.shapes import Shape, TileMap
-from pycollide.world import Bodies, Body, World
+from pycollide.world import Bodies, Body, Joint, World
 
 _EDGE = 8  # screen pixels beyond the view from which a stroke may still reach in
 _LOOSE_SHAPES = 1024  # how many shapes outside any world keep their outline between frames
@@ -145,10 +147,16 @@ class Canvas:
             self._draw_rows(rows, [to_paint(style)], lambda _: [thing])
 
     def draw_world(
-        self, world: World, styles: Look | Mapping[str, Look | None] | None = None, *, fraction: float = 1
+        self,
+        world: World,
+        styles: Look | Mapping[str, Look | None] | None = None,
+        *,
+        joints: StyleLike | bool = False,
+        fraction: float = 1,
     ) -> None:
         """Draw the enabled bodies in view: all in one style, or by `{group: style}`, where None hides.
 
+        `joints`, True or a style, draws the world's joints over them.
         With `fraction=loop.fraction` each is drawn at its `pose_at`, which is smooth on any screen.
         """
         if not isinstance(world, World):
@@ -161,6 +169,26 @@ class Canvas:
         ids = np.frombuffer(packed_ids, np.int64)
         rows = np.frombuffer(packed_rows).reshape(-1, 5)
         self._draw_rows(rows, paints, lambda which: [world[each].shape for each in ids[which].tolist()])
+        if joints is not False:
+            self.draw_joints(world.joints, None if joints is True else joints, fraction=fraction)
+
+    def draw_joints(
+        self, joints: Joint | Iterable[Joint], style: StyleLike | None = None, *, fraction: float = 1
+    ) -> None:
+        """Draw joints as `to_svg` does, but for any that is gone or has a disabled body."""
+        listed, fraction = (
+            list(joints) if isinstance(joints, Iterable) else [joints],
+            _checked_fraction(fraction),
+        )
+        if not all(isinstance(joint, Joint) for joint in listed):
+            raise TypeError(
+                f"joints must be a joint or a list of them, such as world.joints, not {joints!r:.60}"
+            )
+        paths = [path for joint in listed for path in paths_of(joint, fraction)]
+        lines = [line for path in paths for line in itertools.pairwise(path)]
+        dots = [path * 2 for path in paths if len(path) == 1]
+        for kind, points in (("lines", lines), ("dots", dots)):
+            self._marks(kind, np.array(points, complex).view(np.float64), style or JOINT, DOT_RADIUS)
 
     def draw_level(
         self, world: World, layers: str | Sequence[str] | None = None, *, fraction: float = 1

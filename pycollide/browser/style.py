@@ -10,6 +10,7 @@ import js
 
 from pycollide._numbers import Vec, non_negative
 from pycollide.browser.loading import Sprite
+from pycollide.drawing.marks import PURPLE
 from pycollide.formats import SheetFrame
 
 
@@ -37,6 +38,7 @@ SpriteLike: TypeAlias = Sprite | SheetFrame
 Look: TypeAlias = StyleLike | SpriteLike  # what a body is drawn with
 
 DEFAULT = Style(fill="#6b93e866", stroke="#3b6fe0", width=1.5)
+JOINT = Style(fill=PURPLE, stroke=PURPLE, width=1.5)
 
 _stamps: WeakKeyDictionary[SpriteLike, tuple[Vec, Any]] = WeakKeyDictionary()
 

@@ -1,11 +1,12 @@
 """What is drawn for each kind of thing."""
 
 from collections.abc import Iterable, Iterator
-from itertools import cycle
+from itertools import chain, cycle
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from pycollide.drawing.joints import joint_outlines
 from pycollide.drawing.marks import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, Sketch
 from pycollide.drawing.shadows import sketch_explanation
 from pycollide.narrow import Collision, Explanation
@@ -25,18 +26,20 @@ def sketch_of(thing: Drawable, view: Iterable[float] | None = None) -> Sketch:
     """A world's bodies that lie outside the bounds `view` are left out."""
     sketch, shape_colors = Sketch(), cycle((BLUE, ORANGE, GREEN, PURPLE))
     bodies: dict[Body, None] = {}  # each once, however many contacts it has
-    for item in _items(thing, view):
+    joints: dict[Joint, None] = {}
+    for item in _items(thing):
         if isinstance(item, Body):
             bodies[item] = None
+        elif isinstance(item, Joint):
+            bodies |= dict.fromkeys(body for body in (item.a, item.b) if body and body.enabled)
+            joints[item] = None
+        elif isinstance(item, World):
+            bodies |= dict.fromkeys(body for body in item.select(region=view) if body.enabled)
+            joints |= dict.fromkeys(item.joints)
         elif isinstance(item, Contact):
             bodies |= dict.fromkeys((item.a, item.b))
             length = 0.6 * min(_size(item.a.shape), _size(item.b.shape))
             _sketch_touch(sketch, item, np.multiply(item.normal, length))
-        elif isinstance(item, Joint):
-            bodies |= dict.fromkeys(body for body in (item.a, item.b) if body is not None and body.enabled)
-            sketch.add_line(item.anchors, PURPLE)
-            for anchor in item.anchors:
-                sketch.add_dot(anchor, PURPLE)
         elif isinstance(item, Collision):
             _sketch_touch(sketch, item, item.mtv)
         elif isinstance(item, Explanation):
@@ -44,19 +47,22 @@ def sketch_of(thing: Drawable, view: Iterable[float] | None = None) -> Sketch:
         else:
             sketch.add_boundary(checked_shape(item, "thing")._boundary, next(shape_colors))
     _sketch_bodies(sketch, list(bodies))
+    for outline in chain.from_iterable(map(joint_outlines, joints)):
+        if len(outline) > 1:
+            sketch.add_line(outline, PURPLE)
+        else:
+            sketch.add_dot(outline[0], PURPLE)
     return sketch
 
 
-def _items(thing: Any, view: Iterable[float] | None) -> Iterator[Any]:
-    if isinstance(thing, Joint | Contact | Collision | Explanation) or is_shape_like(thing):
+def _items(thing: Any) -> Iterator[Any]:
+    if isinstance(thing, World | Joint | Contact | Collision | Explanation) or is_shape_like(thing):
         yield thing
-    elif isinstance(thing, World | Bodies):
-        bodies = thing.select(region=view) if isinstance(thing, World) else thing
-        yield from (body for body in bodies if body.alive and body.enabled)
-        yield from thing.joints if isinstance(thing, World) else ()
+    elif isinstance(thing, Bodies):
+        yield from (body for body in thing if body.alive and body.enabled)
     elif isinstance(thing, Iterable) and not isinstance(thing, str | bytes):
         for item in thing:
-            yield from _items(item, view)
+            yield from _items(item)
     elif thing is not None:  # which is what `collide` gives for shapes that are apart
         raise TypeError(
             "thing must be a shape, a body, a world, a joint, contacts, what collide or explain returns, "

@@ -100,6 +100,22 @@ def test_groups_choose_styles_and_disabled_bodies_are_not_drawn(page):
     assert unlisted[3] > 0
 
 
+def test_joints_are_drawn_when_asked_for_and_keep_up_with_the_fraction(page):
+    code = """
+        ends = world.add_many(pc.Circle(0, 0, 5), [(20, 20), (120, 20)], velocities=(0, 80))
+        world.rod(*ends, (20, 20), (120, 20))
+        canvas.draw_world(world, "blue")
+        world.step(1)
+        canvas.draw_world(world, "blue", joints=Style("red", "red", 4), fraction=0.5)
+        canvas.draw_world(world, "blue", joints=True)
+    """
+    run_python(page, code)
+    assert [pixel(page, *at) for at in [(70, 20), (70, 60), (120, 60)]] == [CLEAR, RED, RED]
+    assert pixel(page, 70, 100)[3] > 0
+    with pytest.raises(RuntimeError, match="joints must be a joint or a list"):
+        run_python(page, "canvas.draw_joints(world)")
+
+
 def test_a_changed_shape_or_tile_is_drawn_anew(page):
     code = """
         body = world.add(pc.Rect(0, 0, 10, 10), (100, 100))

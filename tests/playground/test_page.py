@@ -97,6 +97,11 @@ def test_axe_finds_nothing_serious(ui, axe_source, scheme, tmp_path):
             page.locator(opener).click()
             assert serious_findings(page, axe_source) == []
             ui.press("Escape")
+        ui.load(BALL, BOX)
+        ui.button("Joint").click()
+        ui.drag(BALL["position"], BOX["position"])
+        expect(ui.fact("Joins")).to_be_visible()
+        assert serious_findings(page, axe_source) == []
     finally:
         page.emulate_media(color_scheme="light")
 

@@ -47,6 +47,8 @@ def cast_shape(document: Document, shape: pc.Shape, motion: Vec, body: pc.Body |
     for each in world.sweep_all(shape, motion, groups=_groups(world), exclude=own):
         if reason := "it is a sensor" if each.body.sensor else body and why_unmet(document, body, each.body):
             skipped.append((each, reason))
+        elif body and not _blocks(world, body, each.body):
+            skipped.append((each, "their groups do not block"))
         elif each.body.one_way:
             blocked = _one_way_hit(shape, motion, each.body)
             late += [(hit, each.body) for hit in blocked]
@@ -67,6 +69,11 @@ def cast_shape(document: Document, shape: pc.Shape, motion: Vec, body: pc.Body |
         normal = brief_point(hit.normal)
         sentence = f"The sweep hits {name} after {distance}, at time {time}, with normal {normal}."
     return Outcome(Stop(hit.time, hit.point, hit.normal, f"{distance}, t = {time}"), sentence + passed)
+
+
+def _blocks(world: pc.World, a: pc.Body, b: pc.Body) -> bool:
+    rule = world.pairs.get((min(a.group, b.group), max(a.group, b.group)))
+    return rule is None or rule.blocks
 
 
 def _one_way_hit(shape: pc.Shape, motion: Vec, wall: pc.Body) -> list[Any]:

@@ -56,6 +56,8 @@ def why_unmet(document: Document, a: pc.Body, b: pc.Body) -> str:
     for one, other in ((a, b), (b, a)):
         if one.collides_with is not None and other.group not in one.collides_with:
             return f"{label_of(one)} does not collide with the group {other.group!r}"
+    if any(b in (joint.a, joint.b) and not joint.collide for joint in a.joints):
+        return "a joint holds the two"
     return "it is ignored" if document.ignores(a, b) else ""
 
 

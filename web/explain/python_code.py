@@ -6,7 +6,8 @@ from typing import Any
 
 import pycollide as pc
 from web.explain.pair import Pair
-from web.model.bodies import changed_settings, kind_of, settings_of, world_settings
+from web.model.bodies import Vec, changed_settings, kind_of, settings_of, world_settings
+from web.model.linkage import AT_A_POINT, BETWEEN_POINTS, is_near
 from web.model.pictures import Picture
 
 WIDTH = 92
@@ -70,6 +71,7 @@ def world_code(
         id: frames for id, picture in pictures.items() if id in living and (frames := _frames(picture))
     }
     variables |= {id: f"body_{id}" for id in sprites}
+    variables |= {end.id: f"body_{end.id}" for joint in world.joints for end in (joint.a, joint.b) if end}
     variables |= {pair.a.id: "a", pair.b.id: "b"} if pair else {}
     lines = ["import pycollide as pc", "", f"world = {_enclosed('pc.World(', options, ')')}"]
     for body in world:
@@ -79,6 +81,7 @@ def world_code(
         target = f"{variables[body.id]} = " if body.id in variables else ""
         lines.append(_enclosed(f"{target}world.add(", arguments, ")"))
     lines += [f"world.ignore({variables[a]}, {variables[b]})" for a, b in ignored]
+    lines += [_joint_code(joint, variables) for joint in world.joints]
     for groups, rule in world.pairs.items():
         given = [f"{name}={_literal(value)}" for name, value in rule._asdict().items() if value is not None]
         lines.append(_enclosed("world.set_pair(", [*map(_literal, groups), *given], ")"))
@@ -86,6 +89,34 @@ def world_code(
         lines += ["", "# For each sprite, every hitbox of every frame.", "frames = {}"]
         lines += [f"frames[{variables[id]}] = {_literal(frames)}" for id, frames in sprites.items()]
     return "\n".join(lines) + "\n" + (PAIR_CODE if pair else "") + CONTACTS_CODE
+
+
+def _joint_code(joint: pc.Joint, variables: Mapping[int, str]) -> str:
+    """The short call of its kind, if that would make this joint of the bodies as they stand."""
+    entry, (on_a, on_b) = joint.to_dict(), joint.anchors
+    bodies = [variables[joint.a.id], variables[joint.b.id] if joint.b else "None"]
+    options = {name: value for name, value in joint.options.items() if name in entry}
+    is_at_rest = joint.kind in AT_A_POINT and is_near(on_a, on_b) and abs(joint.angle) < 1e-12
+    # The short calls refuse bodies that cannot move, and a pin or a wheel those that cannot turn.
+    movers = [body for body in (joint.a, joint.b) if body and body.kind == "dynamic"]
+    is_at_rest &= any(body.rotates or joint.kind in ("weld", "slider") for body in movers)
+    if joint.kind in BETWEEN_POINTS and movers:
+        call, given = joint.kind, [*bodies, _point(on_a), _point(on_b)]
+        options["length"] = joint.length
+    elif is_at_rest and joint.kind == "pin":
+        call, given = joint.kind, [*bodies, _point(on_a)]
+    elif is_at_rest and is_near(on_a, joint.a.world_center):
+        call, given = joint.kind, bodies + ([_point(joint.axis)] if joint.kind != "weld" else [])
+    else:
+        call, given = "add_joint", [_literal(joint.kind), *bodies]
+        options = {name: value for name, value in entry.items() if name not in ("kind", "a", "b")} | options
+    keywords = [f"{name}={_literal(tuple(v) if isinstance(v, list) else v)}" for name, v in options.items()]
+    return _enclosed(f"world.{call}(", [*given, *keywords], ")")
+
+
+def _point(point: Vec) -> str:
+    """Without the rounding error that comes of turning it into a body's coordinates and back."""
+    return _literal(tuple(round(number, 10) for number in point))
 
 
 def _literal(value: Any) -> str:

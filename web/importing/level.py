@@ -11,6 +11,7 @@ from typing import Any
 
 import pycollide as pc
 from web.importing.bundle import Bundle
+from web.model import edits
 from web.model.bodies import settings_of
 from web.model.document import Change, Document
 from web.model.fields import Field
@@ -82,8 +83,10 @@ def opening(document: Document, bundle: Bundle) -> tuple[Change, int, list[str]]
     level = _with_layers(replace(former, bundle=bundle), bundle.info.layers, new)
 
     def change() -> None:
-        document.world.remove([body for body in document.bodies(former.placed) if _key(body) not in same])
-        _add(document, level, [body for body in new if _key(body) not in same])
+        stale = [body for body in document.bodies(former.placed) if _key(body) not in same]
+        fresh = _by_key(_add(document, level, [body for body in new if _key(body) not in same]))
+        edits.pass_on_joints(document, {body.id: fresh[_key(body)] for body in stale if _key(body) in fresh})
+        document.world.remove(stale)
 
     return change, len((before.keys() | after.keys()) - same), notes
 
@@ -130,14 +133,13 @@ def _change_layer(document: Document, layer: str, aspect: str, value: str) -> No
         _add(document, level, read)
 
 
-def _add(document: Document, level: Level, read: list[pc.Body]) -> None:
+def _add(document: Document, level: Level, read: list[pc.Body]) -> list[pc.Body]:
     """And make `level` the scene's."""
     added = [
-        document.world.add(body.shape, **settings).id
-        for body in read
-        if (settings := level.settings_for(body))
+        document.world.add(body.shape, **settings) for body in read if (settings := level.settings_for(body))
     ]
-    document.level = replace(level, placed=level.placed.union(added))
+    document.level = replace(level, placed=level.placed.union(body.id for body in added))
+    return added
 
 
 @lru_cache(maxsize=2)

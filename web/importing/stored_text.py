@@ -12,7 +12,7 @@ def in_utf8(name: str, data: bytes) -> bytes:
     """The same text as those versions read. A picture, or a file in plain UTF-8, stays as it is."""
     if not name.lower().endswith(_TEXT):
         return data
-    encodings = [json.detect_encoding(data)]
+    encodings: list[str] = [json.detect_encoding(data)]
     declared = re.match(_DECLARATION.encode(), data)
     if declared and not declared[2].lower().startswith((b"utf-16", b"utf-32")):
         encodings.insert(0, declared[2].decode())

@@ -32,6 +32,7 @@ def combine(document: Document) -> None:
     shape, name = pc.Compound([part.placed for part in parts]), edits.free_name(document.world, "compound")
     compound = document.world.add(shape, centre, name=name, **_shared(bodies[0]))
     edits.pass_on_ignoring(document, {body.id: [compound] for body in bodies})
+    edits.pass_on_joints(document, {body.id: [compound] for body in bodies})
     edits.delete(document)
     document.parts[compound.id] = parts
     document.select([compound])
@@ -48,8 +49,10 @@ def split(document: Document) -> None:
     made: list[pc.Body] = []
     for body in document.selected:
         if isinstance(shape := body.shape, pc.Compound) and can_split(document, body):
-            document.world.remove(body)  # it can still be read
-            made += (parts := _add_parts(document, body, shape))
+            name, body.name = body.name, None  # which frees it for a part
+            made += (parts := _add_parts(document, body, shape, name))
+            edits.pass_on_joints(document, {body.id: parts})
+            document.world.remove(body)
             edits.pass_on_ignoring(document, {body.id: parts})
     if made:
         document.select(made)
@@ -59,12 +62,12 @@ def _shared(body: pc.Body) -> dict[str, Any]:
     return {name: value for name, value in settings_of(body).items() if name not in OWN}
 
 
-def _add_parts(document: Document, compound: pc.Body, shape: pc.Compound) -> list[pc.Body]:
+def _add_parts(document: Document, compound: pc.Body, shape: pc.Compound, name: str | None) -> list[pc.Body]:
     parts = document.parts.pop(compound.id, ())
     if len(parts) != len(shape.shapes):  # it came from the palette or a file
-        settings = _shared(compound) | {"name": compound.name or "part"}
+        settings = _shared(compound) | {"name": name or "part"}
         return [_add_piece(document, compound, piece, settings) for piece in shape.shapes]
-    changed = {name: value for name, value in _shared(compound).items() if value != parts[0].settings[name]}
+    changed = {key: value for key, value in _shared(compound).items() if value != parts[0].settings[key]}
     bodies = []
     for part, piece in zip(parts, shape.shapes, strict=True):
         shift = minus(piece.bounds[:2], part.placed.bounds[:2])  # the compound's pivot may have moved

@@ -10,17 +10,19 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 import pycollide as pc
-from web.model import history
+from web.model import history, linkage
 from web.model.bodies import Box
 from web.model.history import State, Step
 from web.model.level import Level
 from web.model.parts import Part
 from web.model.pictures import Picture
+
+T = TypeVar("T")
 
 # An edit. During a run it is called twice, on the running copy and on the arrangement, so it must
 # fetch its bodies from the document when it is called.
@@ -55,7 +57,10 @@ class Document:
         self.parts: dict[int, tuple[Part, ...]] = {}  # what each compound was combined from
         self.level: Level | None = None
         self.ignored: frozenset[tuple[int, int]] = frozenset()  # ids given to `World.ignore`, lower first
-        self.selection: list[int] = []
+        self._selection: list[int] = []
+        self._joint: int | None = None  # the id of the selected joint
+        self.carries = True  # whether a body that is moved takes along those that are joined to it
+        self._fitter = linkage.Fitter(world, carries=True)
         self.warnings: list[str] = []
         self.revision = 0  # rises whenever the world may have changed; outside an edit, call `touch`
         self.edition = 0  # rises with each edit, undo and reset, but not as a run goes on
@@ -78,6 +83,25 @@ class Document:
         return [body for id in ids if (body := self.body(id))]
 
     @property
+    def selection(self) -> list[int]:
+        """Ids of bodies. Either bodies or one joint are selected, never both."""
+        return self._selection
+
+    @selection.setter
+    def selection(self, ids: list[int]) -> None:
+        self._selection, self._joint = ids, None
+
+    @property
+    def joint(self) -> pc.Joint | None:
+        """The selected joint, unless it has broken."""
+        joints = () if self._joint is None else self.world.joints
+        return next((joint for joint in joints if joint.id == self._joint), None)
+
+    @joint.setter
+    def joint(self, joint: pc.Joint | None) -> None:
+        self._selection, self._joint = [], joint.id if joint else None
+
+    @property
     def selected(self) -> list[pc.Body]:
         return self.bodies(self.selection)
 
@@ -86,6 +110,14 @@ class Document:
         """The selection as arrays, in id order, for when it may be thousands."""
         bodies = self.world.select()
         return bodies[np.isin(bodies.ids, self.selection)]
+
+    @property
+    def carried(self) -> pc.Bodies:
+        """The selection, and what moves with it."""
+        taken, bodies = set(self.selection), self.world.select()
+        for body in self.selected if self.carries and self.world.joints else ():
+            linkage.followers(body, taken)
+        return bodies[np.isin(bodies.ids, list(taken))]
 
     def select(self, bodies: Iterable[pc.Body]) -> None:
         self.selection = list(dict.fromkeys(body.id for body in bodies))
@@ -122,9 +154,11 @@ class Document:
 
     def reset(self) -> None:
         self.cancel()
-        selection = self.selection
-        self._go_to(Step(self._arrangement or self._capture()))
-        self.select(self.bodies(selection))
+        present = self._capture()
+        self._go_to(Step(self._arrangement or present))
+        self._select_as_in(present)
+        if self.selection:
+            self.select(self.selected)
 
     def keep_moment(self) -> None:
         """Make the present moment of a run the arrangement, as one undo step."""
@@ -164,7 +198,7 @@ class Document:
         """One undo step. If it raises, the scene is as it was."""
         self.begin()
         try:
-            change()
+            self.apply(change)
         except Exception:
             self.cancel()
             raise
@@ -181,10 +215,16 @@ class Document:
     def begin(self) -> None:
         """Start an edit that is made bit by bit on the world, such as a drag."""
         if self._before is None:
-            if self._arrangement:
+            if self._arrangement and self.selection:
                 self.select(self.selected)  # less any that the run has removed
             self._text_before = self.arranged_world_text() if self.is_light else None
             self._before = self._step()
+            self._fitter = linkage.Fitter(self.world, carries=self.carries)
+
+    def apply(self, change: Callable[[], T]) -> T:
+        """Make a part of the edit that has begun, and fit the joints to what it did."""
+        with self._fitter.watching():
+            return change()
 
     def commit(self, change: Change) -> None:
         """End the edit as one undo step. `change` does the whole of it again, for the arrangement."""
@@ -222,8 +262,9 @@ class Document:
 
     def _repeat(self, change: Change, before: Step) -> State:
         with self.arranged():
-            self.selection = list((before.moment or before.arranged).selection)
-            change()
+            self._select_as_in(before.moment or before.arranged)
+            with linkage.Fitter(self.world, carries=self.carries).watching():
+                change()
             return self._capture()
 
     def _has_left(self, moment: State | None) -> bool:
@@ -268,7 +309,7 @@ class Document:
         else:
             self._arrangement = None
             self._restore(step.arranged)
-            self.selection = list((step.moment or step.arranged).selection)
+            self._select_as_in(step.moment or step.arranged)
             self.script.attach(self.world)
         self._text = None
         self.edition += 1
@@ -279,7 +320,8 @@ class Document:
         # Each edit of a tile map or a mask makes a new one, which the steps then hold.
         size = history.BYTES_A_BODY * len(world) + 2 * len(self._text_before or "")
         notes = self.title, dict(self.pictures), dict(self.parts), self.level, self.ignored
-        return State(world.snapshot(), world.broad_phase, *notes, tuple(self.selection), size)
+        chosen = tuple(self.selection), linkage.entry_of(joint) if (joint := self.joint) else None
+        return State(world.snapshot(), world.broad_phase, *notes, *chosen, size)
 
     def _restore(self, state: State) -> None:
         self.world.restore(state.snapshot)
@@ -287,7 +329,12 @@ class Document:
             self.world.broad_phase = state.broad_phase
         self.title, self.level, self.ignored = state.title, state.level, state.ignored
         self.pictures, self.parts = dict(state.pictures), dict(state.parts)
+        self._select_as_in(state)
+
+    def _select_as_in(self, state: State) -> None:
         self.selection = list(state.selection)
+        if state.joint:
+            self.joint = linkage.counterpart(self.world, state.joint)
 
 
 def _is_same_scene(a: str, b: str) -> bool:

@@ -21,6 +21,7 @@ THIN = pc.Point, pc.Segment, pc.Chain
 OVERLAYS = {
     "art": "Art",
     "contacts": "Contacts",
+    "joints": "Joints",
     "names": "Names",
     "bounds": "Bounding boxes",
     "circles": "Bounding circles",
@@ -35,6 +36,7 @@ class Editor:
         self.snap = False
         self.snap_step = 10.0
         self.solid = False
+        self.joint_kind = "pin"  # what the Joint tool makes
         self.view: Box = (0, 0, 960, 600)  # what the camera shows
         self.pixel = 1.0  # a screen pixel, in world units
         self.pointer: Vec | None = None
@@ -47,7 +49,7 @@ class Editor:
 
     def open(self, document: Document, scene: Scene) -> None:
         self.document, self.scene, scene.editor, document.script = document, scene, self, scene
-        self.overlays = {"art", "contacts", *scene.overlays}
+        self.overlays = {"art", "contacts", "joints", *scene.overlays}
         self.axis = scene.axis  # the separating axis on show, from 1; 0 shows none
         self._playing = False
         self._cache: dict[str, tuple[object, Any]] = {}
@@ -162,7 +164,7 @@ class Editor:
 
         return self.cached("disabled", self.document.revision, work) if self.scene.shows_disabled else None
 
-    def body_at(self, point: Vec, reach: float) -> pc.Body | None:
+    def body_at(self, point: Vec, reach: float, *, besides: pc.Body | None = None) -> pc.Body | None:
         """The smallest body under a point, so that one inside another can be had; else one in reach."""
         probe, spot = pc.Circle(*point, reach), pc.Point(*point)
         near = self.world.query(probe) + [
@@ -173,6 +175,7 @@ class Editor:
         pictures = self.document.pictures
         sprites = self.document.bodies(id for id, picture in pictures.items() if picture.url)
         under += [body for body in sprites if pictures[body.id].covers(body.to_local(point))]
+        under, near = ([body for body in bodies if body != besides] for bodies in (under, near))
         return min(under or near, key=lambda body: (rect_of(body.bounds).area, -body.id), default=None)
 
     def bodies_in(self, box: Box) -> list[pc.Body]:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import pycollide as pc
+from web.model import linkage
 from web.model.bodies import Vec, middle, minus, plus, settings_of, turned
 from web.model.document import Document
 from web.model.outlines import rings_of
@@ -71,7 +72,7 @@ def put_down(world: pc.World, body: pc.Body, point: Vec, *, solid: bool) -> None
 
 
 def nudge(document: Document, offset: Vec, *, solid: bool) -> None:
-    bodies = document.batch
+    bodies = document.carried
     move(document.world, bodies, bodies.positions + offset, solid=solid)
 
 
@@ -173,6 +174,8 @@ def picture_of(document: Document, body: pc.Body) -> Picture | None:
 
 
 def delete(document: Document) -> None:
+    if joint := document.joint:
+        document.world.remove(joint)
     document.world.remove(document.batch)
     for id in document.selection:
         document.pictures.pop(id, None)
@@ -188,6 +191,12 @@ def pass_on_ignoring(document: Document, heirs: dict[int, list[pc.Body]]) -> Non
                 document.ignore(a, b)
 
 
+def pass_on_joints(document: Document, heirs: dict[int, list[pc.Body]]) -> None:
+    """Before bodies are removed, repeat their joints on those that replace them."""
+    for entry in linkage.inherited(document.world, heirs):
+        linkage.build(document.world, entry)
+
+
 def duplicate(document: Document, offset: Vec) -> None:
     world, originals, copies = document.world, document.selected, []
     for body in originals:
@@ -198,4 +207,6 @@ def duplicate(document: Document, offset: Vec) -> None:
         if body.id in document.parts:
             document.parts[copies[-1].id] = document.parts[body.id]
     pass_on_ignoring(document, {body.id: [copy] for body, copy in zip(originals, copies, strict=True)})
+    for entry in linkage.copied(originals, copies, offset):
+        linkage.build(world, entry)
     document.select(copies)

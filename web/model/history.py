@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from web.model.level import Level
+from web.model.linkage import Entry
 from web.model.parts import Part
 from web.model.pictures import Picture
 
@@ -24,6 +25,7 @@ class State:
     level: Level | None
     ignored: frozenset[tuple[int, int]]
     selection: tuple[int, ...]
+    joint: Entry | None  # the selected one
     size: int  # roughly, in bytes
 
 

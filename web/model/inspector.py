@@ -155,10 +155,12 @@ def drag_fields(editor: Editor) -> list[Field]:
             raise ValueError("The step must be above 0.")
         editor.snap_step = step
 
+    follow = attribute(editor.document, "carries", "Joined bodies follow", "check", wide=True)
     return [
         attribute(editor, "snap", "Snap", "check"),
         Field("Step", "number", editor.snap_step, set_step),
         attribute(editor, "solid", "Solid", "check", wide=True),
+        *([follow] if editor.world.joints else []),
     ]
 
 
@@ -166,6 +168,7 @@ def overlay_fields(editor: Editor) -> list[Field]:
     def switch(name: str) -> Callable[[bool], None]:
         return lambda on: editor.overlays.add(name) if on else editor.overlays.discard(name)
 
+    names = [name for name in OVERLAYS if name != "joints" or editor.world.joints]
     return [
-        Field(OVERLAYS[name], "check", name in editor.overlays, switch(name), wide=True) for name in OVERLAYS
+        Field(OVERLAYS[name], "check", name in editor.overlays, switch(name), wide=True) for name in names
     ]

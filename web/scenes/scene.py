@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-TUMBLING = MappingProxyType({"rotates": True, "friction": 0.6})  # for new shapes, where things fall
+TUMBLING: Mapping[str, Any] = MappingProxyType({"rotates": True, "friction": 0.6})  # where things fall
 
 
 class Host(Protocol):

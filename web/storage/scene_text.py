@@ -82,6 +82,7 @@ def arranged_pieces(document: Document) -> Iterator[str]:
         world, bodies = document.world, document.world.select()
         head = world_settings(world)
         head["pairs"] = [{"groups": groups, **rule._asdict()} for groups, rule in world.pairs.items()]
+        head["joints"] = [joint.to_dict() for joint in world.joints]
         head |= {"source": world.source} if world.source else {}
         head = {"format": "pycollide", "version": 3, **head, "ignored": sorted(document.ignored)}
     yield f'{json.dumps(head)[:-1]},\n "bodies": ['

@@ -14,6 +14,7 @@ MODULES = {
     "points": "points",
     "ray": "casts",
     "sweep": "casts",
+    "joint": "joint",
     "box": "hitbox",
     "disc": "hitbox",
     "outline": "hitbox",

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import pycollide as pc
-from web.model import edits
+from web.model import edits, joints
 from web.model.bodies import Box, Vec, around, grown, middle, minus, plus, turned
 from web.model.document import Change, Document
 from web.model.editor import Editor
@@ -74,7 +74,7 @@ def _holder(bodies: pc.Bodies) -> Callable[[], None]:
 def moving(editor: Editor, grabbed: pc.Body, start: Pointer) -> Drag:
     """The bodies end where they are let go, in the arrangement too."""
     document = editor.document
-    bodies, home = document.batch, grabbed.position
+    bodies, home = document.carried, grabbed.position
     positions, hold_still = bodies.positions, _holder(bodies)
 
     def drag(pointer: Pointer) -> Change:
@@ -87,7 +87,7 @@ def moving(editor: Editor, grabbed: pc.Body, start: Pointer) -> Drag:
         reached = bodies.positions
 
         def put() -> None:
-            selected = document.batch
+            selected = document.batch  # what is joined to them follows, as it is arranged
             selected.positions = reached[bodies.index(selected.ids)]
 
         return put
@@ -152,6 +152,15 @@ def _resize(document: Document, fixed_side: Vec, scale: Vec) -> None:
             edits.resize(document, body, scale)
             across, down = turned(minus(body.position, anchor), -frame.angle)
             body.position = plus(anchor, turned((across * scale[0], down * scale[1]), frame.angle))
+
+
+def moving_anchor(editor: Editor, end: int) -> Drag:
+    def drag(pointer: Pointer) -> Change:
+        change = joints.moving_anchor(editor.document, end, editor.snapped(pointer.point))
+        change()
+        return change
+
+    return drag
 
 
 def moving_pivot(editor: Editor, body: pc.Body) -> Drag:

@@ -6,10 +6,12 @@ import math
 from typing import TYPE_CHECKING
 
 import pycollide as pc
+from web.model import joints
 from web.model.bodies import Box, Vec, around, turned
 from web.model.outlines import rings_of
 from web.model.pointer import Drag, Pointer
 from web.tools import handles
+from web.tools.grab import Grab
 from web.tools.handles import CORNERS, Frame
 from web.tools.tool import Tool
 
@@ -26,7 +28,9 @@ class Select(Tool):
     cursor = "default"
     _marquee: tuple[Vec, Vec] | None = None
     _clicked: list[int] | None = None  # what the selection becomes if the press turns out to be a click
+    _clicked_joint: pc.Joint | None = None  # a drag from it moves the body under it instead
     _scene_drag: Drag | None = None
+    _grab: Grab | None = None
 
     def frame(self) -> Frame | None:
         document = self.editor.document
@@ -48,11 +52,25 @@ class Select(Tool):
         found = [handle for handle in found if pointer.is_on(handle[0])]
         return min(found, key=lambda handle: math.dist(handle[0], pointer.point))[1:] if found else None
 
+    def _anchor_at(self, pointer: Pointer) -> int | None:
+        """Which end of the selected joint is in reach."""
+        joint = self.editor.document.joint
+        anchors = joints.handles_of(joint) if joint else []
+        return next((end for end, anchor in enumerate(anchors) if pointer.is_on(anchor)), None)
+
+    def _joint_at(self, pointer: Pointer) -> pc.Joint | None:
+        if pointer.shift or "joints" not in self.editor.overlays:
+            return None
+        return joints.joint_at(self.editor, pointer.point, pointer.reach * 0.75)
+
     def press(self, pointer: Pointer) -> None:
         editor, document = self.editor, self.editor.document
-        self._clicked = None
+        self._clicked = self._clicked_joint = None
         self._scene_drag = editor.scene.grab(pointer)
         if self._scene_drag:
+            return
+        if (end := self._anchor_at(pointer)) is not None:
+            self.drag = handles.moving_anchor(editor, end)
             return
         match self._handle_at(pointer), self.frame():
             case ("turn", _), _:
@@ -68,6 +86,7 @@ class Select(Tool):
         document = self.editor.document
         body = self.editor.body_at(pointer.point, pointer.reach * 0.75)
         kept = document.selection if pointer.shift else []
+        self._clicked_joint = self._joint_at(pointer)
         if body is None:
             document.selection, self._marquee = kept, (pointer.point, pointer.point)
             return
@@ -75,11 +94,16 @@ class Select(Tool):
             self._clicked = [id for id in kept if id != body.id] if pointer.shift else [body.id]
         else:
             document.selection = [*kept, body.id]
-        self.drag = handles.moving(self.editor, body, pointer)
+        if self.editor.playing and body.kind == "dynamic" and body.joints:
+            self._grab = Grab(self.editor, body, pointer)
+        else:
+            self.drag = handles.moving(self.editor, body, pointer)
 
     def hover(self, pointer: Pointer) -> bool:
         if self._scene_drag:
             self._scene_drag(pointer)
+        elif self._grab:
+            self.dragging = self._grab.follow(pointer)
         elif self._marquee:
             self._marquee = self._marquee[0], pointer.point
         else:
@@ -89,12 +113,16 @@ class Select(Tool):
     def _cursor_at(self, pointer: Pointer) -> str:
         if self.editor.scene.takes_drags:
             return "crosshair"
+        if self._anchor_at(pointer) is not None:
+            return "crosshair"
         match self._handle_at(pointer), self.frame():
             case ("resize", side), Frame() as frame:
                 x, y = turned(side, frame.angle)
                 return RESIZE_CURSORS[round(math.atan2(y, x) / (math.pi / 4)) % 4]
             case (kind, _), _:
                 return "grab" if kind == "turn" else "crosshair"
+        if not self.editor.playing and self._joint_at(pointer):  # in a run it would cost too much
+            return "pointer"
         return "move" if self.editor.body_at(pointer.point, pointer.reach * 0.75) else "default"
 
     def release(self, pointer: Pointer, dragged: bool) -> None:
@@ -103,15 +131,22 @@ class Select(Tool):
             self.editor.scene.let_go()
         elif self._marquee and not pointer.is_on(self._marquee[0]):
             document.select([*document.selected, *self.editor.bodies_in(_box(*self._marquee))])
+        elif self._clicked_joint and not dragged:
+            document.joint = self._clicked_joint
         elif self._clicked is not None and not dragged:
             document.selection = self._clicked
-        self._marquee = self._scene_drag = None
+        self._end_gesture()
 
     def cancel(self) -> bool:
         if self._scene_drag:
             self.editor.document.cancel()  # the scene may have begun an edit
-        self._marquee = self._scene_drag = None
+        self._end_gesture()
         return super().cancel()
+
+    def _end_gesture(self) -> None:
+        if self._grab:
+            self._grab.let_go()
+        self._marquee = self._scene_drag = self._grab = None
 
     def double_click(self, pointer: Pointer) -> None:
         self.confirm(False)
@@ -125,6 +160,12 @@ class Select(Tool):
         document = self.editor.document
         if self.editor.scene.takes_drags:
             return self.editor.scene.hint
+        if self._grab and self.dragging:
+            return "This pulls the body, and is no edit. Pause to move it for good."
+        if joint := document.joint:
+            return (
+                "Drag an anchor to move it. " * bool(joints.handles_of(joint)) + "Delete removes the joint."
+            )
         if self.dragging:
             return "Shift keeps the axis, the ratio or a 15° step. Esc cancels."
         if len(document.selection) > 1:
@@ -143,8 +184,10 @@ class Select(Tool):
     def draw(self, canvas: Canvas, theme: Theme) -> None:
         if self._marquee:
             canvas.boxes(_box(*self._marquee), theme.marquee)
+        if joint := self.editor.document.joint:
+            canvas.dots(joints.handles_of(joint), theme.handle, radius=5)
         frame = self.frame()
-        if frame is None or self.editor.scene.takes_drags:
+        if frame is None or self.editor.scene.takes_drags or self._grab:
             return
         corners = [frame.place(side) for side in CORNERS]
         canvas.lines([*corners, frame.place((0, -1))], [*corners[1:], corners[0], frame.knob], theme.frame)

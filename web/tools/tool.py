@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import TYPE_CHECKING
 
 from web.model.bodies import Vec, minus, plus, turned
@@ -66,7 +67,7 @@ class Tool:
         """Apply the drag again, which keeps a body under the pointer while the scene runs."""
         if self.dragging and self.drag and self._last:
             self.editor.document.begin()
-            self._change = self.drag(self._last) or self._change
+            self._change = self.editor.document.apply(partial(self.drag, self._last)) or self._change
             self.editor.document.touch()
 
     def up(self, pointer: Pointer) -> None:

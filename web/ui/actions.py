@@ -40,7 +40,7 @@ class Actions:
             "zoom-out": lambda: workspace.camera.zoom_by(1 / ZOOM_STEP),
             "fit": lambda: setattr(editor, "wanted_view", editor.whole_view()),
             "select-all": lambda: setattr(editor.document, "selection", editor.world.select().ids.tolist()),
-            "delete": lambda: self._edit(edits.delete),
+            "delete": self._delete,
             "combine": lambda: self._edit(compounds.combine, doing="Combining"),
             "split": lambda: self._edit(compounds.split),
             "duplicate": self._duplicate,
@@ -62,6 +62,7 @@ class Actions:
         }
         self._with_value: dict[str, Callable[[str], object]] = {
             "tool": self._choose_tool,
+            "joint-kind": lambda kind: setattr(editor, "joint_kind", kind),
             "pick": lambda ids: setattr(editor.document, "selection", [int(id) for id in ids.split()]),
             "hitbox": self._change_hitbox,
             "rename-own": library.rename,
@@ -130,6 +131,12 @@ class Actions:
         if (bodies := document.batch) and (not doing or agrees_to_wait(doing, len(bodies))):
             document.edit(lambda: change(document))
             self.workspace.focus_canvas()  # the button that was pressed may be about to go
+
+    def _delete(self) -> None:
+        document = self.workspace.editor.document
+        if document.joint or document.batch:
+            document.edit(lambda: edits.delete(document))
+            self.workspace.focus_canvas()
 
     def _duplicate(self) -> None:
         editor = self.workspace.editor

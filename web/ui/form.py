@@ -158,7 +158,7 @@ class Form:
                 change()
             elif not finished:
                 document.begin()
-                change()
+                document.apply(change)
                 document.touch()
             elif before and before.value == value:
                 document.cancel()

@@ -7,7 +7,7 @@ from typing import Any
 import js
 
 from pycollide.browser import listen
-from web.model import edits
+from web.model import edits, joints
 from web.model.bodies import Vec, middle, plus
 from web.model.pointer import Pointer
 from web.tools.tool import ANGLE_STEP
@@ -26,6 +26,8 @@ TOOL_KEYS = {
     "4": "points",
     "5": "ray",
     "6": "sweep",
+    "7": "joint",
+    "j": "joint",
 }
 PLAIN = {
     "p": "play",
@@ -132,7 +134,10 @@ class Keyboard:
 
     def _letter(self, key: str, shift: bool) -> bool:
         workspace, document = self.workspace, self.workspace.editor.document
-        if key in TOOL_KEYS:
+        if TOOL_KEYS.get(key) == workspace.tool.name == "joint":
+            kinds = list(joints.KINDS)
+            workspace.editor.joint_kind = kinds[(kinds.index(workspace.editor.joint_kind) + 1) % len(kinds)]
+        elif key in TOOL_KEYS:
             workspace.choose_tool(TOOL_KEYS[key])
         elif key in PLAIN:
             self._act(PLAIN[key])

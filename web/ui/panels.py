@@ -15,6 +15,7 @@ from web.model.settings import setting_fields
 from web.ui import dom
 from web.ui.dom import make, set_attribute, set_text, show
 from web.ui.hitbox_panel import HitboxPanel
+from web.ui.joint_panel import JointPanel
 from web.ui.library import Library
 from web.ui.workspace import Workspace
 
@@ -33,6 +34,7 @@ class Panels:
         self._timed = self.editor.document  # the scene that those are of
         self._reply = 0, -math.inf  # how many the worker has sent, and when the last was seen
         self._hitboxes = HitboxPanel(workspace)
+        self._joints = JointPanel(workspace)
         plain, edits = (
             ("drag", "overlay", "scene", "pair", "worker", "engine"),
             ("body", "settings", "world", "layers"),
@@ -56,6 +58,7 @@ class Panels:
         self.show_bars()
         self._scene()
         self._hitboxes.refresh()
+        self._joints.refresh()
         self._pair(editor.pair)
         self._body(editor.document.batch)
         self._contacts()
@@ -133,6 +136,7 @@ class Panels:
 
     def _body(self, bodies: pc.Bodies) -> None:
         document, one = self.editor.document, len(bodies) == 1
+        show("body-panel", not document.joint)
         show("body", bodies)
         show("body-empty", not bodies)
         show("combine", len(bodies) > 1)

@@ -47,6 +47,7 @@ class Painter:
         hitbox_view.draw(canvas, self.theme, editor, sprites[:MOST_ANNOTATED], has_ghosts=bool(tool))
         self._solid_sides(visible)
         self._overlays(visible)
+        self._joints(shows_selected=bool(tool))
         labels = Labels(canvas)
         if tool:
             if len(editor.document.selection) > 1:
@@ -118,6 +119,19 @@ class Painter:
         if shown & {"circles", "pieces"}:
             for body in self._few(visible):
                 self._annotate(body)
+
+    def _joints(self, *, shows_selected: bool) -> None:
+        canvas, theme, document = self.canvas, self.theme, self.editor.document
+        if "joints" in self.editor.overlays and (joints := document.world.joints):
+            for body in {joint.a for joint in joints[:MOST_ANNOTATED] if joint.kind in ("pin", "wheel")}:
+                if isinstance(disc := body.shape, pc.Circle):  # a spoke, to show that it turns
+                    hub, rim = (body.to_world((disc.x + out, disc.y)) for out in (0, disc.radius))
+                    canvas.lines(hub, rim, theme.spoke)
+            canvas.draw_joints(joints, theme.joint)
+        if shows_selected and (joint := document.joint):
+            for body in filter(None, (joint.a, joint.b)):
+                canvas.draw(body, theme.selected)
+            canvas.draw_joints([joint], theme.selected_joint)
 
     def _few(self, visible: pc.Bodies) -> Iterable[pc.Body]:
         document = self.editor.document

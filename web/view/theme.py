@@ -49,6 +49,9 @@ class Theme:
 
         self._hitboxes = [pair[dark] for pair in HITBOX_COLOURS]
 
+        self.joint = Style(paper, ink, 1.5)
+        self.selected_joint = Style(blue, blue, 3)
+        self.spoke = Style(stroke=grey, width=1.25)
         self.solid_side = Style(stroke=ink, width=3)
         self.selected = Style(stroke=ink, width=1.5)
         self.frame = Style(stroke=blue)

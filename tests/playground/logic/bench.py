@@ -6,6 +6,7 @@ from web.model import edits, hitboxes, inspector
 from web.model.animation import animation_fields
 from web.model.document import Document
 from web.model.editor import Editor
+from web.model.joint_fields import joint_fields
 from web.model.settings import setting_fields
 from web.storage.shelf import Shelf
 
@@ -44,6 +45,7 @@ def fields_of(editor):
     selected = document.selected
     fields = inspector.world_fields(document) + (setting_fields(editor) if selected else [])
     fields += inspector.BodyFields(document, selected[0].id).all() if len(selected) == 1 else []
+    fields += joint_fields(document, document.joint) if document.joint else []
     if (id := hitboxes.selected_sprite(document)) is not None:
         fields += hitboxes.hitbox_fields(document, id) + animation_fields(document, id)
     return {field.label: field for field in fields}

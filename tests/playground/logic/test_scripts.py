@@ -94,6 +94,20 @@ def test_the_player_crosses_stairs_and_hill_on_the_ground_and_pushes_the_crate_t
     assert (scene.coins, scene.crushes) == (5, 0)
 
 
+def test_the_crate_is_pushed_down_the_hill_without_a_hop_and_never_onto_the_players_head():
+    editor, _ = opened("platformer")
+    player, crate = named(editor.world, "player"), named(editor.world, "crate")
+    editor.world.remove(named(editor.world, "press"))
+    player.position, crate.position = (482, 336), (515, 334)
+    run(editor, 10)
+    assert {run(editor, 1, "ArrowRight")["On the floor"] for _ in range(50)} == {"Yes"}
+    assert crate.position[0] > 660
+    player.position = 760, 400
+    run(editor, 100, "ArrowLeft")
+    assert player.position[1] - 1 < crate.bounds[3] < 410  # up the slope, as far as the player's middle
+    assert run(editor, 20, "ArrowRight")["On the floor"] == "Yes" and player.position[0] > 700
+
+
 def test_the_press_crushes_the_player_back_to_the_start():
     editor, _ = opened("platformer")
     player = named(editor.world, "player")
