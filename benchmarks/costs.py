@@ -96,13 +96,14 @@ def pile(kind: str) -> Work:
     return lambda _: len(world.step(DT))
 
 
-def resting_boxes(sleep: bool) -> Work:
-    """In stacks of ten. One ball stays in flight, so that the step still has to pass over them."""
-    world = pc.World(gravity=(0, 900), sleep=sleep)
+def resting_boxes(state: str) -> Work:
+    """In stacks of ten. A ball that stays in flight makes the step pass over them."""
+    world = pc.World(gravity=(0, 900), sleep=state != "awake")
     world.add_walls((0, -400, 2100, 0), friction=0.5)
     places = [(20 * (i // 10), -16 * (i % 10 + 1)) for i in range(1000)]
     world.add_many(pc.Rect(0, 0, 16, 16), places, rotates=True, friction=0.5)
-    world.add(pc.Circle(0, 0, 5), (50, -300), velocity=(100, 0), gravity_scale=0, restitution=1)
+    if state == "with a ball":
+        world.add(pc.Circle(0, 0, 5), (50, -300), velocity=(100, 0), gravity_scale=0, restitution=1)
     for _ in range(90):
         world.step(DT)
     return lambda _: len(world.step(DT))

@@ -113,7 +113,17 @@ _ALL = [
     _pile("drum", "A turning drum of 1,000", "drum", 1000, 0.6),
     _pile("net", "A net of 30 x 30 pinned discs", "net", 900, 0.5),
     _pile("ragdolls", "50 ragdolls", "ragdolls", 500, 0.5),
-    _cost("asleep", "A step of 1,000 boxes at rest", "resting_boxes", 0.1, {OURS: True, "awake": False}, 2),
+    _cost(
+        "asleep", "A step of 1,000 boxes at rest", "resting_boxes", 0.1, {OURS: "asleep", "awake": "awake"}, 2
+    ),
+    _cost(
+        "half-asleep",
+        "The same, with one ball in flight",
+        "resting_boxes",
+        0.5,
+        {OURS: "with a ball", "awake": "awake"},
+        2,
+    ),
     _page("rollback", "snapshot and restore, 1,000 bodies", "rollback", Target(1), count=1000, frames=200),
     _page("draw", "Drawing 10,000: script time", "draw", Target(0.5), count=10_000, frames=40),
     _page("game", "Game frame: a character, 50 bodies, tiles", "game", Target(1), frames=2400, warm_up=4800),

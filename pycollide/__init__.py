@@ -1,6 +1,7 @@
 """Exact, fast 2D collision detection."""
 
 from pycollide._errors import FormatError
+from pycollide._vectors import Vec
 from pycollide.drawing import draw_pygame, joint_outlines, plot, to_svg
 from pycollide.formats import (
     Animation,
@@ -74,6 +75,7 @@ __all__ = [
     "SheetFrame",
     "SweepHit",
     "TileMap",
+    "Vec",
     "World",
     "collide",
     "distance",

@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeAlias, TypeGuard
 import numpy as np
 from numpy.typing import NDArray
 
+import pycollide._vectors  # noqa: F401
 from pycollide._kernel import all_within_limits
 
 Vec: TypeAlias = tuple[float, float]

@@ -49,6 +49,7 @@ from pycollide._kernel.dynamics.step import Stepper
 from pycollide._kernel.geometry.geometry import Geometry, geometry_of
 from pycollide._kernel.geometry.grids import empty_grid, packed_cells, with_cells
 from pycollide._kernel.math.affine import cosine_and_sine, uniform_scale
+from pycollide._kernel.math.python_vectors import make_vectors_with
 from pycollide._kernel.outlines.decomposition import convex_loops
 from pycollide._kernel.outlines.edge_cleaner import untangled_edges
 from pycollide._kernel.outlines.hull import convex_hull
@@ -81,6 +82,7 @@ from pycollide._kernel.worlds.joint_access import (
     write_joint,
 )
 from pycollide._kernel.worlds.replay import (
+    forget_replay,
     listed_activities,
     listed_contacts,
     listed_memory,
@@ -137,6 +139,7 @@ __all__ = [
     "figures_overlap",
     "figures_sweep",
     "first_inverted",
+    "forget_replay",
     "geometry_of",
     "handle_of",
     "is_joint_alive",
@@ -150,6 +153,7 @@ __all__ = [
     "listed_activities",
     "listed_contacts",
     "listed_memory",
+    "make_vectors_with",
     "moving_partition",
     "nearest_body",
     "new_joint_handle",

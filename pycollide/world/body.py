@@ -1,7 +1,7 @@
 """The handle to one body."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
+from typing import Any, Generic, Self, TypeVar, overload
 from weakref import ref
 
 import numpy as np
@@ -13,9 +13,6 @@ from pycollide.shapes import Mask, Shape, TileMap
 from pycollide.shapes.base import ShapeLike, checked_shape
 from pycollide.world.copies import Reference, reference_to, resolved, when_restored
 from pycollide.world.settings import CHECKS, Settings, traits_of, with_density
-
-if TYPE_CHECKING:
-    from pycollide.world.joints import Joint
 
 Read = TypeVar("Read")
 Written = TypeVar("Written")
@@ -132,11 +129,10 @@ class Body:
         return _kernel.read_asleep(self._table, self._handle)
 
     @property
-    def joints(self) -> "list[Joint]":
-        from pycollide.world.joints import joint_of  # that module needs this one first
-
-        handles = _kernel.joint_handles(self._simulation, self.id) if self.alive else []
-        return [joint_of(self._simulation, handle) for handle in handles]
+    def joints(self) -> list[Any]:
+        """Each `Joint` that it is in."""
+        joints: list[Any] = self._simulation.owner(self._simulation)._joints_on(self.id) if self.alive else []
+        return joints
 
     @property
     def moment(self) -> float:

@@ -26,7 +26,10 @@ class Joining(Population):
     @property
     def joints(self) -> list[Joint]:
         """In the order in which they were made."""
-        return [joint_of(self._simulation, each) for each in _kernel.joint_handles(self._simulation, -1)]
+        return self._joints_on(-1)
+
+    def _joints_on(self, body_id: int) -> list[Joint]:
+        return [joint_of(self._simulation, each) for each in _kernel.joint_handles(self._simulation, body_id)]
 
     def pin(
         self,

@@ -8,7 +8,7 @@ from typing import Any, Self
 from pycollide import _kernel
 from pycollide._numbers import LARGEST, PointLike, box, direction, flag, non_negative, number, point
 from pycollide.shapes.base import ShapeLike
-from pycollide.world import scene
+from pycollide.world import scene, state
 from pycollide.world.batches import SomeBodies
 from pycollide.world.body import Body
 from pycollide.world.contacts import ANY_BODY, Contacts
@@ -169,6 +169,23 @@ class World(Queries):
             )
         self._archivist.restore(saved._moment)
 
+    def state(self) -> bytes:
+        """All that steps and moves change, for a network. It has no shapes or settings."""
+        return state.written(self)
+
+    def set_state(self, data: bytes) -> None:
+        """Go on, bit for bit, from the `state` of a world with the same bodies and joints."""
+        replay, saved = state.parsed(self, data), self.snapshot()
+        try:
+            state.recall(self, replay)
+        except (TypeError, ValueError) as error:
+            self.restore(saved)
+            raise ValueError(f"this state is damaged: {error}") from None
+
+    def checksum(self) -> int:
+        """Equal for two worlds whose states are equal."""
+        return state.checksum(self)
+
     def to_json(self) -> str:
         return scene.to_json(self)
 
@@ -181,9 +198,9 @@ class World(Queries):
     def __getstate__(self) -> dict[str, Any]:
         return scene.to_dict(self)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def __setstate__(self, saved: dict[str, Any]) -> None:
         World.__init__(self)
-        scene.restore(self, state)
+        scene.restore(self, saved)
         join_waiting(self)
 
     def __copy__(self) -> Self:
@@ -192,13 +209,13 @@ class World(Queries):
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self._rebuilt(self.__getstate__(), memo)
 
-    def _rebuilt(self, state: dict[str, Any], memo: dict[int, Any] | None = None) -> Self:
+    def _rebuilt(self, saved: dict[str, Any], memo: dict[int, Any] | None = None) -> Self:
         """A copy shares the art, which a scene or a pickle cannot hold."""
         twin = object.__new__(type(self))
         if memo is not None:
             memo[id(self)] = twin  # a body's data may refer to its world
-            state = copy.deepcopy(state, memo)
-        twin.__setstate__(state)
+            saved = copy.deepcopy(saved, memo)
+        twin.__setstate__(saved)
         twin.art = self.art
         return twin
 

@@ -5,8 +5,8 @@ from typing import Any
 from pycollide._kernel.bodies.batches import blended_pose, new_handle
 from pycollide._kernel.bodies.table import BodyTable
 from pycollide._kernel.bodies.traits import Handle, State, Traits, point_velocity
-from pycollide._kernel.composite.questions import pair_of
 from pycollide._kernel.dialect import Int64, exported
+from pycollide._kernel.math.python_vectors import exact_pair_of, pair_of
 from pycollide._kernel.math.vectors import Vec
 
 
@@ -38,14 +38,13 @@ def handle_of(table: BodyTable, body_id: Int64) -> Any:
 
 @exported
 def read_position(table: BodyTable, handle: Handle) -> Any:
-    position = table.state_of(handle).position
-    return position.x, position.y
+    return exact_pair_of(table.state_of(handle).position)
 
 
 @exported
 def read_blended(table: BodyTable, handle: Handle, fraction: float) -> Any:
     pose = blended_pose(table, handle, fraction)
-    return (pose.position.x, pose.position.y), pose.angle
+    return exact_pair_of(pose.position), pose.angle
 
 
 @exported
@@ -68,8 +67,7 @@ def removed_handle(
 
 @exported
 def read_velocity(table: BodyTable, handle: Handle) -> Any:
-    velocity = table.state_of(handle).velocity
-    return velocity.x, velocity.y
+    return exact_pair_of(table.state_of(handle).velocity)
 
 
 @exported

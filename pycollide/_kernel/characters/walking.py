@@ -15,7 +15,6 @@ from pycollide._kernel.characters.sliding import Gait, Slider, is_ceiling
 from pycollide._kernel.composite.field import FIELD, gather_at
 from pycollide._kernel.composite.figures import COMPOSITE_A, COMPOSITE_B
 from pycollide._kernel.composite.hits import Hit
-from pycollide._kernel.composite.questions import pair_of
 from pycollide._kernel.contacts.body_sweeps import any_touch, first_impact
 from pycollide._kernel.contacts.pair_rules import is_solid_to, may_collide
 from pycollide._kernel.dialect import exported, inf
@@ -23,6 +22,7 @@ from pycollide._kernel.geometry.pieces import CORNERS
 from pycollide._kernel.geometry.time_of_impact import AT_REST, Path
 from pycollide._kernel.math.affine import Pose
 from pycollide._kernel.math.boxes import box_between, box_sum, tolerance_in
+from pycollide._kernel.math.python_vectors import pair_of
 from pycollide._kernel.math.sorting import Pair, Ranked, add_once, sort_ranked
 from pycollide._kernel.math.tolerances import LARGEST
 from pycollide._kernel.math.trigonometry import PI, rotation_of

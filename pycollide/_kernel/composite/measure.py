@@ -22,6 +22,7 @@ from pycollide._kernel.math.boxes import (
     is_nowhere,
     tolerance_in,
 )
+from pycollide._kernel.math.python_vectors import pair_of
 from pycollide._kernel.math.sorting import Ranked, sort_ranked
 from pycollide._kernel.math.trigonometry import PI, rotation_of
 from pycollide._kernel.math.vectors import (
@@ -53,7 +54,7 @@ _NOTHING = Moments(0.0, ZERO, 0.0, 0.0, 0.0)
 def area_and_centroid(figure: Figure) -> Any:
     CORNERS.clear()
     measures = measures_of(figure)
-    return measures.area, (measures.centroid.x + 0.0, measures.centroid.y + 0.0)
+    return measures.area, pair_of(measures.centroid)
 
 
 def measures_of(figure: Figure) -> Measures:

@@ -13,14 +13,10 @@ from pycollide._kernel.geometry.gap import gap_between
 from pycollide._kernel.geometry.pieces import CORNERS, Piece, normal_of, point_of, shadow_of
 from pycollide._kernel.geometry.time_of_impact import Path, swept_box
 from pycollide._kernel.math.boxes import Box, around, box_at, box_gap, tolerance_in
+from pycollide._kernel.math.python_vectors import pair_of
 from pycollide._kernel.math.vectors import ZERO, Vec, divided, length_of, unit
 
 _POINTS = list[Vec]()
-
-
-def pair_of(vector: Vec) -> Any:
-    """Adding zero clears the sign of -0.0."""
-    return vector.x + 0.0, vector.y + 0.0
 
 
 def pairs_of(vectors: list[Vec]) -> Any:
@@ -144,5 +140,5 @@ def figures_axes(a: Figure, b: Figure) -> Any:
 def _axis(source: int, direction: Vec, a: Piece, b: Piece, tolerance: float) -> Any:
     on_a, on_b = shadow_of(a, direction), shadow_of(b, direction)
     overlap = min(on_a.high - on_b.low, on_b.high - on_a.low)
-    shadow_a, shadow_b = pair_of(Vec(on_a.low, on_a.high)), pair_of(Vec(on_b.low, on_b.high))
+    shadow_a, shadow_b = (on_a.low + 0.0, on_a.high + 0.0), (on_b.low + 0.0, on_b.high + 0.0)
     return source, pair_of(direction), shadow_a, shadow_b, overlap if abs(overlap) > tolerance else 0.0

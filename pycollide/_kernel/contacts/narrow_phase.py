@@ -96,6 +96,7 @@ class NarrowPhase:
     _forces: list[Impulses]  # for the old table's contacts
     _new: ContactTable
     _kept_since: Int64  # the old table's clock, or -1 if none of its contacts can be kept
+    _pieces: float  # the pairs of them that this pass has found in composite shapes
     _links: list[_WallLink]
     _first_links: list[int]  # for each row; -1 between passes
     _walled: list[int]  # the rows that have any
@@ -123,6 +124,7 @@ class NarrowPhase:
         """Fill `new` for the detector's near pairs. Those that cannot block wait for a step's end."""
         detector, table, place = self.detector, self.table, 0
         self._old, self._forces, self._new, self._kept_since = old, forces, new, kept_since
+        self._pieces = 0.0
         self._forget_walls()
         self._refuse_heaps(memory)
         new.clear(table.clock)
@@ -293,11 +295,6 @@ class NarrowPhase:
         return passes_one_way(side_a, side_b, gap.normal, gap.width, allowance)
 
     def _add_contact(self, contact: ContactRecord, earlier: int, offset: int) -> None:
-        if len(self._new.contacts) > MOST_CONTACTS + MOST_CONTACTS_A_BODY * len(self.table.members.moving):
-            raise ValueError(
-                "solid bodies have more than 250,000 contacts in this step, which is the limit: "
-                "spread the bodies out, or put them in groups that do not collide"
-            )
         self._new.contacts.append(contact)
         self._new.forces.append(
             NO_IMPULSES
@@ -322,6 +319,12 @@ class NarrowPhase:
             tolerance = shared_tolerance(tolerance, table.places[rows.b].tolerance, skin)
             allowance = self._one_way_allowance(rows, min_extent) + skin
         contacts = manifolds.find(Margins(margin + tolerance, SEAM_SLACK * min_extent, allowance, tolerance))
+        self._pieces += float(len(contacts))
+        if self._pieces > MOST_CONTACTS + MOST_CONTACTS_A_BODY * float(len(table.members.moving)):
+            raise ValueError(
+                "more than 250,000 pairs of solid pieces touch in this step, which is the limit: "
+                "spread the bodies out, or put them in groups that do not collide"
+            )
         shallow = (TANGLED_IN_CROWD if is_crowd else TANGLED_ALONE) * min_extent
         tangled = Interval(shallow + skin, min_extent + skin)
         is_buried, first = self._is_buried(contacts, Interval(tangled.low, BURIED * min_extent + skin)), 0

@@ -4,9 +4,10 @@ from typing import Any, NamedTuple
 
 from pycollide._kernel.bodies.memory import IdPair
 from pycollide._kernel.bodies.query_filters import QueryFilter
-from pycollide._kernel.composite.questions import pair_of, pairs_of
+from pycollide._kernel.composite.questions import pairs_of
 from pycollide._kernel.contacts.frames import INEXACT, Frame
 from pycollide._kernel.dialect import Buffer, dump, exported, load
+from pycollide._kernel.math.python_vectors import pair_of
 from pycollide._kernel.math.vectors import ZERO, Vec, opposite, plus
 
 

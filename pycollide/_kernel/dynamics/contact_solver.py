@@ -82,7 +82,7 @@ class ContactSolver:
         self._ends.clear()
         self._place(GROUND, True)  # for idle lanes
         rows = self.joints.rows
-        tiers, self._count = 0, max(len(constraints) + len(rows), 1)
+        tiers, self._count = 0, max(len(constraints) + 2 * len(rows), 1)
         for index in range(len(rows)):
             a = self._place(rows[index].slots.a, is_at_rest)
             rows[index] = rows[index]._replace(places=Pair(a, self._place(rows[index].slots.b, is_at_rest)))
@@ -165,7 +165,12 @@ class ContactSolver:
 
     def solve(self, precision: float) -> None:
         """`precision` is a change of speed that is too small to matter."""
-        passes = max(FEWEST_PASSES, min(MOST_PASSES, ISLAND_WORK // self._count))
+        self.solve_within(precision, self.passes_allowed(FEWEST_PASSES))
+
+    def passes_allowed(self, fewest: int) -> int:
+        return max(fewest, min(MOST_PASSES, ISLAND_WORK // self._count))
+
+    def solve_within(self, precision: float, passes: int) -> None:
         enough, last, share, velocities = precision * precision, 0.0, 0.0, self._velocities
         for place in range(len(velocities)):
             self._progress[place] = _Progress(velocities[place], NO_VELOCITY)
@@ -200,6 +205,17 @@ class ContactSolver:
             progress[place] = _Progress(
                 now, Velocity(minus(now.linear, before.linear), now.spin - before.spin)
             )
+
+    def retarget(self, constraints: list[ContactConstraint]) -> None:
+        """Take the targets of the same constraints again."""
+        for index in range(len(self._bundles)):
+            one, other = self._sources[index].a, self._sources[index].b
+            first = _point_targets(constraints[one])
+            second = _point_targets(constraints[other]) if other >= 0 else Vec(-UNLIMITED, -UNLIMITED)
+            targets = WideImpulses(
+                Lanes(first.x, second.x), Lanes(first.y, second.y), self._bundles[index].targets.tangent
+            )
+            self._bundles[index] = self._bundles[index]._replace(targets=targets)
 
     def aim_at_rest(self, precision: float) -> bool:
         """A point that has closed its gap, or is being eased out, now only holds. True if any changed."""
@@ -246,3 +262,7 @@ class ContactSolver:
                     rolling=second_lane(each.impulse) if lane else first_lane(each.impulse)
                 )
                 constraints[source] = constraints[source]._replace(impulses=impulses)
+
+
+def _point_targets(constraint: ContactConstraint) -> Vec:
+    return constraint.targets if constraint.points > 1 else Vec(constraint.targets.x, -UNLIMITED)

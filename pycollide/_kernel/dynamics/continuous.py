@@ -121,6 +121,8 @@ class ContinuousCollision:
         context, contacts, pair = self.context, self._contacts, self._contacts.pairs[place]
         if not pair.rule.blocks:
             return True
+        if context.table.activities[pair.rows.a].is_asleep and self._are_still(pair.rows):
+            return False
         end, rows = pair.separation - context.approach_of(pair), blocking_rows(pair)
         if end > 0.0 or (pair.contacts == 1 and contacts.contacts[pair.first].key_a < 0):
             return False
@@ -128,6 +130,10 @@ class ContinuousCollision:
         if context.bodies[b].is_dynamic:
             return -end > self._tolerated_overlap(a, b, pair.rule, is_solved)
         return not is_solved or -end > SINKING * context.bodies[a].thinnest
+
+    def _are_still(self, rows: Pair) -> bool:
+        bodies, a, b = self.context.bodies, self.context.slot_of(rows.a), self.context.slot_of(rows.b)
+        return not (bodies[a].is_awake or bodies[b].is_awake)
 
     def _tolerated_overlap(self, a: int, b: int, rule: PairRule, is_solved: bool) -> float:
         """The solver sees to a crowd, and the next step takes out what little slips past it."""

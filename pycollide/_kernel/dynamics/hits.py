@@ -1,6 +1,8 @@
 """One hit within a step. The pair is solved together with all that it touches at that moment."""
 
+from pycollide._kernel.bodies.proxies import bounds_of_proxy
 from pycollide._kernel.broad_phase.found import lower_id_first
+from pycollide._kernel.contacts.colliders import fattened
 from pycollide._kernel.contacts.detection import Summary
 from pycollide._kernel.contacts.frames import MEASURED
 from pycollide._kernel.contacts.manifolds import CompositeManifolds, Margins
@@ -14,7 +16,9 @@ from pycollide._kernel.dynamics.context import GROUND, StepContext, Velocity, ve
 from pycollide._kernel.dynamics.islands import Islands, is_pile
 from pycollide._kernel.dynamics.sweeps import PathSweeper
 from pycollide._kernel.dynamics.velocities import VelocitySolver
-from pycollide._kernel.geometry.manifold import NO_MANIFOLD, narrowest
+from pycollide._kernel.geometry.gap import gap_between
+from pycollide._kernel.geometry.manifold import NO_MANIFOLD, flattened, manifold_of, narrowest
+from pycollide._kernel.geometry.pieces import CORNERS
 from pycollide._kernel.geometry.time_of_impact import Path
 from pycollide._kernel.math.boxes import Box, boxes_touch, grown, tolerance_in
 from pycollide._kernel.math.sorting import Pair
@@ -77,7 +81,7 @@ class HitSolver:
             self._add_neighbours(place, rows, not in_pile)
             place += 1
         has_joints = len(self.velocity_solver.joints.numbers) > 0
-        self.velocity_solver.solve(contacts, False)
+        self.velocity_solver.solve(contacts)
         self._report(rows, is_arrival, is_fast)
         if in_pile and is_mutual and not has_joints:
             self._spare_piles(a, b, own)
@@ -149,10 +153,33 @@ class HitSolver:
 
     def _add_pair(self, rows: Pair) -> None:
         context, traits, time = self.context, self.context.table.traits, self._contacts.time
-        a, b = context.slot_of(rows.a), context.slot_of(rows.b)
+        a, b, proxies = context.slot_of(rows.a), context.slot_of(rows.b), context.table.proxies
+        is_convex = proxies.of[rows.a].is_convex and proxies.of[rows.b].is_convex
+        if is_convex and not (proxies.of[rows.a].is_one_way or proxies.of[rows.b].is_one_way):
+            self._add_convex_pair(rows, a, b)
+            return
         self._manifolds.begin(rows.a, traits[rows.a], context.pose_at(rows.a, time), context.bodies[a].skin)
         self._manifolds.add(rows.b, traits[rows.b], context.pose_at(rows.b, time), context.bodies[b].skin)
         self._add_contacts(a, b, min(context.bodies[a].min_extent, context.bodies[b].min_extent))
+
+    def _add_convex_pair(self, rows: Pair, a: int, b: int) -> None:
+        """With no seams and no open side, it is one manifold."""
+        context, table, time, mark = self.context, self.context.table, self._contacts.time, len(CORNERS)
+        pose_a, skin = context.pose_at(rows.a, time), context.bodies[a].skin
+        one = fattened(table.proxies.placed(rows.a, pose_a), skin)
+        other = fattened(table.proxies.placed(rows.b, context.pose_at(rows.b, time)), context.bodies[b].skin)
+        own = tolerance_in(grown(bounds_of_proxy(table.proxies.of[rows.a], pose_a), skin))
+        tolerance = shared_tolerance(own, table.places[rows.b].tolerance, skin)
+        margin = SEAM_SLACK * min(context.bodies[a].min_extent, context.bodies[b].min_extent) + tolerance
+        gap = gap_between(one, other, tolerance, margin)
+        if gap.width <= margin:
+            contact = ContactRecord(
+                flattened(one, other, manifold_of(one, other, gap, tolerance)), 0, 0, False
+            )
+            self._contacts.add(
+                rows, pair_rule(table, context.memory, rows), contact, NO_IMPULSES, Pair(-1, -1)
+            )
+        del CORNERS[mark:]
 
     def _add_contacts(self, slot: int, other: int, min_extent: float) -> None:
         context, table, manifolds = self.context, self.context.table, self._manifolds

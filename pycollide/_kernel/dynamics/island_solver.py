@@ -129,12 +129,11 @@ class IslandSolver:
 
     def _solve(self, table: ContactTable) -> None:
         context, contacts = self.context, self._contacts
-        is_pushed_apart = self.depenetration.is_needed(contacts)
-        if is_pushed_apart:
+        if self.depenetration.is_needed(contacts):
             self._report_overlaps(table)
             self.depenetration.separate(contacts, table, self.is_solved)
         self.velocity_solver.joints.numbers.extend(self._numbers)
-        self.velocity_solver.solve(contacts, contacts.is_pile and not is_pushed_apart)
+        self.velocity_solver.solve(contacts)
         rate = 1.0 / context.dt if context.dt > 1e-100 else 0.0
         is_struck = not contacts.is_pile and contacts.has_impact()
         for index in range(len(contacts.constraints)):

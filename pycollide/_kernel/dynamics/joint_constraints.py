@@ -46,11 +46,12 @@ from pycollide._kernel.math.boxes import Interval
 from pycollide._kernel.math.sorting import Pair
 from pycollide._kernel.math.trigonometry import TAU, rotation_of
 from pycollide._kernel.math.tuning import (
-    BAUMGARTE,
-    EASED_OVERLAP,
     JOINT_COMPLIANCE,
     LINEAR_SLOP,
-    SWAY_DAMPING,
+    MESH_EASING,
+    MESH_GAP,
+    MESH_MEMORY,
+    MESH_SOFTNESS,
 )
 from pycollide._kernel.math.vectors import (
     ZERO,
@@ -177,6 +178,7 @@ class JointSet:
     _aim: int
     _seconds: float  # that are left of the step
     _strongest: float  # the most impulse with which a kinematic body pulls
+    _damping: float
     _time: float  # of the stances
     _is_alone: bool  # whether the articulation in hand has one joint
     _sources: list[_RowSource]
@@ -234,12 +236,13 @@ class JointSet:
             self._stance_of(ends.b, rows.b),
         )
 
-    def stiffen(self, is_damped: bool) -> None:
+    def stiffen(self, damping: float) -> None:
         """A light link under great tension would swing faster than a step, and fly apart.
 
         Until `unstiffen`, it has the inertia that makes that swing slow enough: its geometric stiffness times
-        dt squared.
+        dt squared. That must bring no momentum to a contact, and with a `damping` of 1 it has none.
         """
+        self._damping = damping
         context, articulations, stiffnesses = self.context, self.articulations, self._stiffnesses
         resize(stiffnesses, max(len(stiffnesses), context.count), 0.0)
         resize(self._inverse_inertias, len(stiffnesses), 0.0)
@@ -269,8 +272,8 @@ class JointSet:
                 context.bodies[slot] = context.bodies[slot]._replace(
                     inverse_inertia=own / max(ratio, 1.0), is_crowded=True
                 )
-                if ratio > 1.0 and is_damped:
-                    spin = context.velocities[slot].spin * (1.0 - SWAY_DAMPING * (1.0 - 1.0 / ratio))
+                if ratio > 1.0:
+                    spin = context.velocities[slot].spin * (1.0 - damping * (1.0 - 1.0 / ratio))
                     context.velocities[slot] = context.velocities[slot]._replace(spin=spin)
 
     def unstiffen(self) -> None:
@@ -299,15 +302,22 @@ class JointSet:
             if solver.close_block(self.context.count):
                 self.has_direct = True
             else:
-                self._ease_gaps(first)
+                self._soften(first)
 
-    def _ease_gaps(self, first: int) -> None:
-        """A mesh's solve does not converge, so Baumgarte's bias closes its gaps over the steps."""
+    def _soften(self, first: int) -> None:
+        """A few passes do not solve a rigid mesh, so its joints become stiff springs, which they do solve."""
         rows, sources = self.solver.rows, self._sources
         for index in range(first, len(rows)):
+            row = rows[index]
             if self._aim == AIM_STEP and sources[index].coordinate >= 0:
+                softness = MESH_SOFTNESS * row.response
+                target = (
+                    row.target
+                    + (MESH_MEMORY * softness - row.softness) * row.impulse
+                    - MESH_EASING * sources[index].error / self._seconds
+                )
                 rows[index] = rows[index]._replace(
-                    target=rows[index].target - BAUMGARTE * sources[index].error / self._seconds
+                    target=target, softness=softness, mass=1.0 / (row.response + softness)
                 )
             sources[index] = sources[index]._replace(coordinate=-1)
 
@@ -446,7 +456,7 @@ class JointSet:
         self._note_gap(abs(error) * (1.0 if is_linear else build.size), build.size)
         if self._aim == AIM_STEP:
             target += row.softness * held
-        eased = EASED_OVERLAP * (build.size if is_linear else 1.0)
+        eased = MESH_GAP * (build.size if is_linear else 1.0)
         source = _RowSource(
             build.place, load, coordinate, jacobian.value, clamped(error, -eased, eased), 0.0, 0.0, 0.0
         )
@@ -519,7 +529,7 @@ class JointSet:
         )
         added = stiffness * self.context.dt * self.context.dt - 0.25 / max(row.response, 1e-250)
         if added > 0.0:
-            kept = 0.0 if self._aim == AIM_POSITION else 1.0 - SWAY_DAMPING if self._aim == AIM_STEP else 1.0
+            kept = 0.0 if self._aim == AIM_POSITION else 1.0 - self._damping
             row = row._replace(target=kept * self._speed_of(row), softness=max(1.0 / added, row.softness))
             self._append(row, _RowSource(build.place, _LOAD_NONE, -1, 0.0, 0.0, 0.0, 0.0, 0.0))
 

@@ -5,12 +5,7 @@ The contacts take part, so a gap that a wall keeps open stays open.
 
 from pycollide._kernel.contacts.table import NO_IMPULSES
 from pycollide._kernel.dialect import inf
-from pycollide._kernel.dynamics.constraints import (
-    TIER_DYNAMIC,
-    ConstraintSet,
-    ContactConstraint,
-    parting_speed,
-)
+from pycollide._kernel.dynamics.constraints import ConstraintSet, ContactConstraint, parting_speed
 from pycollide._kernel.dynamics.contact_solver import ContactSolver
 from pycollide._kernel.dynamics.context import GROUND, StepContext, Velocity
 from pycollide._kernel.dynamics.joint_constraints import AIM_POSITION, JointSet
@@ -20,6 +15,7 @@ from pycollide._kernel.math.tuning import (
     MESH_GAP,
     MOST_PROJECTED_TURN,
     PROJECTION_ROUNDS,
+    STRONGEST_PULL,
     STRONGEST_PUSH,
 )
 from pycollide._kernel.math.vectors import Vec, ahead, bounded, bounded_vector, is_zero
@@ -69,7 +65,7 @@ class JointProjection:
         self._constraints.clear()
         for index in range(len(contacts.constraints)):
             constraint, source = contacts.constraints[index], contacts.sources[index]
-            if source.rows.a >= 0 and not (contacts.is_pile and constraint.tier == TIER_DYNAMIC):
+            if source.rows.a >= 0:
                 a, b = context.bodies[constraint.a], context.bodies[constraint.b]
                 path_a, path_b, span = (
                     Velocity(a.motion, a.turn),
@@ -87,11 +83,15 @@ class JointProjection:
                     targets=targets, impulses=NO_IMPULSES, friction=0.0, rolling=0.0
                 )
                 self._constraints.append(constraint)
-        # With no bound, a joint and a wall that cannot both be met would have no solution.
+        # With no bound, a joint and a wall that cannot both be met would have no solution. A
+        # kinematic body's joint is the weaker, so that it is the one to give.
         for index in range(len(rows) if len(self._constraints) > 0 else 0):
             if not is_zero(rows[index].direction):
+                slots = rows[index].slots
+                is_towed = context.bodies[slots.a].is_driven or context.bodies[slots.b].is_driven
+                most = strongest / STRONGEST_PULL if is_towed else strongest
                 rows[index] = rows[index]._replace(
-                    low=max(rows[index].low, -strongest), high=min(rows[index].high, strongest)
+                    low=max(rows[index].low, -most), high=min(rows[index].high, most)
                 )
         solver.prepare(self._constraints, True)
         solver.solve(1e-3 * self.joints.widest_gap)

@@ -1,8 +1,10 @@
-"""Solves a set of contacts: first the bounces, then the paths, then the velocities that the bodies keep.
+"""Solves a set of contacts and joints: the bounces, the paths, and the velocities that the bodies keep.
 
-The paths come from speculative contacts, which let each point close its gap and no more. The second solve
-aims at rest, so neither closing a gap nor easing an overlap out leaves any speed behind.
+The paths come from speculative contacts, which let each point close its gap and no more. The velocities aim
+at rest, so neither closing a gap nor easing an overlap out leaves any speed behind.
 """
+
+from typing import NamedTuple
 
 from pycollide._kernel.dialect import inf
 from pycollide._kernel.dynamics.angular_momentum import keep_angular_momentum
@@ -16,12 +18,26 @@ from pycollide._kernel.dynamics.restitution import Restitution
 from pycollide._kernel.math.tuning import (
     BAUMGARTE,
     EASED_OVERLAP,
+    FEWEST_PATH_PASSES,
+    HELD_GAP,
     JOINT_SLOP,
+    JOINT_SPEED_PRECISION,
+    MESH_PASSES,
     SHAKE_ROUNDS,
     SPEED_PRECISION,
-    STRONGEST_PUSH,
+    STRONGEST_PULL,
+    SWAY_DAMPING,
+    WARM_EASING,
+    WARM_EASING_DEPTH,
 )
-from pycollide._kernel.math.vectors import Vec, is_zero, length_of
+from pycollide._kernel.math.vectors import Vec, is_zero, length_of, scaled
+
+
+class Easing(NamedTuple):
+    """Baumgarte's bias: a step takes out a share of an overlap beyond a depth, in minimum extents."""
+
+    share: float
+    depth: float
 
 
 class VelocitySolver:
@@ -39,7 +55,7 @@ class VelocitySolver:
         self._restitution = Restitution(self.solver, self.joints)
         self._projection = JointProjection(self.solver, self.joints)
 
-    def solve(self, contacts: ConstraintSet, eases_overlaps: bool) -> None:
+    def solve(self, contacts: ConstraintSet) -> None:
         """Gives the bodies new paths from the set's time on."""
         context, solver, joints = self.context, self.solver, self.joints
         has_joints = len(joints.numbers) > 0
@@ -49,33 +65,79 @@ class VelocitySolver:
             contacts.limit_pushes()
         if contacts.has_restitution:
             self._restitution.apply(contacts)
-        for index in range(len(contacts.constraints)):
-            contacts.constraints[index] = contacts.constraints[index]._replace(
-                targets=self._targets_of(contacts, contacts.sources[index], eases_overlaps)
-            )
-        precision = SPEED_PRECISION * length_of(context.memory.gravity) * context.dt
+        self._aim(
+            contacts, contacts.is_pile, Easing(WARM_EASING if contacts.is_pile else 0.0, WARM_EASING_DEPTH)
+        )
         if has_joints:
-            joints.stiffen(not contacts.is_hit)
+            joints.stiffen(SWAY_DAMPING if len(contacts.constraints) == 0 else 1.0)
             joints.build(
                 AIM_HIT if contacts.is_hit else AIM_STEP, contacts.time, self._strongest_pull(contacts)
             )
         solver.prepare(contacts.constraints, False)
         if has_joints and joints.has_direct and contacts.time < 1.0 - 1e-6:
             self._shake(contacts)
-        solver.solve(precision)
-        self._follow_velocities(contacts.time)
-        is_solved_again = solver.aim_at_rest(precision)
-        if is_solved_again:
-            solver.solve(precision)
-            solver.store_velocities()
-        solver.store_impulses(contacts.constraints)
+        precision = (
+            (JOINT_SPEED_PRECISION if has_joints else SPEED_PRECISION)
+            * length_of(context.memory.gravity)
+            * context.dt
+        )
+        if contacts.is_pile and len(contacts.constraints) > 0:
+            self._solve_pile(contacts, precision)
+        else:
+            self._solve_few(contacts, precision)
         if has_joints:
-            joints.store_forces()
             self._projection.close_gaps(contacts)
             joints.unstiffen()
             joints.clear()
-        elif is_solved_again:
-            keep_angular_momentum(context, solver.slots, contacts.time)
+
+    def _solve_few(self, contacts: ConstraintSet, precision: float) -> None:
+        """The paths first, so that what arrives in this step is stopped in it."""
+        solver = self.solver
+        if len(contacts.constraints) == 0 and not self.joints.has_direct:
+            solver.solve_within(precision, MESH_PASSES)
+        else:
+            solver.solve(precision)
+        self._follow_velocities(contacts.time)
+        if solver.aim_at_rest(precision):
+            solver.solve(precision)
+            solver.store_velocities()
+            if len(self.joints.numbers) == 0:
+                keep_angular_momentum(self.context, solver.slots, contacts.time)
+        self._store_impulses(contacts)
+
+    def _solve_pile(self, contacts: ConstraintSet, precision: float) -> None:
+        """The paths last: these solves do not converge, so a push in the warm start makes a pile bob."""
+        context, solver = self.context, self.solver
+        solver.solve(precision)
+        solver.store_velocities()
+        self._store_impulses(contacts)
+        self._aim(contacts, False, Easing(BAUMGARTE, 0.0))
+        solver.retarget(contacts.constraints)
+        solver.solve_within(precision, solver.passes_allowed(FEWEST_PATH_PASSES))
+        for place in range(len(solver.slots)):
+            if GROUND < solver.slots[place] < context.count:
+                velocity = solver.velocity_of(place)
+                context.set_path(
+                    solver.slots[place], 0.0, scaled(velocity.linear, context.dt), velocity.spin * context.dt
+                )
+
+    def _store_impulses(self, contacts: ConstraintSet) -> None:
+        self.solver.store_impulses(contacts.constraints)
+        if len(self.joints.numbers) > 0:
+            self.joints.store_forces()
+
+    def _aim(self, contacts: ConstraintSet, holds_near: bool, easing: Easing) -> None:
+        """If `holds_near`, a point that bears a load and all but touches is taken to touch."""
+        for index in range(len(contacts.constraints)):
+            source, held = contacts.sources[index], contacts.constraints[index].impulses
+            targets = self._targets_of(contacts, source, easing)
+            if holds_near and not only_bounces(self.context, source):
+                near = HELD_GAP * source.min_extent
+                targets = Vec(
+                    max(targets.x, 0.0) if held.first > 0.0 and source.gaps.x < near else targets.x,
+                    max(targets.y, 0.0) if held.second > 0.0 and source.gaps.y < near else targets.y,
+                )
+            contacts.constraints[index] = contacts.constraints[index]._replace(targets=targets)
 
     def _follow_velocities(self, time: float) -> None:
         self.solver.store_velocities()
@@ -98,7 +160,7 @@ class VelocitySolver:
                 if not context.bodies[wall].is_dynamic:
                     fastest = max(fastest, context.travel_between(wall, GROUND))
         return (
-            STRONGEST_PUSH
+            STRONGEST_PULL
             * contacts.mass
             * max(fastest / context.dt, length_of(context.memory.gravity) * context.dt)
         )
@@ -121,7 +183,7 @@ class VelocitySolver:
                 return
             last = squares
 
-    def _targets_of(self, contacts: ConstraintSet, source: ContactSource, eases_overlaps: bool) -> Vec:
+    def _targets_of(self, contacts: ConstraintSet, source: ContactSource, easing: Easing) -> Vec:
         context = self.context
         if only_bounces(context, source):
             return Vec(-UNLIMITED, -UNLIMITED)
@@ -131,17 +193,17 @@ class VelocitySolver:
             _closing_target(source.gaps.x + rest, seconds),
             _closing_target(source.gaps.y + rest, seconds),
         )
-        if eases_overlaps:
-            first += self._easing(source.gaps.x + 2.0 * rest, source.min_extent)
-            second += self._easing(source.gaps.y + 2.0 * rest, source.min_extent)
+        if easing.share > 0.0:
+            first += self._easing(source.gaps.x + 2.0 * rest, source.min_extent, easing)
+            second += self._easing(source.gaps.y + 2.0 * rest, source.min_extent, easing)
         return Vec(first, second)
 
-    def _easing(self, gap: float, min_extent: float) -> float:
-        """Baumgarte's bias: the speed that takes a share of an overlap out in this step."""
-        if gap >= 0.0:
+    def _easing(self, gap: float, min_extent: float, easing: Easing) -> float:
+        depth = -gap - easing.depth * min_extent
+        if depth <= 0.0:
             return 0.0
         return min(
-            BAUMGARTE * min(-gap, EASED_OVERLAP * min_extent) / self.context.dt,
+            easing.share * min(depth, EASED_OVERLAP * min_extent) / self.context.dt,
             self.context.memory.max_push_speed,
         )
 

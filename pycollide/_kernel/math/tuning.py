@@ -40,7 +40,8 @@ WIDEST_SMOOTHING = 32.0
 CONVERGED = 1e-7
 # As a share of the speed that gravity adds in a step: a change of speed that is too small to matter.
 SPEED_PRECISION = 1e-7
-FEWEST_PASSES = 12  # with fewer, a large pile never comes to rest
+FEWEST_PASSES = 14  # with fewer, a large pile is slow to come to rest
+FEWEST_PATH_PASSES = 4  # after those, for a pile's paths
 MOST_PASSES = 120
 ISLAND_WORK = 12000  # passes times constraints
 WALL_PASSES = 4  # at the end, over the static contacts alone, so that walls have the last word
@@ -58,7 +59,12 @@ SLOWEST_BOUNCE = 2.0
 SMALL_ISLAND = 24
 # In minimum extents: a pile's overlaps up to this are eased out within its velocity solve.
 EASED_OVERLAP = 0.5
-BAUMGARTE = 0.2  # the share of such an overlap that one step takes out
+BAUMGARTE = 0.6  # the share of such an overlap that one step's paths aim to take out
+# A few passes lift only a pile's nearest layers. This share goes into the warm start, where it adds up over
+# the steps, but only beyond a depth in minimum extents, or a tall pile would bob for ever.
+WARM_EASING = 0.06
+WARM_EASING_DEPTH = 0.01
+HELD_GAP = 0.05  # in minimum extents: for the same reason, a pile's velocities hold a loaded gap up to this
 # In radians: the most that pushing apart turns a body, beyond which its contacts are no longer as they were.
 MOST_PUSHED_TURN = 0.2
 WAY_OUT_ROUNDS = 16  # each widens the search for a buried body's way out, or bars a way through a wall
@@ -74,6 +80,15 @@ MOST_FACTORINGS = 8  # in one solve. After them, rows no longer join an active s
 JOINT_SLOP = 0.005  # in minimum extents: the gap that is left in a joint,
 JOINT_SLOP_IN_PILE = 0.05  # the same in a pile, whose solve has not converged,
 MESH_GAP = 4.0  # and the most in a mesh that is only eased out
+JOINT_SPEED_PRECISION = 1e-5  # as SPEED_PRECISION, where each pass costs much more
+STRONGEST_PULL = 4.0  # as STRONGEST_PUSH, through a joint
+# A mesh's joints are springs: their softness as a share of a row's response, the share of a gap that a step
+# takes out, and the share of the last load that they bear for nothing. Stiffer ones do not converge, and
+# ring.
+MESH_SOFTNESS = 0.04
+MESH_EASING = 0.5
+MESH_MEMORY = 0.5
+MESH_PASSES = 8
 PROJECTION_ROUNDS = 8
 SHORTEST_JOINT_STEP = 1e-30  # seconds. A shorter step only pushes overlaps apart
 MOST_PROJECTED_TURN = 0.5  # radians a round, beyond which the rows are no longer as they were
@@ -109,6 +124,6 @@ STEADY_LOSS = 0.04  # motion that loses less than this share of its speed in a s
 
 MOST_SOLID_PAIRS = 250000
 MOST_SOLID_PAIRS_A_BODY = 16  # on top of that, so that a pile of any size is within the limit
-MOST_CONTACTS = 250000  # of their pieces
-MOST_CONTACTS_A_BODY = 64
+MOST_CONTACTS = 250000.0  # of the pieces of composite shapes
+MOST_CONTACTS_A_BODY = 64.0
 MOST_PIECE_PAIRS = 20000  # between one body and its neighbours

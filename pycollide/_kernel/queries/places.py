@@ -13,10 +13,10 @@ from pycollide._kernel.composite.field import composites_touch
 from pycollide._kernel.composite.figures import COMPOSITE_A, COMPOSITE_B, Composite, Figure
 from pycollide._kernel.composite.hits import become_point
 from pycollide._kernel.composite.nearest import Separation, nearest_pieces, separation_of
-from pycollide._kernel.composite.questions import pair_of
 from pycollide._kernel.dialect import dump, exported, inf
 from pycollide._kernel.geometry.pieces import CORNERS
 from pycollide._kernel.math.boxes import Box, around, box_at, grown, tolerance_in
+from pycollide._kernel.math.python_vectors import pair_of
 from pycollide._kernel.math.sorting import Pair, Ranked, sort_ranked
 from pycollide._kernel.math.tolerances import LEEWAY
 from pycollide._kernel.math.vectors import ZERO, Vec

@@ -8,11 +8,11 @@ from pycollide._kernel.bodies.traits import Handle, Traits, Transform
 from pycollide._kernel.composite.field import composites_touch
 from pycollide._kernel.composite.figures import COMPOSITE_A, COMPOSITE_B, Figure
 from pycollide._kernel.composite.hits import NO_HIT, Hit, become_point, piece_ray_hit, ray_hit, ray_hit_beyond
-from pycollide._kernel.composite.questions import pair_of
 from pycollide._kernel.dialect import Buffer, Int64, Public, dump, exported, inf, load
 from pycollide._kernel.geometry.pieces import CORNERS
 from pycollide._kernel.geometry.time_of_impact import Path, swept_box
 from pycollide._kernel.math.boxes import around, centre_of, half_of, tolerance_in
+from pycollide._kernel.math.python_vectors import pair_of
 from pycollide._kernel.math.sorting import Ranked, sort_ranked
 from pycollide._kernel.math.tolerances import LEEWAY, TOLERANCE
 from pycollide._kernel.math.vectors import (

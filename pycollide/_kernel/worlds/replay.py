@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from pycollide._kernel.bodies.joints import NO_JOINT_LOADS
 from pycollide._kernel.bodies.memory import Footing, IdPair, same_id_pair
-from pycollide._kernel.bodies.table import AWAKE, Activity, Trail
+from pycollide._kernel.bodies.table import AWAKE, NO_TRAIL, Activity, Trail
 from pycollide._kernel.bodies.traits import DYNAMIC, Handle, Transform
-from pycollide._kernel.contacts.frames import MEASURED, Row
+from pycollide._kernel.contacts.frames import MEASURED, Frame, Row
 from pycollide._kernel.contacts.pair_rules import NO_PAIR_RULE
-from pycollide._kernel.contacts.table import ContactRecord, Impulses, is_loaded, unmeasured_pair
+from pycollide._kernel.contacts.table import ContactRecord, ContactTable, Impulses, is_loaded, unmeasured_pair
 from pycollide._kernel.dialect import Int64, exported
 from pycollide._kernel.geometry.manifold import Manifold, ManifoldPoint
 from pycollide._kernel.math.sorting import Pair, Ranked
@@ -195,3 +196,20 @@ def recall_trail(
     row = world.table.living_row(handle)
     world.table.trails[row] = Trail(Vec(dx, dy), turn, walk, is_swept)
     world.note_trail(row)
+
+
+@exported
+def forget_replay(world: Simulation) -> None:
+    """All that the `recall` functions bring back, so that they can be used on a world that has run."""
+    table, memory = world.table, world.memory
+    world.settle_joints()
+    world.touching, world.contact_table, world.longest_shift = Frame(), ContactTable(), 0.0
+    world.forget_contacts()
+    table.interrupted.clear()
+    memory.goals.clear()
+    memory.footings.clear()
+    for row in range(table.rows()):
+        table.trails[row] = NO_TRAIL
+        table.set_activity(row, AWAKE)
+    for place in range(len(memory.joints)):
+        memory.joints[place] = memory.joints[place]._replace(loads=NO_JOINT_LOADS, force=ZERO, torque=0.0)

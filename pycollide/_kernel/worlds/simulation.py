@@ -22,6 +22,7 @@ from pycollide._kernel.contacts.selections import Selection
 from pycollide._kernel.contacts.table import ContactTable
 from pycollide._kernel.dialect import Int64, Public, exported, seconds
 from pycollide._kernel.math.boxes import EVERYWHERE, Box, boxes_touch
+from pycollide._kernel.math.python_vectors import exact_pair_of
 from pycollide._kernel.math.tolerances import LARGEST
 from pycollide._kernel.math.trigonometry import rotation_of
 from pycollide._kernel.math.vectors import Vec, cross, largest_part, length_of, minus, plus, same, turned
@@ -240,7 +241,7 @@ class Simulation:
 
     @exported
     def gravity(self) -> Any:
-        return self.memory.gravity.x, self.memory.gravity.y
+        return exact_pair_of(self.memory.gravity)
 
     @exported
     def set_gravity(self, x: float, y: float) -> None:

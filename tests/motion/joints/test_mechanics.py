@@ -221,3 +221,17 @@ def test_a_ragdoll_falls_down_stairs_and_sleeps(unit, rate):
         assert max(abs(joint.angle) - joint.limits[1] for joint in rig.world.joints) < 0.1
         assert rig.energy() < start + 0.01 * abs(start)
     assert rig.world.at_rest and rig.place_of(parts[0])[1] > 120
+
+
+def test_a_net_too_wide_to_factor_still_holds():
+    """Its joints are springs, which give by about a hundredth of a mesh's width, and come to rest."""
+    rig, side = Rig(), 26
+    knots = {(x, y): rig.ball(10 * x, 10 * y, 4, collides_with=[]) for x in range(side) for y in range(side)}
+    for (x, y), knot in knots.items():
+        if x:
+            rig.world.pin(knot, knots[x - 1, y], (10 * x - 5, 10 * y))
+        if y or x % 5 == 0:
+            rig.world.pin(knot, knots.get((x, y - 1)), (10 * x, 10 * y - 5))
+    rig.run(4)
+    assert np.mean(rig.gaps()) < 0.2 and max(rig.gaps()) < 2
+    assert np.abs(rig.world.select().velocities).max() < 10
