@@ -34,8 +34,9 @@ b0 = b1 = b2 = b3 = b4 = b5 = world.add(pc.Circle(0, 0, 5))
 tiles = world.add(pc.TileMap(np.tri(4, 5, dtype=int), 12), (-30, 10), kind="static")
 mask = world.add(pc.Mask(np.tri(9, 12)), (10, -10), kind="static")
 lift = world.add(pc.Rect(-15, 0, 30, 4), kind="kinematic")
-batch, contacts, saved = world.select(), world.detect(), world.snapshot()
-saved_text = world.to_json()"""
+batch, contacts = world.select(), world.detect()
+joint, data = world.rope(b0, lift, (0, 0), (9, 9)), world.state()
+saved, saved_text = world.snapshot(), world.to_json()"""
 
 NOT_NUMBERS = ["nan", "inf", "-inf", "1e61", "10**400", "'1'", "[[[1]]]", "1j"]
 HUGE_AND_TINY = ["1e60", "1e30", "1e15", "1e9", "1e-9", "1e-30", "1e-160", "1e-300", "5e-324", "0"]
@@ -78,6 +79,7 @@ SETTINGS = {
     "mass": "{size}", "restitution": "{amount}", "friction": "{amount}", "gravity_scale": "{angle}",
     "rotates": "{flag}", "inertia": "{size}", "damping": "{amount}", "spin_damping": "{amount}",
     "surface_speed": "{x}", "smoothing": "{size}", "name": "{group}",
+    "rolling_resistance": "{amount}", "center_of_mass": "{point}",
 }  # fmt: skip
 
 
@@ -124,6 +126,8 @@ VALUES = {
     "side": (["None", "{group}", "{own}", "batch"], ["[]"], ["stranger", "5"]),
     "key": (["1:", "::-2"], ["0", "-1", "[0, 0]", "[]", "[True]"], ["10**6", "[-10**6]", "'a'", "0.5"]),
     "cell": (["0", "3", "-1", "1:3"], ["[0, 1]", "0:0"], ["99", "0.5"]),
+    "limits": (["None", "(-1, {size})", "(0, 0)", "(-inf, {x})"], ["(1e60, 1e60)"], ["(1, 0)", "(nan, 1)", "3"]),
+    "strength": (["inf", "0", "300", "1e5"], HUGE_AND_TINY, ["nan", "-1", "'1'"]),
     "saved": (["saved"], ["saved"], ["foreign_saved", "None"]),
 }  # fmt: skip
 PARTS = {
@@ -133,7 +137,9 @@ PARTS = {
     "options": some_options,
     "setting": [f"{name} = {value}" for name, value in SETTINGS.items()],
     "filter": ["", "", "groups={groups}", "exclude={bodies}"],
-    "turning": ["turn=0", "turn={angle}, pivot={point}"],
+    "ends": ["{new}, {own}", "{body}, None", "{new}, {body}"],
+    "joining": ["", "", "breaks_at={strength}, collide={flag}"],
+    "turning": ["turn=0", "turn={angle}, pivot={point}", "turn={angle}, skip_start={flag}"],
 }
 
 LINES = [
@@ -157,6 +163,23 @@ LINES = [
     "result = world[{own}.id]",
     "world.remove({bodies})",
     "world.ignore({body}, {body}, {flag})",
+    "joint = world.pin({ends}, {point}, {limits}, {angle}, {strength}, {joining})",
+    "joint = world.weld({ends}, {joining})",
+    "joint = world.slider({ends}, {direction}, {limits}, {x}, {strength}, {joining})",
+    "joint = world.wheel({ends}, {direction}, {size}, {amount}, {limits}, {angle}, {strength}, {joining})",
+    "joint = world.rod({ends}, {point}, {point}, {size}, {joining})",
+    "joint = world.rope({ends}, {point}, {point}, {size}, {joining})",
+    "joint = world.spring({ends}, {point}, {point}, {size}, {size}, {amount}, {joining})",
+    "joint = world.grab({body}, {point}, {strength}); joint.target = 20, 30",
+    "joint.breaks_at = {strength}",
+    "world.remove(joint)",
+    "result = world.joints, {own}.joints, joint",
+    "world.set_pair({group}, {group}, blocks={flag}, friction={amount})",
+    "world.sleep = {flag}",
+    "world.max_push_speed = {strength}",
+    "{own}.density = {size}",
+    "data = world.state()",
+    "world.set_state(data)",
     "world.gravity = {speed}",
     "world.broad_phase = {method}",
     "world.restitution_rule = {rule}",
@@ -188,6 +211,7 @@ LINES = [
     "result = contacts[{key}]",
     "result = world.move_and_slide({body}, {speed}, {filter})",
     "result = world.move_and_slide({body}, {point}, up=None, push={groups})",
+    "result = world.move_and_slide({body}, {point}, weight={size})",
     "result = world.move_and_slide({body}, {point}, up={direction}, max_slope={amount}, snap={size}, "
     "step_height={size}, push={groups}, slide_on_ceiling={flag})",
     "result = world.fits({body}), world.fits({body}, {shape}, {point})",
@@ -210,6 +234,7 @@ LINES = [
 
 # Ordinary values can be refused for these reasons, which depend on the world.
 REFUSALS = ("has been removed", "must be two bodies", "is for a", "has no body with id")
+REFUSALS += ("rotates=True", "only dynamic bodies", "needs an area", "other bodies or joints")
 
 
 class Writer:
@@ -252,7 +277,9 @@ def read_whole(value):
         read_whole([value.bounds, value.area, value.centroid])
     elif isinstance(value, pc.Body):
         assert all(map(math.isfinite, [*value.position, *value.velocity, value.angle, value.spin])), "a NaN"
-    elif type(value) in (tuple, list):
+    elif isinstance(value, pc.Joint):
+        read_whole([value.anchors, value.force, value.torque, value.angle, value.translation])
+    elif isinstance(value, tuple | list):
         for item in value:
             read_whole(item)
     elif type(value).__module__.startswith("pycollide"):
@@ -293,7 +320,7 @@ def run_line(line, names, may_refuse, must_refuse):
         names["saved_text"] = before
     elif line.startswith("world.restore"):
         assert state_in(world.to_json()) == state_in(names["saved_text"]), "restore did not go back"
-    read_whole([names["result"], names["batch"], list(world)])
+    read_whole([names["result"], names["batch"], list(world), world.joints])
     return True
 
 

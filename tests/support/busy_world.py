@@ -92,6 +92,19 @@ def add_crowd(world, kinds, count, between):
         )
 
 
+def add_machine(world, kinds):
+    """A row of bodies with a joint of each kind."""
+    parts = [world.add(kinds["capsule"], (300 + 25 * number, 470), rotates=True) for number in range(8)]
+    world.pin(parts[0], None, (290, 470), (-0.9, 0.9), 2.1, 4e4)
+    world.weld(parts[1], parts[0], breaks_at=3e5)
+    world.slider(parts[2], parts[1], (3.1, 0.7), (-4, 6))
+    world.wheel(parts[3], parts[2], motor_speed=7.7, max_torque=900)
+    world.rod(parts[4], parts[3], (398, 471), (377, 469))
+    world.rope(parts[5], parts[4], (425, 470), (403, 470), 30)
+    world.spring(parts[6], parts[5], (450, 470), (428, 470))
+    world.grab(parts[7], (478, 470), 5e3).target = 520, 440
+
+
 def walk(world, walker, frame):
     pace = 3.1 if frame // 70 % 2 == 0 else -2.7
     motion = pace, -6.3 if frame % 50 > 40 else 5.9
@@ -110,6 +123,7 @@ def record(crowd, frames):
     answers = list(shape_answers(kinds))
     world, lift, paddle, hill = level()
     add_crowd(world, list(kinds.values()), crowd, between)
+    add_machine(world, kinds)
     walkers = [
         world.add(shape, (x, 520), kind="kinematic")
         for shape, x in [(pc.Capsule((0, -8), (0, 8), 7), 25), (pc.Rect(-7, -12, 14, 24), 340)]
@@ -132,7 +146,7 @@ def record(crowd, frames):
         answers += [
             (f"frame {frame}: characters", digest(moves)),
             (f"frame {frame}: contacts", digest(*contacts, [contact.points for contact in met])),
-            (f"frame {frame}: bodies", digest(motion)),
+            (f"frame {frame}: bodies", digest(motion, [joint.force for joint in world.joints])),
             (f"frame {frame}: rays", digest(*rays)),
         ]
     answers.append(("sight", digest(world.visible((400, 300), 150, direction=1.2, angle=1.1).points)))

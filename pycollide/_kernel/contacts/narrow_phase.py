@@ -322,7 +322,7 @@ class NarrowPhase:
         self._pieces += float(len(contacts))
         if self._pieces > MOST_CONTACTS + MOST_CONTACTS_A_BODY * float(len(table.members.moving)):
             raise ValueError(
-                "more than 250,000 pairs of solid pieces touch in this step, which is the limit: "
+                "solid bodies' pieces have more than 250,000 contacts in this step, which is the limit: "
                 "spread the bodies out, or put them in groups that do not collide"
             )
         shallow = (TANGLED_IN_CROWD if is_crowd else TANGLED_ALONE) * min_extent

@@ -17,13 +17,12 @@ from pycollide._kernel.bodies.joints import (
     JOINT_WHEEL,
     NO_JOINT_LOADS,
     JointLoads,
-    JointRecord,
 )
-from pycollide._kernel.bodies.traits import State
-from pycollide._kernel.dialect import inf, resize, sqrt
+from pycollide._kernel.dialect import inf
 from pycollide._kernel.dynamics.articulations import Articulations
 from pycollide._kernel.dynamics.constraints import Arms
-from pycollide._kernel.dynamics.context import GROUND, StepContext, Velocity, velocity_at
+from pycollide._kernel.dynamics.context import StepContext, Velocity, velocity_at
+from pycollide._kernel.dynamics.geometric_stiffness import tension_of
 from pycollide._kernel.dynamics.joint_frames import (
     COORDINATE_ACROSS,
     COORDINATE_ALONG,
@@ -32,19 +31,17 @@ from pycollide._kernel.dynamics.joint_frames import (
     COORDINATE_SWAY,
     COORDINATE_X,
     COORDINATE_Y,
-    GROUND_STANCE,
     Jacobian,
     JointFrame,
-    Stance,
+    Stances,
     jacobian_along,
     jacobian_of,
-    joint_frame,
     joint_speed,
 )
 from pycollide._kernel.dynamics.joint_solver import JointRow, JointSolver
+from pycollide._kernel.dynamics.springs import spring_of
 from pycollide._kernel.math.boxes import Interval
 from pycollide._kernel.math.sorting import Pair
-from pycollide._kernel.math.trigonometry import TAU, rotation_of
 from pycollide._kernel.math.tuning import (
     JOINT_COMPLIANCE,
     LINEAR_SLOP,
@@ -114,28 +111,6 @@ class _Build(NamedTuple):
     size: float  # the minimum extent of its thinner dynamic body
 
 
-class _Spring(NamedTuple):
-    """For each unit of effective mass, its impulse is minus the sum of each of these times its quantity."""
-
-    stretch: float
-    speed: float
-    earlier_speed: float
-
-
-def _spring_of(frequency: float, damping_ratio: float, dt: float, is_alone: bool) -> _Spring:
-    """Numerov's weights keep a lone spring's period at any rate, and the trapezoid's keep a mesh stable."""
-    phase = min(TAU * frequency * dt, 1e30)
-    damping = 2.0 * damping_ratio * phase
-    if phase > 2.0:  # it swings too fast for these steps to show, so backward Euler damps that away
-        return _Spring(phase * phase / dt, phase * phase + damping, 0.0)
-    earlier = min(damping / 2.0 - phase * phase / (12.0 if is_alone else 4.0), 0.5)
-    return _Spring(phase * phase / dt, damping - earlier, earlier)
-
-
-def _stance_of_state(state: State) -> Stance:
-    return Stance(state.position, ZERO, state.angle, rotation_of(state.angle))
-
-
 def _load_of(loads: JointLoads, load: int) -> float:
     if load <= _LOAD_SECOND:
         return loads.second if load == _LOAD_SECOND else loads.first
@@ -152,17 +127,6 @@ def _with_load(loads: JointLoads, load: int, value: float) -> JointLoads:
     )
 
 
-def _tension_of(joint: JointRecord) -> float:
-    """Without that of hits, which is over by the next step."""
-    if joint.kind <= JOINT_WELD:
-        return sqrt(joint.loads.first * joint.loads.first + joint.loads.second * joint.loads.second)
-    return (
-        length_of(joint.force)
-        if joint.kind == JOINT_GRAB
-        else abs(joint.loads.first) + abs(joint.loads.limit)
-    )
-
-
 class JointSet:
     """Owns the articulations that are solved together, and the source of each of their rows."""
 
@@ -170,6 +134,7 @@ class JointSet:
     articulations: Articulations
     solver: JointSolver
     numbers: list[int]  # of its articulations
+    sway_damping: float
     has_direct: bool
     worst_gap: float  # the greatest error of a rigid row, in minimum extents
     worst_bend: float  # the same for what the targets did not allow for
@@ -178,19 +143,14 @@ class JointSet:
     _aim: int
     _seconds: float  # that are left of the step
     _strongest: float  # the most impulse with which a kinematic body pulls
-    _damping: float
-    _time: float  # of the stances
+    _stances: Stances
     _is_alone: bool  # whether the articulation in hand has one joint
     _sources: list[_RowSource]
     _bounces: list[_JointImpulse]
-    _stances: list[Stance]  # for each slot, as are the two below
-    _stiffnesses: list[float]
-    _inverse_inertias: list[float]
 
     def __init__(self, articulations: Articulations, solver: JointSolver) -> None:
         self.context, self.articulations, self.solver = articulations.context, articulations, solver
-        self.numbers, self._sources, self._stances = list[int](), list[_RowSource](), list[Stance]()
-        self._stiffnesses, self._inverse_inertias = list[float](), list[float]()
+        self.numbers, self._sources, self._stances = list[int](), list[_RowSource](), Stances(articulations)
         self._bounces = list[_JointImpulse]()
 
     def clear(self) -> None:
@@ -198,99 +158,12 @@ class JointSet:
         self._bounces.clear()
         self.solver.clear()
 
-    def _stand(self, time: float) -> None:
-        context, articulations = self.context, self.articulations
-        resize(self._stances, max(len(self._stances), context.count), GROUND_STANCE)
-        for number in self.numbers:
-            for place in range(
-                articulations.listed[number].first_body, articulations.listed[number].end_body
-            ):
-                self._stances[articulations.bodies[place]] = self._stance_at(
-                    articulations.bodies[place], time
-                )
-        self._time = time
-
-    def _stance_at(self, slot: int, time: float) -> Stance:
-        body = self.context.bodies[slot]
-        angle, rotation = body.angle + body.turn * (time - body.since), body.rotation
-        if (
-            angle != body.angle
-            or not self.context.table.proxies.of[body.row].feels_angle
-            or body.since + body.pushed > 0.0
-        ):
-            rotation = rotation_of(angle)
-        return Stance(self.context.centre_at(slot, time), body.local_centre, angle, rotation)
-
-    def _stance_of(self, slot: int, row: int) -> Stance:
-        if self.context.bodies[slot].is_dynamic:
-            return self._stances[slot]
-        if slot != GROUND:
-            return self._stance_at(slot, self._time)
-        return GROUND_STANCE if row < 0 else _stance_of_state(self.context.table.states[row])
-
-    def _frame_of(self, place: int) -> JointFrame:
-        ends, rows = self.articulations.ends[place], self.articulations.joints[place].rows
-        return joint_frame(
-            self.articulations.joints[place].settings,
-            self._stance_of(ends.a, rows.a),
-            self._stance_of(ends.b, rows.b),
-        )
-
-    def stiffen(self, damping: float) -> None:
-        """A light link under great tension would swing faster than a step, and fly apart.
-
-        Until `unstiffen`, it has the inertia that makes that swing slow enough: its geometric stiffness times
-        dt squared. That must bring no momentum to a contact, and with a `damping` of 1 it has none.
-        """
-        self._damping = damping
-        context, articulations, stiffnesses = self.context, self.articulations, self._stiffnesses
-        resize(stiffnesses, max(len(stiffnesses), context.count), 0.0)
-        resize(self._inverse_inertias, len(stiffnesses), 0.0)
-        for number in self.numbers:
-            articulation = articulations.listed[number]
-            for entry in range(articulation.first_joint, articulation.end_joint):
-                place = articulations.order[entry]
-                ends, tension = articulations.ends[place], _tension_of(articulations.joints[place])
-                is_pendulum = (
-                    articulation.end_joint + articulation.end_body
-                    == articulation.first_joint + articulation.first_body + 2
-                )
-                for side in range(0 if is_pendulum else 2):  # one body on one joint has no such swing
-                    slot, settings = ends.b if side else ends.a, articulations.joints[place].settings
-                    if context.bodies[slot].is_dynamic:
-                        arm = minus(
-                            settings.anchor_b if side else settings.anchor_a,
-                            context.bodies[slot].local_centre,
-                        )
-                        stiffnesses[slot] += tension * sqrt(dot(arm, arm))
-            for place in range(articulation.first_body, articulation.end_body):
-                slot = articulations.bodies[place]
-                own = context.bodies[slot].inverse_inertia
-                ratio = min(stiffnesses[slot] * context.dt * context.dt * own, 1e12)
-                self._inverse_inertias[slot] = own
-                stiffnesses[slot] = 0.0
-                context.bodies[slot] = context.bodies[slot]._replace(
-                    inverse_inertia=own / max(ratio, 1.0), is_crowded=True
-                )
-                if ratio > 1.0:
-                    spin = context.velocities[slot].spin * (1.0 - damping * (1.0 - 1.0 / ratio))
-                    context.velocities[slot] = context.velocities[slot]._replace(spin=spin)
-
-    def unstiffen(self) -> None:
-        articulations, bodies = self.articulations, self.context.bodies
-        for number in self.numbers:
-            for place in range(
-                articulations.listed[number].first_body, articulations.listed[number].end_body
-            ):
-                slot = articulations.bodies[place]
-                bodies[slot] = bodies[slot]._replace(inverse_inertia=self._inverse_inertias[slot])
-
     def build(self, aim: int, time: float, strongest: float) -> None:
         """Give the solver the rows, for where the bodies are at a time."""
         articulations, solver = self.articulations, self.solver
         self._aim, self._seconds, self._strongest = aim, self.context.dt * (1.0 - time), strongest
         self.has_direct, self.worst_gap, self.squared_gaps, self.widest_gap = False, 0.0, 0.0, 0.0
-        self._stand(time)
+        self._stances.take(self.numbers, time)
         solver.clear()
         self._sources.clear()
         for number in self.numbers:
@@ -330,7 +203,7 @@ class JointSet:
 
     def _add_joint(self, place: int, mass: float) -> None:
         slots, kind = self.articulations.ends[place], self.articulations.joints[place].kind
-        build = _Build(place, slots, self._frame_of(place), mass, self._size_of(slots))
+        build = _Build(place, slots, self._stances.frame_of(place), mass, self._size_of(slots))
         length = self.articulations.joints[place].settings.length
         if kind <= JOINT_WELD:
             self._add_rigid(build, COORDINATE_X, _LOAD_FIRST, Interval(0.0, 0.0))
@@ -430,7 +303,13 @@ class JointSet:
         if is_linear and self._aim != AIM_POSITION:
             bound = _BREAKING_HOLD * self.articulations.joints[build.place].settings.breaks_at * context.dt
         if is_linear and (context.bodies[build.slots.a].is_driven or context.bodies[build.slots.b].is_driven):
-            bound = min(bound, self._strongest)
+            # A step's hits share its strength, or a body pinned to a wall would gain speed from each.
+            spent = (
+                length_of(self.articulations.joints[build.place].force) * context.dt
+                if self._aim == AIM_HIT
+                else 0.0
+            )
+            bound = min(bound, max(self._strongest - spent, 0.0))
         low, high, end = -bound, bound, allowed.low
         if allowed.low < allowed.high:
             expected = jacobian.value + (self._speed_of(row) * self._seconds if held == 0.0 else 0.0)
@@ -484,7 +363,7 @@ class JointSet:
             self._row_of(build, jacobian),
             self.articulations.joints[build.place].settings,
         )
-        spring = _spring_of(settings.frequency, settings.damping_ratio, context.dt, self._is_alone)
+        spring = spring_of(settings.frequency, settings.damping_ratio, context.dt, self._is_alone)
         if spring.speed > 1e-100:
             fallen = dot(
                 minus(context.bodies[row.slots.a].fall, context.bodies[row.slots.b].fall), row.direction
@@ -503,7 +382,7 @@ class JointSet:
     def _add_grab(self, build: _Build) -> None:
         """Two springs, along and across the pull that it needs, which share its strength between them."""
         context, joint = self.context, self.articulations.joints[build.place]
-        spring = _spring_of(joint.settings.frequency, joint.settings.damping_ratio, context.dt, False)
+        spring = spring_of(joint.settings.frequency, joint.settings.damping_ratio, context.dt, False)
         speed = velocity_at(context.velocities[build.slots.a], build.frame.arm_a)
         pull = ahead(scaled(build.frame.offset, spring.stretch), speed, spring.speed + spring.earlier_speed)
         direction, most = (
@@ -519,36 +398,34 @@ class JointSet:
             self._add_spring(build, jacobian_along(build.frame, across(direction)), _LOAD_NONE, 0.3 * most)
 
     def _add_sway(self, build: _Build) -> None:
-        """As `stiffen`, for the sideways swing of a light body on a taut line."""
+        """As `GeometricStiffness`, for the sideways swing of a light body on a taut line."""
         row, length = (
             self._row_of(build, jacobian_of(build.frame, COORDINATE_SWAY)),
             length_of(build.frame.offset),
         )
-        stiffness = _tension_of(self.articulations.joints[build.place]) / max(
-            length, LINEAR_SLOP * build.size
-        )
+        stiffness = tension_of(self.articulations.joints[build.place]) / max(length, LINEAR_SLOP * build.size)
         added = stiffness * self.context.dt * self.context.dt - 0.25 / max(row.response, 1e-250)
         if added > 0.0:
-            kept = 0.0 if self._aim == AIM_POSITION else 1.0 - self._damping
+            kept = 0.0 if self._aim == AIM_POSITION else 1.0 - self.sway_damping
             row = row._replace(target=kept * self._speed_of(row), softness=max(1.0 / added, row.softness))
             self._append(row, _RowSource(build.place, _LOAD_NONE, -1, 0.0, 0.0, 0.0, 0.0, 0.0))
 
-    def measure_bends(self, time: float) -> float:
+    def measure_bends(self) -> float:
         """How far the paths take the rigid rows from what their targets allow for, squared and summed."""
         rows, sources, bodies, place, squares = self.solver.rows, self._sources, self.context.bodies, -1, 0.0
         frame = JointFrame(ZERO, ZERO, ZERO, ZERO, 0.0)
-        self._stand(1.0)
+        self._stances.take(self.numbers, 1.0)
         self.worst_bend = 0.0
         for index in range(len(rows)):
             source, row = sources[index], rows[index]
             if source.coordinate >= 0 and source.coordinate != COORDINATE_ANGLE:
                 if source.joint != place:
-                    place, frame = source.joint, self._frame_of(source.joint)
+                    place, frame = source.joint, self._stances.frame_of(source.joint)
                 a, b = (
                     Velocity(bodies[row.slots.a].motion, bodies[row.slots.a].turn),
                     Velocity(bodies[row.slots.b].motion, bodies[row.slots.b].turn),
                 )
-                straight = source.value + joint_speed(row.direction, row.arms, a, b) * (1.0 - time)
+                straight = source.value + joint_speed(row.direction, row.arms, a, b)
                 bend = jacobian_of(frame, source.coordinate).value - straight
                 sources[index] = source._replace(bend=bend)
                 squares += (bend - source.curvature) * (bend - source.curvature)
@@ -557,20 +434,20 @@ class JointSet:
                 )
         return squares
 
-    def allow_for_bends(self, seconds: float) -> None:
+    def allow_for_bends(self) -> None:
         rows, sources = self.solver.rows, self._sources
         for index in range(len(rows)):
             source = sources[index]
             if source.coordinate >= 0 and source.coordinate != COORDINATE_ANGLE:
                 rows[index] = rows[index]._replace(
-                    target=rows[index].target - (source.bend - source.curvature) / seconds
+                    target=rows[index].target - (source.bend - source.curvature) / self._seconds
                 )
                 sources[index] = source._replace(curvature=source.bend, earlier=source.curvature)
 
-    def take_bends_back(self, seconds: float) -> None:
+    def take_bends_back(self) -> None:
         for index in range(len(self._sources)):
             self._sources[index] = self._sources[index]._replace(bend=self._sources[index].earlier)
-        self.allow_for_bends(seconds)
+        self.allow_for_bends()
 
     def _forget_forces(self) -> None:
         articulations, joints = self.articulations, self.articulations.joints

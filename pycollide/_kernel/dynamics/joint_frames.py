@@ -3,8 +3,11 @@
 from typing import NamedTuple
 
 from pycollide._kernel.bodies.joints import JointSettings
+from pycollide._kernel.dialect import resize
+from pycollide._kernel.dynamics.articulations import Articulations
 from pycollide._kernel.dynamics.constraints import Arms
-from pycollide._kernel.dynamics.context import Velocity
+from pycollide._kernel.dynamics.context import GROUND, StepContext, Velocity
+from pycollide._kernel.math.trigonometry import rotation_of
 from pycollide._kernel.math.vectors import ZERO, Vec, across, cross, dot, is_zero, minus, plus, turned, unit
 
 # Of a against b.
@@ -77,3 +80,45 @@ def jacobian_of(frame: JointFrame, coordinate: int) -> Jacobian:
 
 def joint_speed(direction: Vec, arms: Arms, a: Velocity, b: Velocity) -> float:
     return dot(minus(a.linear, b.linear), direction) + a.spin * arms.a - b.spin * arms.b
+
+
+class Stances:
+    """Owns those of some articulations' bodies at one time, so that each is turned only once."""
+
+    articulations: Articulations
+    context: StepContext
+    _time: float
+    _of: list[Stance]  # for each slot
+
+    def __init__(self, articulations: Articulations) -> None:
+        self.articulations, self.context, self._of = articulations, articulations.context, list[Stance]()
+
+    def take(self, numbers: list[int], time: float) -> None:
+        listed, slots = self.articulations.listed, self.articulations.bodies
+        self._time = time
+        resize(self._of, max(len(self._of), self.context.count), GROUND_STANCE)
+        for number in numbers:
+            for place in range(listed[number].first_body, listed[number].end_body):
+                self._of[slots[place]] = self._on_path(slots[place])
+
+    def _on_path(self, slot: int) -> Stance:
+        context, body = self.context, self.context.bodies[slot]
+        angle = body.angle + body.turn * (self._time - body.since)
+        is_known = (
+            angle == body.angle and context.table.proxies.of[body.row].feels_angle
+        )  # a disc's is not kept
+        rotation = body.rotation if is_known else rotation_of(angle)
+        return Stance(context.centre_at(slot, self._time), body.local_centre, angle, rotation)
+
+    def _stance_of(self, slot: int, row: int) -> Stance:
+        if slot != GROUND:
+            return self._of[slot] if self.context.bodies[slot].is_dynamic else self._on_path(slot)
+        if row < 0:
+            return GROUND_STANCE
+        state = self.context.table.states[row]
+        return Stance(state.position, ZERO, state.angle, rotation_of(state.angle))
+
+    def frame_of(self, place: int) -> JointFrame:
+        joints, ends = self.articulations.joints, self.articulations.ends[place]
+        a, b = self._stance_of(ends.a, joints[place].rows.a), self._stance_of(ends.b, joints[place].rows.b)
+        return joint_frame(joints[place].settings, a, b)

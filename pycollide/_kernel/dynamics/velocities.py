@@ -12,6 +12,7 @@ from pycollide._kernel.dynamics.articulations import Articulations
 from pycollide._kernel.dynamics.constraints import UNLIMITED, ConstraintSet, ContactSource
 from pycollide._kernel.dynamics.contact_solver import ContactSolver
 from pycollide._kernel.dynamics.context import GROUND, StepContext
+from pycollide._kernel.dynamics.geometric_stiffness import GeometricStiffness
 from pycollide._kernel.dynamics.joint_constraints import AIM_HIT, AIM_STEP, JointSet
 from pycollide._kernel.dynamics.joint_projection import JointProjection
 from pycollide._kernel.dynamics.restitution import Restitution
@@ -21,7 +22,6 @@ from pycollide._kernel.math.tuning import (
     FEWEST_PATH_PASSES,
     HELD_GAP,
     JOINT_SLOP,
-    JOINT_SPEED_PRECISION,
     MESH_PASSES,
     SHAKE_ROUNDS,
     SPEED_PRECISION,
@@ -48,11 +48,13 @@ class VelocitySolver:
     joints: JointSet  # those that go with the next set of contacts
     _restitution: Restitution
     _projection: JointProjection
+    _stiffness: GeometricStiffness
 
     def __init__(self, articulations: Articulations) -> None:
         self.context, self.solver = articulations.context, ContactSolver(articulations.context)
         self.joints = JointSet(articulations, self.solver.joints)
         self._restitution = Restitution(self.solver, self.joints)
+        self._stiffness = GeometricStiffness(articulations)
         self._projection = JointProjection(self.solver, self.joints)
 
     def solve(self, contacts: ConstraintSet) -> None:
@@ -65,29 +67,29 @@ class VelocitySolver:
             contacts.limit_pushes()
         if contacts.has_restitution:
             self._restitution.apply(contacts)
+        is_settling = (
+            contacts.is_pile and contacts.deepest <= EASED_OVERLAP and not is_zero(context.memory.gravity)
+        )
         self._aim(
             contacts, contacts.is_pile, Easing(WARM_EASING if contacts.is_pile else 0.0, WARM_EASING_DEPTH)
         )
         if has_joints:
-            joints.stiffen(SWAY_DAMPING if len(contacts.constraints) == 0 else 1.0)
+            joints.sway_damping = SWAY_DAMPING if len(contacts.constraints) == 0 else 1.0
+            self._stiffness.add(joints.numbers, joints.sway_damping)
             joints.build(
                 AIM_HIT if contacts.is_hit else AIM_STEP, contacts.time, self._strongest_pull(contacts)
             )
         solver.prepare(contacts.constraints, False)
-        if has_joints and joints.has_direct and contacts.time < 1.0 - 1e-6:
-            self._shake(contacts)
-        precision = (
-            (JOINT_SPEED_PRECISION if has_joints else SPEED_PRECISION)
-            * length_of(context.memory.gravity)
-            * context.dt
-        )
+        if has_joints and joints.has_direct and not contacts.is_hit:
+            self._shake()
+        precision = SPEED_PRECISION * length_of(context.memory.gravity) * context.dt
         if contacts.is_pile and len(contacts.constraints) > 0:
             self._solve_pile(contacts, precision)
         else:
             self._solve_few(contacts, precision)
         if has_joints:
             self._projection.close_gaps(contacts)
-            joints.unstiffen()
+            self._stiffness.remove(joints.numbers)
             joints.clear()
 
     def _solve_few(self, contacts: ConstraintSet, precision: float) -> None:
@@ -165,20 +167,20 @@ class VelocitySolver:
             * max(fastest / context.dt, length_of(context.memory.gravity) * context.dt)
         )
 
-    def _shake(self, contacts: ConstraintSet) -> None:
+    def _shake(self) -> None:
         """The SHAKE method: aim the joints to be met where the paths end, which keeps their energy.
 
-        Where that does not converge they are met only to first order, which loses some.
+        Where that does not converge, and after a hit, they are met only to first order, which loses some.
         """
-        joints, seconds, last = self.joints, self.context.dt * (1.0 - contacts.time), inf
+        joints, last = self.joints, inf
         for _ in range(SHAKE_ROUNDS):
             self.solver.solve_joints()
-            self._follow_velocities(contacts.time)
-            squares = joints.measure_bends(contacts.time)
+            self._follow_velocities(0.0)
+            squares = joints.measure_bends()
             if not squares < last / 4.0:
-                joints.take_bends_back(seconds)
+                joints.take_bends_back()
                 return
-            joints.allow_for_bends(seconds)
+            joints.allow_for_bends()
             if not joints.worst_bend > JOINT_SLOP:
                 return
             last = squares

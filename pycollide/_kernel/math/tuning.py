@@ -80,7 +80,6 @@ MOST_FACTORINGS = 8  # in one solve. After them, rows no longer join an active s
 JOINT_SLOP = 0.005  # in minimum extents: the gap that is left in a joint,
 JOINT_SLOP_IN_PILE = 0.05  # the same in a pile, whose solve has not converged,
 MESH_GAP = 4.0  # and the most in a mesh that is only eased out
-JOINT_SPEED_PRECISION = 1e-5  # as SPEED_PRECISION, where each pass costs much more
 STRONGEST_PULL = 4.0  # as STRONGEST_PUSH, through a joint
 # A mesh's joints are springs: their softness as a share of a row's response, the share of a gap that a step
 # takes out, and the share of the last load that they bear for nothing. Stiffer ones do not converge, and

@@ -73,10 +73,11 @@ class Rig:
         return planks
 
     def ragdoll(self, x, y, **options):
-        options = {"friction": 0.6} | options
+        """Its joints have a little friction, or a limb that dangles would swing for ever."""
+        options, stiff = {"friction": 0.6} | options, {"max_torque": 100 * self.unit**2}
         trunk = self.box(x, y, 12, 30, mass=6, **options)
         parts = [trunk, self.ball(x, y - 22, 6, mass=2, **options)]
-        self.world.pin(parts[1], trunk, self.at(x, y - 15), limits=(-0.5, 0.5))
+        self.world.pin(parts[1], trunk, self.at(x, y - 15), limits=(-0.5, 0.5), **stiff)
         for side in (-1, 1):
             for start, step in (((6 * side, -12), (14 * side, 0)), ((4 * side, 15), (0, 16))):
                 parent = trunk
@@ -86,7 +87,7 @@ class Rig:
                     parts.append(
                         self.add(pc.Capsule(-half, half, 2.5), *joint + np.divide(step, 2), **options)
                     )
-                    self.world.pin(parts[-1], parent, self.at(*joint), limits=(-1.2, 1.2))
+                    self.world.pin(parts[-1], parent, self.at(*joint), limits=(-1.2, 1.2), **stiff)
                     parent = parts[-1]
         return parts
 

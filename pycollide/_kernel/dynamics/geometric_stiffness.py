@@ -1,0 +1,87 @@
+"""A light link under great tension would swing faster than a step, and fly apart.
+
+For one solve it is given the inertia that makes that swing slow enough: its geometric stiffness times the
+square of the step.
+"""
+
+from pycollide._kernel.bodies.joints import JOINT_GRAB, JOINT_WELD, JointRecord
+from pycollide._kernel.dialect import resize, sqrt
+from pycollide._kernel.dynamics.articulations import Articulations
+from pycollide._kernel.math.vectors import Vec, clamped, dot, length_of, minus
+
+
+def tension_of(joint: JointRecord) -> float:
+    """Without that of hits, which is over by the next step."""
+    if joint.kind <= JOINT_WELD:
+        return sqrt(joint.loads.first * joint.loads.first + joint.loads.second * joint.loads.second)
+    return (
+        length_of(joint.force)
+        if joint.kind == JOINT_GRAB
+        else abs(joint.loads.first) + abs(joint.loads.limit)
+    )
+
+
+class GeometricStiffness:
+    """Owns the true inertias of the bodies that have been given more."""
+
+    articulations: Articulations
+    _stiffnesses: list[float]  # for each slot; zero between solves
+    _inverse_inertias: list[float]
+
+    def __init__(self, articulations: Articulations) -> None:
+        self.articulations, self._stiffnesses, self._inverse_inertias = (
+            articulations,
+            list[float](),
+            list[float](),
+        )
+
+    def add(self, numbers: list[int], damping: float) -> None:
+        """With a `damping` of 1 the added inertia has no momentum, which it must not bring to a contact."""
+        articulations, context, stiffnesses = (
+            self.articulations,
+            self.articulations.context,
+            self._stiffnesses,
+        )
+        resize(stiffnesses, max(len(stiffnesses), context.count), 0.0)
+        resize(self._inverse_inertias, len(stiffnesses), 0.0)
+        for number in numbers:
+            it = articulations.listed[number]
+            is_pendulum = (
+                it.end_joint - it.first_joint == 1 and it.end_body - it.first_body == 1
+            )  # which has no such swing
+            for entry in range(it.first_joint, it.first_joint if is_pendulum else it.end_joint):
+                joint, ends = (
+                    articulations.joints[articulations.order[entry]],
+                    articulations.ends[articulations.order[entry]],
+                )
+                self._pull(ends.a, joint.settings.anchor_a, tension_of(joint))
+                self._pull(ends.b, joint.settings.anchor_b, tension_of(joint))
+            for place in range(it.first_body, it.end_body):
+                self._add_inertia(articulations.bodies[place], damping)
+
+    def _pull(self, slot: int, anchor: Vec, tension: float) -> None:
+        bodies = self.articulations.context.bodies
+        if bodies[slot].is_dynamic:
+            arm = minus(anchor, bodies[slot].local_centre)
+            self._stiffnesses[slot] += tension * sqrt(dot(arm, arm))
+
+    def _add_inertia(self, slot: int, damping: float) -> None:
+        context = self.articulations.context
+        own = context.bodies[slot].inverse_inertia
+        ratio = clamped(self._stiffnesses[slot] * context.dt * context.dt * own, 1.0, 1e12)
+        self._inverse_inertias[slot] = own
+        self._stiffnesses[slot] = 0.0
+        # As in a crowd, a joined body's contacts are found early, since each hit would solve its joints
+        # again.
+        context.bodies[slot] = context.bodies[slot]._replace(inverse_inertia=own / ratio, is_crowded=True)
+        spin = context.velocities[slot].spin * (1.0 - damping * (1.0 - 1.0 / ratio))
+        context.velocities[slot] = context.velocities[slot]._replace(spin=spin)
+
+    def remove(self, numbers: list[int]) -> None:
+        articulations, bodies = self.articulations, self.articulations.context.bodies
+        for number in numbers:
+            for place in range(
+                articulations.listed[number].first_body, articulations.listed[number].end_body
+            ):
+                slot = articulations.bodies[place]
+                bodies[slot] = bodies[slot]._replace(inverse_inertia=self._inverse_inertias[slot])
