@@ -70,9 +70,7 @@ class VelocitySolver:
         is_settling = (
             contacts.is_pile and contacts.deepest <= EASED_OVERLAP and not is_zero(context.memory.gravity)
         )
-        self._aim(
-            contacts, contacts.is_pile, Easing(WARM_EASING if contacts.is_pile else 0.0, WARM_EASING_DEPTH)
-        )
+        self._aim(contacts, contacts.is_pile, Easing(WARM_EASING if is_settling else 0.0, WARM_EASING_DEPTH))
         if has_joints:
             joints.sway_damping = SWAY_DAMPING if len(contacts.constraints) == 0 else 1.0
             self._stiffness.add(joints.numbers, joints.sway_damping)
