@@ -7,10 +7,10 @@ from typing import Any, Protocol, TypeAlias, TypeGuard
 import numpy as np
 from numpy.typing import NDArray
 
-import pycollide._vectors  # noqa: F401
 from pycollide._kernel import all_within_limits
+from pycollide._vectors import Vec
 
-Vec: TypeAlias = tuple[float, float]
+XY: TypeAlias = tuple[float, float]  # plain, for use inside the library; users are given a Vec
 Box: TypeAlias = tuple[float, float, float, float]
 PointLike: TypeAlias = Iterable[float]
 Floats: TypeAlias = NDArray[np.float64]
@@ -61,11 +61,16 @@ def non_negative(value: Any, name: str) -> float:
     return result
 
 
-def point(value: Any, name: str) -> Vec:
+def point(value: Any, name: str) -> XY:
     """Any two-number sequence as a tuple of finite floats."""
     try:
-        if type(value) is not tuple and isinstance(value, str | bytes | dict | set):
-            raise TypeError
+        if type(value) is not tuple:
+            if type(value) is Vec:  # slower to unpack than a tuple, but known to hold floats
+                x, y = value
+                if -LARGEST <= x <= LARGEST and -LARGEST <= y <= LARGEST:
+                    return x, y
+            elif isinstance(value, str | bytes | dict | set):
+                raise TypeError
         x, y = value
     except (TypeError, ValueError) as error:
         kind = TypeError if isinstance(error, TypeError) else ValueError
@@ -75,7 +80,7 @@ def point(value: Any, name: str) -> Vec:
     return number(x, f"{name} x"), number(y, f"{name} y")
 
 
-def direction(value: Any, name: str) -> Vec:
+def direction(value: Any, name: str) -> XY:
     """Any length but zero, unchanged."""
     x, y = point(value, name)
     if not (x or y):

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from pyodide.ffi import create_proxy, to_js
 
 from pycollide import _kernel
-from pycollide._numbers import Box, Floats, PointLike, Vec, box, floats, non_negative, number, point
+from pycollide._numbers import XY, Box, Floats, PointLike, box, floats, non_negative, number, point
 from pycollide.browser import page
 from pycollide.browser.events import call
 from pycollide.browser.fonts import css_font
@@ -44,7 +44,7 @@ class Canvas:
             raise TypeError(f"element must be a <canvas>, or a selector that finds one, not {element!r:.60}")
         self._painter = page.glue("painter.js")(self._element, page.glue("outline_pool.js"))
         self._levels = LevelPainter(self._element)
-        self._center: Vec | None = None
+        self._center: XY | None = None
         self._zoom = 1.0
         self._size = 1.0, 1.0
         self._keys: dict[int, tuple[int, Shape | Convex]] = {}  # holds each shape, so its id is not reused
@@ -59,12 +59,12 @@ class Canvas:
         return self._element
 
     @property
-    def size(self) -> Vec:
+    def size(self) -> XY:
         """Width and height in CSS pixels."""
         return self._size
 
     @property
-    def center(self) -> Vec:
+    def center(self) -> XY:
         """The world point in the middle of the canvas."""
         return self._center or (self._size[0] / 2 / self._zoom, self._size[1] / 2 / self._zoom)
 
@@ -98,12 +98,12 @@ class Canvas:
         self.zoom = min(zooms, default=self._zoom)
         self.center = (xmin + xmax) / 2, (ymin + ymax) / 2
 
-    def to_screen(self, position: PointLike) -> Vec:
+    def to_screen(self, position: PointLike) -> XY:
         """A world point as the `clientX` and `clientY` of events."""
         (x, y), (left, top) = self._on_canvas(point(position, "position")), self._corner()
         return x + left, y + top
 
-    def to_world(self, position: PointLike) -> Vec:
+    def to_world(self, position: PointLike) -> XY:
         """An event's `clientX` and `clientY` as a world point."""
         (x, y), (left, top), view = point(position, "position"), self._corner(), self.view
         return view[0] + (x - left) / self._zoom, view[1] + (y - top) / self._zoom
@@ -280,11 +280,11 @@ class Canvas:
         across, down = ((side / 2 + margin) / self._zoom for side in self._size)
         return x - across, y - down, x + across, y + down
 
-    def _on_canvas(self, position: Vec) -> Vec:
+    def _on_canvas(self, position: XY) -> XY:
         left, top, _, _ = self.view
         return (position[0] - left) * self._zoom, (position[1] - top) * self._zoom
 
-    def _corner(self) -> Vec:
+    def _corner(self) -> XY:
         rectangle = self._element.getBoundingClientRect()
         return rectangle.left + self._element.clientLeft, rectangle.top + self._element.clientTop
 
@@ -320,7 +320,7 @@ class Canvas:
         self._painter.learn(to_js(np.array(lesson, float)))
         self._painter.shapes(rows.ravel(), True, joined, scales, *paints)
 
-    def _draw_tiles(self, tiles: TileMap, position: Vec, angle: float, paint: Any) -> None:
+    def _draw_tiles(self, tiles: TileMap, position: XY, angle: float, paint: Any) -> None:
         xmin, ymin, xmax, ymax = self._view(_EDGE)
         turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])  # for row vectors
         corners = (np.array([(xmin, ymin), (xmax, ymin), (xmax, ymax), (xmin, ymax)]) - position) @ turn.T

@@ -10,7 +10,7 @@ from pyodide.ffi import JsException
 
 import pycollide as pc
 from pycollide._errors import broken
-from pycollide._numbers import PointLike, Vec, point
+from pycollide._numbers import XY, PointLike, point
 from pycollide.browser.fetching import downloading
 
 _scripts: dict[str, asyncio.Future[None]] = {}
@@ -37,7 +37,7 @@ class Sprite:
         return width, height
 
     @property
-    def origin(self) -> Vec:
+    def origin(self) -> XY:
         """The pivot, in pixels from the top-left corner. The picture and the mask share it."""
         return self._mask.origin
 

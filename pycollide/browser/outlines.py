@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from pycollide._numbers import Floats, Vec
+from pycollide._numbers import XY, Floats
 from pycollide.outlines.convex import Convex
 from pycollide.shapes import Chain, Compound, Polygon, Shape
 
@@ -38,7 +38,7 @@ def _joined(outlines: Iterable[list[float]]) -> list[float]:
     return [value for parts in outlines for value in parts]
 
 
-def _wound(points: Sequence[Vec], sign: int) -> list[Vec]:
+def _wound(points: Sequence[XY], sign: int) -> list[XY]:
     """The loop without repeated points, turning the given way: holes must cancel the outside when filled."""
     loop = [point for index, point in enumerate(points) if point != points[index - 1]]
     if len(loop) < 3:

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import js
 
-from pycollide._numbers import Vec, non_negative
+from pycollide._numbers import XY, non_negative
 from pycollide.browser.loading import Sprite
 from pycollide.drawing.marks import PURPLE
 from pycollide.formats import SheetFrame
@@ -40,7 +40,7 @@ Look: TypeAlias = StyleLike | SpriteLike  # what a body is drawn with
 DEFAULT = Style(fill="#6b93e866", stroke="#3b6fe0", width=1.5)
 JOINT = Style(fill=PURPLE, stroke=PURPLE, width=1.5)
 
-_stamps: WeakKeyDictionary[SpriteLike, tuple[Vec, Any]] = WeakKeyDictionary()
+_stamps: WeakKeyDictionary[SpriteLike, tuple[XY, Any]] = WeakKeyDictionary()
 
 
 def to_stamp(sprite: SpriteLike) -> Any:

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from pycollide._numbers import Floats, Vec
+from pycollide._numbers import XY, Floats
 from pycollide.world import Body, Joint
 
 _COIL_BENDS = 12
@@ -43,7 +43,7 @@ def paths_of(joint: Joint, fraction: float = 1) -> list[list[complex]]:
     return [_sagging(start, end, joint.length) if kind == "rope" else [start, end], [start], [end]]
 
 
-def _at(fraction: float, body: Body | None, point: Vec) -> complex:
+def _at(fraction: float, body: Body | None, point: XY) -> complex:
     """Where a point that is fixed to a body was, that far through the latest step."""
     if body is None or fraction == 1:
         return complex(*point)

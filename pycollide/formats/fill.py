@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pycollide._errors import broken
-from pycollide._numbers import Floats, Vec
+from pycollide._numbers import XY, Floats
 from pycollide.formats import limits
 from pycollide.formats.reading import Reading, blame
 from pycollide.outlines.fill_rules import FilledArea, FillEffort, TooTangled, filled_areas
@@ -16,12 +16,12 @@ def united(shapes: Sequence[Shape]) -> Shape:
     return shapes[0] if len(shapes) == 1 else Compound(shapes)
 
 
-def line_shape(points: Sequence[Vec], closed: bool) -> Shape:
+def line_shape(points: Sequence[XY], closed: bool) -> Shape:
     """A chain, or a point if it has no length."""
     return Chain(points, closed=closed) if len(set(points)) > 1 else Point(*points[0])
 
 
-def outline_shape(points: list[Vec], place: str, reading: Reading) -> Shape:
+def outline_shape(points: list[XY], place: str, reading: Reading) -> Shape:
     """A polygon from an editor that lets it cross itself, filled as the editor shows it."""
     if not points:
         raise broken(place, "the polygon has no points")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from pycollide._errors import broken
-from pycollide._numbers import LARGEST, Vec
+from pycollide._numbers import LARGEST, XY
 
 NUMBER = r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+"
 _NUMBER_TEXT = re.compile(rf"\s*+{NUMBER}\s*+", re.ASCII)
@@ -92,7 +92,7 @@ class Record:
             raise broken(self.place, f"{key!r} must be a list of {count} finite numbers, not {values!r:.40}")
         return [float(value) for value in values]
 
-    def pair(self, key: str) -> Vec:
+    def pair(self, key: str) -> XY:
         x, y = self.numbers(key, 2)
         return x, y
 
@@ -108,5 +108,5 @@ class Record:
     def records(self, key: str) -> Iterator["Record"]:
         return (self.child(f"{key}[{index}]", item) for index, item in enumerate(self.items(key)))
 
-    def points(self, key: str) -> list[Vec]:
+    def points(self, key: str) -> list[XY]:
         return [(corner.number("x"), corner.number("y")) for corner in self.records(key)]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pycollide._numbers import Vec
+from pycollide._vectors import Vec
 from pycollide.shapes import Shape
 
 

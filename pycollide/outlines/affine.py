@@ -6,14 +6,14 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from pycollide import _kernel
-from pycollide._numbers import Box, Floats, Vec, floats, number, point
+from pycollide._numbers import XY, Box, Floats, floats, number, point
 
 Matrix: TypeAlias = tuple[float, float, float, float, float, float]
 
 IDENTITY: Matrix = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 
 
-def number_or_pair(value: Any, name: str) -> Vec:
+def number_or_pair(value: Any, name: str) -> XY:
     if hasattr(value, "__iter__") and getattr(value, "shape", None) != ():
         return point(value, name)
     both = number(value, name)
@@ -45,7 +45,7 @@ def translation(x: float, y: float) -> Matrix:
     return 1.0, 0.0, 0.0, 1.0, x, y
 
 
-def about(pivot: Vec, matrix: Matrix) -> Matrix:
+def about(pivot: XY, matrix: Matrix) -> Matrix:
     """The same map, with `pivot` in the place of (0, 0)."""
     x, y = pivot
     return combined(combined(translation(-x, -y), matrix), translation(x, y))
@@ -82,13 +82,13 @@ def uniform_scale(matrix: Matrix) -> float | None:
     return _kernel.uniform_scale(*matrix[:4]) or None
 
 
-def map_vector(vector: Vec, matrix: Matrix) -> Vec:
+def map_vector(vector: XY, matrix: Matrix) -> XY:
     """Without the translation."""
     x, y = vector
     return matrix[0] * x + matrix[2] * y, matrix[1] * x + matrix[3] * y
 
 
-def map_points(points: Iterable[Vec], matrix: Matrix) -> tuple[Vec, ...]:
+def map_points(points: Iterable[XY], matrix: Matrix) -> tuple[XY, ...]:
     a, b, c, d, e, f = matrix
     return tuple([(a * x + c * y + e, b * x + d * y + f) for x, y in points])
 

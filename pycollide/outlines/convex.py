@@ -8,7 +8,7 @@ from math import sqrt, tau
 from typing import NamedTuple
 
 from pycollide import _kernel
-from pycollide._numbers import Box, Vec
+from pycollide._numbers import XY, Box
 from pycollide.outlines.affine import Matrix, map_points
 
 # With this many corners an ellipse's outline and area are both within 0.1%.
@@ -25,7 +25,7 @@ _FAULTS = {
 class Convex(NamedTuple):
     """Everything within `radius` of one point, two distinct points or a convex loop of positive area."""
 
-    points: tuple[Vec, ...]
+    points: tuple[XY, ...]
     radius: float = 0.0
 
     def bounds(self) -> Box:
@@ -33,7 +33,7 @@ class Convex(NamedTuple):
         return min(xs) - self.radius, min(ys) - self.radius, max(xs) + self.radius, max(ys) + self.radius
 
 
-def packed_points(points: Iterable[Vec]) -> "array[float]":
+def packed_points(points: Iterable[XY]) -> "array[float]":
     return array("d", list(chain.from_iterable(points)))
 
 
@@ -52,21 +52,21 @@ def box_piece(left: float, top: float, right: float, bottom: float) -> Convex:
     return line_piece((left, top), (right, bottom))
 
 
-def line_piece(a: Vec, b: Vec, radius: float = 0.0) -> Convex:
+def line_piece(a: XY, b: XY, radius: float = 0.0) -> Convex:
     return Convex((a,) if a == b else (a, b), radius)
 
 
-def hull_piece(points: Iterable[Vec], radius: float = 0.0) -> Convex:
+def hull_piece(points: Iterable[XY], radius: float = 0.0) -> Convex:
     return Convex(_kernel.convex_hull(packed_points(points)), radius)
 
 
-def path_pieces(path: Sequence[Vec], radius: float = 0.0) -> list[Convex]:
+def path_pieces(path: Sequence[XY], radius: float = 0.0) -> list[Convex]:
     """One piece for each line of the path, however often it is retraced."""
     lines = dict.fromkeys((a, b) if a < b else (b, a) for a, b in pairwise(path) if a != b)
     return [Convex(line, radius) for line in lines] or [Convex((path[0],), radius)]
 
 
-def polygon_pieces(outline: Sequence[Vec], holes: Sequence[Sequence[Vec]], radius: float) -> list[Convex]:
+def polygon_pieces(outline: Sequence[XY], holes: Sequence[Sequence[XY]], radius: float) -> list[Convex]:
     """Raises ValueError if the rings cross."""
     rings = [outline, *[hole for hole in holes if len(hole) > 2]]
     fault, found = _kernel.convex_loops(packed_points(chain(*rings)), array("i", map(len, rings)))
@@ -98,7 +98,7 @@ def faceted(piece: Convex) -> Convex:
 
 
 @cache
-def unit_circle() -> tuple[Vec, ...]:
+def unit_circle() -> tuple[XY, ...]:
     """Corners on the unit circle, exactly symmetric about both axes."""
     steps = ELLIPSE_CORNERS // 4
     sines = [_kernel.cosine_and_sine(step * tau / ELLIPSE_CORNERS)[1] for step in range(steps + 1)]

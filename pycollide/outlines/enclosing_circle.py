@@ -6,7 +6,7 @@ from math import copysign, sqrt
 
 import numpy as np
 
-from pycollide._numbers import TOLERANCE, Floats, Vec
+from pycollide._numbers import TOLERANCE, XY, Floats
 
 _Disc = Sequence[float]
 
@@ -44,7 +44,7 @@ def _length(x: float, y: float) -> float:
     return sqrt(x * x + y * y)
 
 
-def _centres(first: _Disc, *others: _Disc) -> Iterator[Vec]:
+def _centres(first: _Disc, *others: _Disc) -> Iterator[XY]:
     """The centres of the smallest circles that these one, two or three discs touch from inside."""
     x, y, radius = first
     relative = [(px - x, py - y, r - radius) for px, py, r in others]

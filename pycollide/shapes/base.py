@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeAlias
 import numpy as np
 
 from pycollide import _kernel, _numbers
-from pycollide._numbers import Box, Floats, PointLike, PygameRect, Vec
+from pycollide._numbers import XY, Box, Floats, PointLike, PygameRect
+from pycollide._vectors import Vec
 from pycollide.outlines import affine
 from pycollide.outlines.affine import IDENTITY, Matrix
 from pycollide.outlines.boundary import Boundary, boundary_of
@@ -162,7 +163,7 @@ class Shape:
     def _afresh(self) -> Any:
         return type(self)(**self._arguments())
 
-    def _posed(self, position: Vec, angle: float) -> "Shape":
+    def _posed(self, position: XY, angle: float) -> "Shape":
         """As `transformed`, but it collides to the bit as a body with this shape does there."""
         canonical = self._canonical
         posed: Shape = canonical.transformed(position, angle=angle)

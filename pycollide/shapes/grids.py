@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pycollide import _kernel
-from pycollide._numbers import Vec
+from pycollide._numbers import XY
 from pycollide.outlines.convex import Convex, packed_pieces
 
 # Cells cross to and from the kernel this many rows at a time, so that a large grid is never copied whole.
@@ -41,7 +41,7 @@ def in_bands(cells: NDArray[Any]) -> list[NDArray[Any]]:
 
 
 def grid_geometry(
-    layout: Sequence[int], size: Vec, bands: Iterable[NDArray[Any]], tiles: Sequence[Sequence[Convex]] = ()
+    layout: Sequence[int], size: XY, bands: Iterable[NDArray[Any]], tiles: Sequence[Sequence[Convex]] = ()
 ) -> _kernel.Geometry:
     """`layout` is the rows and columns, `bands` hold codes, and `tiles` has the pieces of
     each shaped code.

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pycollide import _kernel, _numbers
-from pycollide._numbers import Flags, Floats, PointLike, Vec
+from pycollide._numbers import XY, Flags, Floats, PointLike
+from pycollide._vectors import Vec, new_vec
 from pycollide.outlines import affine
 from pycollide.outlines.affine import IDENTITY, Matrix
 from pycollide.outlines.boundary import Boundary, closed
@@ -62,10 +63,14 @@ class Mask(Shape, name="mask"):
         placement = _numbers.point(origin, "origin"), affine.checked_matrix(transform)
         self._place(Pixels(solid.shape, grid_geometry(solid.shape, (1.0, 1.0), in_bands(solid))), *placement)
 
-    def _place(self, pixels: Pixels, origin: Vec, transform: Matrix) -> None:
+    def _place(self, pixels: Pixels, origin: XY, transform: Matrix) -> None:
         matrix = affine.combined((1.0, 0.0, 0.0, 1.0, -origin[0], -origin[1]), transform)
         self.__dict__.update(
-            origin=origin, transform=transform, _pixels=pixels, _geometry=pixels.geometry, _matrix=matrix
+            origin=new_vec(origin),
+            transform=transform,
+            _pixels=pixels,
+            _geometry=pixels.geometry,
+            _matrix=matrix,
         )
         self.__dict__["bounds"] = _numbers.box(self._figure.bounds(), "the mask's bounds")
 
@@ -140,7 +145,7 @@ class Mask(Shape, name="mask"):
         transform = affine.combined(self.transform, matrix)
         return super()._mapped(matrix) if affine.flattens(transform) else self._like(self._pixels, transform)
 
-    def _painted(self, position: Vec, angle: float, shape: Shape, solid: bool) -> tuple["Mask", int]:
+    def _painted(self, position: XY, angle: float, shape: Shape, solid: bool) -> tuple["Mask", int]:
         """The mask of a body there, with the pixels in a shape set or cleared, and how many changed."""
         geometry, changed = _kernel.painted(
             self._canonical._figure.at(*position, angle), shape._figure, solid

@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from pycollide._numbers import PointLike, Vec, non_negative, point
+from pycollide._numbers import XY, PointLike, non_negative, point
+from pycollide._vectors import Vec, new_vecs
 from pycollide.outlines import affine
 from pycollide.outlines.affine import Matrix
 from pycollide.outlines.boundary import Boundary
@@ -28,18 +29,19 @@ class Polygon(Shape, name="polygon"):
         outline = _some_points(points)
         inner = tuple([point_list(hole, f"holes[{i}]") for i, hole in enumerate(listed(holes, "holes"))])
         radius = non_negative(radius, "radius")
-        self.__dict__.update(points=outline, holes=inner, radius=radius, _is_disjoint=not radius)
+        self.__dict__.update(points=new_vecs(outline), holes=tuple(map(new_vecs, inner)))
+        self.__dict__.update(radius=radius, _is_disjoint=not radius)
         _keep_pieces(self, polygon_pieces(outline, inner, radius))
 
     @cached_property
     def points(self) -> tuple[Vec, ...]:
         original, matrix = self._view_of
-        return affine.map_points(original.points, matrix)
+        return new_vecs(affine.map_points(original.points, matrix))
 
     @cached_property
     def holes(self) -> tuple[tuple[Vec, ...], ...]:
         original, matrix = self._view_of
-        return tuple(affine.map_points(hole, matrix) for hole in original.holes)
+        return tuple(new_vecs(affine.map_points(hole, matrix)) for hole in original.holes)
 
     def _mapped(self, matrix: Matrix) -> Shape:
         scale = affine.uniform_scale(matrix)
@@ -65,13 +67,13 @@ class Chain(Shape, name="chain"):
         path = _some_points(points)
         if closed not in (True, False):
             raise TypeError(f"closed must be True or False, not {closed!r:.60}")
-        self.__dict__.update(points=path, closed=bool(closed))
+        self.__dict__.update(points=new_vecs(path), closed=bool(closed))
         _keep_pieces(self, path_pieces((*path, path[0]) if closed else path))
 
     @cached_property
     def points(self) -> tuple[Vec, ...]:
         original, matrix = self._view_of
-        return affine.map_points(original.points, matrix)
+        return new_vecs(affine.map_points(original.points, matrix))
 
     @cached_property
     def _boundary(self) -> Boundary:
@@ -100,7 +102,7 @@ def listed(values: Any, name: str) -> Sequence[Any]:
     return list(values.tolist() if hasattr(values, "tolist") else values)
 
 
-def point_list(values: Any, name: str) -> tuple[Vec, ...]:
+def point_list(values: Any, name: str) -> tuple[XY, ...]:
     values = listed(values, name)
     try:
         return tuple([point(value, name) for value in values])
@@ -110,7 +112,7 @@ def point_list(values: Any, name: str) -> tuple[Vec, ...]:
     return tuple([point(value, f"{name}[{index}]") for index, value in enumerate(values)])
 
 
-def _some_points(values: Any) -> tuple[Vec, ...]:
+def _some_points(values: Any) -> tuple[XY, ...]:
     points = point_list(values, "points")
     if not points:
         raise ValueError("points must hold at least one point")

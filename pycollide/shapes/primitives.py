@@ -2,7 +2,8 @@
 
 from functools import cached_property
 
-from pycollide._numbers import PointLike, Vec, non_negative, number, point
+from pycollide._numbers import PointLike, non_negative, number, point
+from pycollide._vectors import Vec, new_vec
 from pycollide.outlines import affine
 from pycollide.outlines.affine import Matrix
 from pycollide.outlines.convex import Convex, box_piece, hull_piece, line_piece, unit_circle
@@ -64,7 +65,7 @@ class Rect(Shape, name="rect"):
 
     @cached_property
     def _mass(self) -> tuple[float, Vec]:
-        return self.width * self.height, (self.x + self.width / 2, self.y + self.height / 2)
+        return self.width * self.height, new_vec((self.x + self.width / 2, self.y + self.height / 2))
 
     def _mapped(self, matrix: Matrix) -> Shape:
         if not affine.keeps_axes(matrix):
@@ -84,7 +85,7 @@ class Segment(Shape, name="segment"):
     def __init__(self, a: PointLike, b: PointLike) -> None:
         a, b = point(a, "a"), point(b, "b")
         piece = line_piece(a, b)
-        self.__dict__.update(a=a, b=b, _convex=piece, bounds=piece.bounds())
+        self.__dict__.update(a=new_vec(a), b=new_vec(b), _convex=piece, bounds=piece.bounds())
 
     def _mapped(self, matrix: Matrix) -> Shape:
         return Segment(*affine.map_points((self.a, self.b), matrix))
@@ -101,7 +102,7 @@ class Capsule(Shape, name="capsule"):
     def __init__(self, a: PointLike, b: PointLike, radius: float) -> None:
         a, b, radius = point(a, "a"), point(b, "b"), non_negative(radius, "radius")
         piece = line_piece(a, b, radius)
-        self.__dict__.update(a=a, b=b, radius=radius, _convex=piece, bounds=piece.bounds())
+        self.__dict__.update(a=new_vec(a), b=new_vec(b), radius=radius, _convex=piece, bounds=piece.bounds())
 
     def _mapped(self, matrix: Matrix) -> Shape:
         scale = affine.uniform_scale(matrix)

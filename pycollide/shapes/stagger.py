@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pycollide._numbers import Vec, non_negative
+from pycollide._numbers import XY, non_negative
 
 STAGGERS = ("odd-rows", "even-rows", "odd-columns", "even-columns")
 
@@ -14,9 +14,9 @@ class Stagger(NamedTuple):
 
     by_rows: bool
     parity: int  # of the rows or columns that are shifted
-    pitch: Vec
-    shift: Vec
-    outline: tuple[Vec, ...]  # of a cell, from the top-left corner of its box
+    pitch: XY
+    shift: XY
+    outline: tuple[XY, ...]  # of a cell, from the top-left corner of its box
 
     def is_shifted(self, rows: Any, columns: Any) -> Any:
         return np.bitwise_and(rows if self.by_rows else columns, 1) == self.parity
@@ -33,7 +33,7 @@ class Stagger(NamedTuple):
         return (line, int(place // 1)) if self.by_rows else (int(place // 1), line)
 
 
-def checked_stagger(name: Any, size: Vec, side: Any) -> Stagger | None:
+def checked_stagger(name: Any, size: XY, side: Any) -> Stagger | None:
     side = non_negative(side, "side")
     if name is None:
         if side:

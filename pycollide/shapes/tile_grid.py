@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pycollide import _kernel
-from pycollide._numbers import Box, Floats, Indices, Vec
+from pycollide._numbers import XY, Box, Floats, Indices
 from pycollide.outlines.affine import box_around, translation
 from pycollide.outlines.convex import Convex, box_piece, faceted, hull_piece, map_piece
 from pycollide.outlines.rectangles import rectangle_pieces
@@ -23,7 +23,7 @@ class TileGrid:
     """Immutable. A changed copy shares every band of rows that did not change."""
 
     def __init__(
-        self, grid: Values, size: Vec, shapes: Mapping[int, Sequence[Convex]], stagger: Stagger | None
+        self, grid: Values, size: XY, shapes: Mapping[int, Sequence[Convex]], stagger: Stagger | None
     ) -> None:
         grid.flags.writeable = False
         size = stagger.pitch if stagger else size

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pycollide import _kernel, _numbers
-from pycollide._numbers import Box, Floats, Indices, PointLike, Vec
+from pycollide._numbers import XY, Box, Floats, Indices, PointLike
+from pycollide._vectors import Vec, new_vec
 from pycollide.outlines import affine
 from pycollide.outlines.affine import IDENTITY, Matrix
 from pycollide.outlines.boundary import Boundary, boundary_of
@@ -45,7 +46,7 @@ class TileMap(Shape, name="tilemap"):
         "flips": (),
     }
     _tiles: TileGrid
-    tile_size: Vec
+    tile_size: XY
     """(width, height)."""
     shapes: Mapping[int, Shape | None]
     transform: Matrix
@@ -102,7 +103,7 @@ class TileMap(Shape, name="tilemap"):
             raise TypeError(f"row and column must be whole numbers, not {(row, column)!r:.60}")
         rows, columns = np.array(cell, np.intp)[:, None]
         ((x, y),) = (self._tiles.corners_of(rows, columns) + np.divide(self.tile_size, 2)).tolist()
-        return affine.map_points([(x, y)], self.transform)[0]
+        return new_vec(affine.map_points([(x, y)], self.transform)[0])
 
     def cell_at(self, point: PointLike) -> tuple[int, int] | None:
         """The row and column of the cell that a point is in, empty or not. None outside the grid."""

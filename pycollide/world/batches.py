@@ -1,6 +1,6 @@
 """Many bodies, read and written as arrays."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import Any, TypeAlias, overload
 
 import numpy as np
@@ -10,9 +10,10 @@ from pycollide._kernel import Batch, Simulation
 from pycollide._numbers import Flags, Floats
 from pycollide.shapes import Shape
 from pycollide.world.body import Body, body_of
-from pycollide.world.columns import Column, Ids, frozen, picked_places
+from pycollide.world.columns import Column, Ids, ListColumn, frozen, picked_places
 from pycollide.world.copies import Reference, reference_to, resolved, when_restored
 from pycollide.world.many import many_points, many_values
+from pycollide.world.settings import CHECKS
 
 
 class Bodies:
@@ -151,6 +152,39 @@ class Bodies:
     @property
     def groups(self) -> NDArray[np.str_]:
         return self._setting("group", np.str_)
+
+    @property
+    def names(self) -> list[str | None]:
+        """Write one name for each body, or one for all."""
+        return self._each("name")
+
+    @names.setter
+    def names(self, values: Iterable[str | None] | str | None) -> None:
+        is_shared = values is None or isinstance(values, str)
+        self._write_each("name", [values] * self._count if is_shared else values, "names")
+
+    @property
+    def data(self) -> list[Any]:
+        """Write one value for each body."""
+        return self._each("data")
+
+    @data.setter
+    def data(self, values: Iterable[Any]) -> None:
+        self._write_each("data", values, "data")
+
+    def _each(self, setting: str) -> list[Any]:
+        handles = self._batch.all_handles()
+        return ListColumn(getattr(handle.traits.settings, setting) for handle in handles)
+
+    def _write_each(self, setting: str, values: Any, name: str) -> None:
+        if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
+            raise TypeError(f"{name} must be a list with one value for each body, not {values!r:.60}")
+        checked = [CHECKS[setting](value, f"{name}[{index}]") for index, value in enumerate(values)]
+        if len(checked) != self._count:
+            raise ValueError(f"{name} must be {self._count} values, one for each body, not {len(checked)}")
+        for body, value in zip(self, checked, strict=True):
+            if body.alive:
+                body._change(**{setting: value})
 
     def index(self, ids: ArrayLike) -> Any:
         """The place of each id among the members, or -1 for a stranger."""

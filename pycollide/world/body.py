@@ -8,7 +8,8 @@ import numpy as np
 
 from pycollide import _kernel, _numbers
 from pycollide._kernel import Handle, Simulation
-from pycollide._numbers import Box, Indices, PointLike, Vec, number
+from pycollide._numbers import Box, Indices, PointLike, number
+from pycollide._vectors import Vec, new_vec
 from pycollide.shapes import Mask, Shape, TileMap
 from pycollide.shapes.base import ShapeLike, checked_shape
 from pycollide.world.copies import Reference, reference_to, resolved, when_restored
@@ -149,13 +150,13 @@ class Body:
         """A point of the shape's own coordinates, where the body has it now."""
         (x, y), (left, top) = _numbers.point(point, "point"), self.position
         cosine, sine = _kernel.cosine_and_sine(self.angle)
-        return cosine * x - sine * y + left, sine * x + cosine * y + top
+        return new_vec((cosine * x - sine * y + left, sine * x + cosine * y + top))
 
     def to_local(self, point: PointLike) -> Vec:
         """The reverse of `to_world`."""
         (x, y), (left, top) = _numbers.point(point, "point"), self.position
         cosine, sine = _kernel.cosine_and_sine(self.angle)
-        return cosine * (x - left) + sine * (y - top), cosine * (y - top) - sine * (x - left)
+        return new_vec((cosine * (x - left) + sine * (y - top), cosine * (y - top) - sine * (x - left)))
 
     def velocity_at(self, point: PointLike) -> Vec:
         """The velocity of the body at a point in world coordinates."""
@@ -222,7 +223,9 @@ class Body:
         settings: Settings = self._handle.traits.settings
         if "mass" in changes:
             changes["density"] = None
-        _kernel.write_traits(self._table, self._handle, traits_of(with_density(settings._replace(**changes))))
+        settings = with_density(settings._replace(**changes))
+        self._simulation.owner.groups.note(settings)
+        _kernel.write_traits(self._table, self._handle, traits_of(settings))
 
     def _tile_map(self) -> TileMap:
         shape = self.shape

@@ -53,3 +53,10 @@ class Column(np.ndarray[Any, Any]):
 
     def __repr__(self) -> str:
         return repr(self.view(np.ndarray))
+
+
+class ListColumn(list[Any]):
+    """A copy of a column of Python objects."""
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        raise ValueError("this list is a copy: write to `bodies[index]`, or assign a whole list")

@@ -1,7 +1,6 @@
 """What `detect` and `step` return."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import repeat
 from typing import Any, TypeAlias, overload
 
@@ -9,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pycollide._kernel import QueryFilter, Selection, Simulation
-from pycollide._numbers import Floats, Indices, Vec
+from pycollide._numbers import Floats, Indices
+from pycollide._vectors import Vec, new_vec
 from pycollide.world.batches import Bodies, batch_of
 from pycollide.world.body import Body, body_of
 from pycollide.world.columns import Ids, picked_places
@@ -22,16 +22,12 @@ _Sides: TypeAlias = tuple[tuple[QueryFilter, QueryFilter], ...] | None
 ANY_BODY = QueryFilter(None)
 
 
-@lru_cache(maxsize=64)
-def _in_group(name: str) -> QueryFilter:
-    return QueryFilter((name,))
-
-
 def _checked_side(simulation: Simulation, side: Any) -> QueryFilter:
     if side is None:
         return ANY_BODY
     if type(side) is str:
-        return _in_group(side)
+        group: QueryFilter = simulation.owner.groups.filters[side]
+        return group
     single = isinstance(side, str | Body | Bodies | dict) or not isinstance(side, Iterable)
     items = [side] if single else list(side)
     for item in items:
@@ -39,7 +35,9 @@ def _checked_side(simulation: Simulation, side: Any) -> QueryFilter:
             raise TypeError(
                 f"a side must be a group name, a body, a batch or a list of them, not {item!r:.60}"
             )
-    choice = QueryFilter(frozenset(str(item) for item in items if isinstance(item, str)))
+    choice = QueryFilter(
+        simulation.owner.groups.asked(frozenset(str(item) for item in items if isinstance(item, str)))
+    )
     choice.take(batch_of(simulation, [item for item in items if not isinstance(item, str)], "a side"), False)
     return choice
 
@@ -74,7 +72,7 @@ class Contact:
     def mtv(self) -> Vec:
         """The move that takes `a` out of this contact."""
         (x, y), depth = self.normal, self.depth
-        return 0.0 - x * depth, 0.0 - y * depth
+        return new_vec((0.0 - x * depth, 0.0 - y * depth))
 
     @property
     def points(self) -> tuple[Vec, ...]:
@@ -172,7 +170,9 @@ class Contacts:
     def between(self, a: Side, b: Side = None) -> "Contacts":
         """The pairs of an `a` and a `b`, in that order: each a group, body or batch, a list, or None."""
         pair = (
-            _in_group(a) if type(a) is str else _checked_side(self._simulation, a),
+            self._simulation.owner.groups.filters[a]
+            if type(a) is str
+            else _checked_side(self._simulation, a),
             ANY_BODY if b is None else _checked_side(self._simulation, b),
         )
         sides = None if self._sides is None else (*self._sides, pair)

@@ -6,6 +6,7 @@ from weakref import ref
 
 from pycollide import _kernel
 from pycollide._kernel import BodyTable, Handle, Simulation
+from pycollide.world.groups import GroupRegister
 from pycollide.world.settings import traits_of
 from pycollide.world.sources import NO_SOURCE
 
@@ -22,6 +23,7 @@ class Owner:
 
     def __init__(self, world: Any) -> None:
         self._kind, self._world = type(world), ref(world)
+        self.groups = GroupRegister()  # here, since bodies and contacts reach it without their world
 
     def __call__(self, simulation: Simulation) -> Any:
         world = self._world()

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from pycollide import _kernel, _numbers
-from pycollide._numbers import PointLike, Vec, direction
+from pycollide._numbers import XY, PointLike, direction
 from pycollide.world.batches import Bodies, SomeBodies
 from pycollide.world.body import Body
 from pycollide.world.joint_options import JOINT_KINDS, OPTIONS, PLACEMENT, checked_option, packed
@@ -14,7 +14,7 @@ from pycollide.world.population import Population
 from pycollide.world.settings import one_of
 
 
-def _world_point(body: Body | None, local: Vec) -> Vec:
+def _world_point(body: Body | None, local: XY) -> XY:
     return local if body is None else body.to_world(local)
 
 

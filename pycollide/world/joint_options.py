@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pycollide._numbers import direction, flag, non_negative, number, point
+from pycollide._vectors import new_vec
 from pycollide.world.settings import CHECKS
 
 _SHARED = {"breaks_at": math.inf, "collide": False, "name": None}
@@ -114,7 +115,7 @@ def unpacked(kind: str, values: tuple[Any, ...], name: str | None) -> dict[str, 
     known = {
         "anchor_a": values[:2],
         "anchor_b": values[2:4],
-        "target": values[2:4],
+        "target": new_vec(values[2:4]),
         "axis": values[4:6],
         "rest_angle": rest_angle,
         "limits": None if (low, high) == (-math.inf, math.inf) else (low, high),

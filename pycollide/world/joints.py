@@ -6,7 +6,8 @@ from weakref import ref
 
 from pycollide import _kernel
 from pycollide._kernel import JointHandle, Simulation
-from pycollide._numbers import PointLike, Vec
+from pycollide._numbers import XY, PointLike
+from pycollide._vectors import Vec, new_vec
 from pycollide.world.body import Body, body_of
 from pycollide.world.copies import Reference, reference_to, resolved, when_restored
 from pycollide.world.joint_options import JOINT_KINDS, OPTIONS, PLACEMENT, checked_option, packed, unpacked
@@ -96,7 +97,7 @@ class Joint:
     def anchors(self) -> tuple[Vec, Vec]:
         """Where it holds `a` and `b`, in world coordinates."""
         settings, b = self._settings(), self.b
-        on_b = settings["anchor_b"] if b is None else b.to_world(settings["anchor_b"])
+        on_b = new_vec(settings["anchor_b"]) if b is None else b.to_world(settings["anchor_b"])
         return self.a.to_world(settings["anchor_a"]), on_b
 
     @property
@@ -104,7 +105,7 @@ class Joint:
         """The unit vector along which a slider or wheel moves, in world coordinates."""
         if self.kind not in ("slider", "wheel"):
             raise AttributeError(f"a {self.kind} has no axis")
-        return turned_by(self._settings()["axis"], angle_of(self.b))
+        return new_vec(turned_by(self._settings()["axis"], angle_of(self.b)))
 
     @property
     def angle(self) -> float:
@@ -125,8 +126,7 @@ class Joint:
     @property
     def force(self) -> Vec:
         """On `a`, in the latest step."""
-        force: Vec = _kernel.joint_forces(self._simulation, self._handle)[:2]
-        return force
+        return new_vec(_kernel.joint_forces(self._simulation, self._handle)[:2])
 
     @property
     def torque(self) -> float:
@@ -186,12 +186,12 @@ def angle_of(body: Body | None) -> float:
     return 0.0 if body is None else body.angle
 
 
-def turned_by(vector: Vec, angle: float) -> Vec:
+def turned_by(vector: XY, angle: float) -> XY:
     (x, y), (cosine, sine) = vector, _kernel.cosine_and_sine(angle)
     return cosine * x - sine * y, sine * x + cosine * y
 
 
-def distance_of(start: Vec, end: Vec) -> float:
+def distance_of(start: XY, end: XY) -> float:
     """By the plain formula, which has the same bits everywhere."""
     x, y = end[0] - start[0], end[1] - start[1]
     return math.sqrt(x * x + y * y)

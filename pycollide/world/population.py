@@ -14,6 +14,7 @@ from pycollide.world.batches import Bodies, SomeBodies, batch_of, require_own
 from pycollide.world.body import Body, body_of
 from pycollide.world.contacts import ANY_BODY
 from pycollide.world.copies import Owner
+from pycollide.world.groups import GroupRegister
 from pycollide.world.many import many_points, many_traits, many_values
 from pycollide.world.rules import Rules
 from pycollide.world.settings import (
@@ -21,7 +22,6 @@ from pycollide.world.settings import (
     Settings,
     check,
     checked_settings,
-    group_choice,
     group_names,
     traits_of,
 )
@@ -35,6 +35,7 @@ class Population(Rules):
     def __init__(self) -> None:
         self._simulation = _kernel.Simulation(_VACANT)
         self._table, self._simulation.owner = self._simulation.table, Owner(self)
+        self._groups: GroupRegister = self._simulation.owner.groups
         self._removed: dict[int, _kernel.Handle] = {}  # by id, the removed bodies that came with a copy
         self.extras: dict[str, Any] = {}
         self._source: Mapping[str, Any] = NO_SOURCE
@@ -80,7 +81,9 @@ class Population(Rules):
         traits = traits_of(checked_settings(locals()))
         pose = *point(position, "position"), number(angle, "angle")
         motion = *point(velocity, "velocity"), number(spin, "spin")
-        handle = _kernel.add_body(self._table, traits, *pose, *motion, flag(enabled, "enabled"))
+        enabled = flag(enabled, "enabled")
+        self._groups.note(traits.settings)
+        handle = _kernel.add_body(self._table, traits, *pose, *motion, enabled)
         body = Body(self._simulation, handle)
         if source:
             self._note_tile_layers([body])
@@ -111,6 +114,8 @@ class Population(Rules):
             count, many_values("enabled", options.pop("enabled", True), "enabled", count), np.int32
         )
         traits, choices = many_traits(shapes, count, options)
+        for each in traits:
+            self._groups.note(each.settings)
         bodies = Bodies(self._simulation, _kernel.add_bodies(self._table, traits, states, choices, enabled))
         if options.get("source"):
             self._note_tile_layers(bodies)
@@ -205,8 +210,10 @@ class Population(Rules):
 
     def _choice(self, groups: GroupNames, exclude: SomeBodies | None = None) -> _kernel.QueryFilter:
         if exclude is None:
-            return ANY_BODY if groups is None else group_choice(groups, "groups")
-        choice = _kernel.QueryFilter(None if groups is None else group_names(groups, "groups"))
+            return ANY_BODY if groups is None else self._groups.choice(groups, "groups")
+        choice = _kernel.QueryFilter(
+            None if groups is None else self._groups.asked(group_names(groups, "groups"))
+        )
         choice.take(batch_of(self._simulation, exclude, "exclude"), True)
         return choice
 

@@ -4,7 +4,8 @@ from functools import partial
 from typing import ClassVar, NamedTuple
 
 from pycollide._kernel import HitRecord, Simulation
-from pycollide._numbers import TOLERANCE, Floats, Vec
+from pycollide._numbers import TOLERANCE, Floats
+from pycollide._vectors import Vec
 from pycollide.shapes import Point, TileMap
 from pycollide.world.body import Body, body_of
 from pycollide.world.columns import Ids

@@ -4,7 +4,8 @@ import math
 from typing import NamedTuple
 
 from pycollide import _kernel
-from pycollide._numbers import PointLike, Vec, flag, non_negative, point
+from pycollide._numbers import PointLike, flag, non_negative, point
+from pycollide._vectors import Vec
 from pycollide.broad.methods import METHODS
 from pycollide.world.settings import CHECKS, one_of
 
@@ -93,6 +94,7 @@ class Rules:
             None if friction is None else non_negative(friction, "friction"),
             None if restitution is None else non_negative(restitution, "restitution"),
         )
+        self._simulation.owner.groups.expect((a, b))
         rules = {**(self._simulation.pair_rules() or {}), (a, b): given, (b, a): given}
         self._simulation.set_pair_rules({key: rule for key, rule in rules.items() if rule != PairSettings()})
 

@@ -14,9 +14,13 @@ def written_joints(world: Joining) -> tuple[dict[str, Any], list[list[float]]]:
     joints, next_id = world.joints, _kernel.next_joint_id(world._simulation)
     is_numbered = next_id != len(joints)
     entries = [({"id": joint.id} if is_numbered else {}) | joint.to_dict() for joint in joints]
-    forces = [[joint.id, *_kernel.joint_forces(world._simulation, joint._handle)] for joint in joints]
     keys = {"joints": entries, "next_joint_id": next_id if is_numbered else 0}
-    return {key: value for key, value in keys.items() if value}, [row for row in forces if any(row[1:])]
+    return {key: value for key, value in keys.items() if value}, written_forces(world)
+
+
+def written_forces(world: Joining) -> list[list[float]]:
+    forces = [[joint.id, *_kernel.joint_forces(world._simulation, joint._handle)] for joint in world.joints]
+    return [row for row in forces if any(row[1:])]
 
 
 def add_joint(world: Joining, entry: Any) -> None:

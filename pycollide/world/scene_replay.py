@@ -1,6 +1,6 @@
 """A scene's "replay": what a world remembers of earlier frames, which the next ones depend on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from pycollide import _kernel
@@ -79,9 +79,9 @@ def written_replay(simulation: Simulation) -> tuple[dict[str, Any], list[Handle]
     return replay, [handle for _, handle in sorted(partners.items()) if handle.row < 0], ignored
 
 
-def recall_replay(simulation: Simulation, replay: dict[str, Any]) -> None:
-    """For a new world that has its bodies."""
-    _recall_touching(simulation, replay)
+def recall_replay(simulation: Simulation, replay: dict[str, Any], removed: Iterable[Handle] = ()) -> None:
+    """For a world that has its bodies and no memory. Those `removed` have pairs that are yet to end."""
+    _recall_touching(simulation, replay, {handle.id: handle for handle in removed})
     for body_id in checked_list(replay.get("interrupted", [])):
         if handle_in(simulation, body_id):
             _kernel.recall_interruption(simulation, body_id)
@@ -113,14 +113,15 @@ def recall_activities(simulation: Simulation, replay: dict[str, Any]) -> None:
             _kernel.recall_activity(simulation, handle, seconds, *flags)
 
 
-def _recall_touching(simulation: Simulation, replay: dict[str, Any]) -> None:
+def _recall_touching(simulation: Simulation, replay: dict[str, Any], removed: dict[int, Handle]) -> None:
     pressures = {
         (whole(a, "a body's id"), whole(b, "a body's id")): [number(each, "a pressure") for each in felt]
         for a, b, *felt in rows_of(replay, "pressures", 4)
     }
     touching = {}
     for first, second, depth, nx, ny, time in rows_of(replay, "touching", 6):
-        a, b = handle_in(simulation, first), handle_in(simulation, second)
+        a = handle_in(simulation, first) or removed.get(first)
+        b = handle_in(simulation, second) or removed.get(second)
         if first >= second:
             raise ValueError(f"a touching pair must have the lower id first, not {first} and {second}")
         if a and b:

@@ -5,8 +5,9 @@ from functools import lru_cache
 from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 
-from pycollide._kernel import CollisionFilter, QueryFilter, Traits
-from pycollide._numbers import LARGEST, Vec, direction, flag, non_negative, number, point
+from pycollide._kernel import CollisionFilter, Traits
+from pycollide._numbers import LARGEST, direction, flag, non_negative, number, point
+from pycollide._vectors import Vec, new_vec
 from pycollide.shapes import Mask, Shape, TileMap
 from pycollide.shapes.base import checked_shape
 from pycollide.world.sources import NO_SOURCE, ReadOnlyDict, checked_source
@@ -55,9 +56,6 @@ DEFAULTS: dict[str, Any] = {
 }
 
 
-_LISTS = (list, tuple)
-
-
 def group_names(value: Any, name: str) -> frozenset[str]:
     """One name or several, as a set."""
     if isinstance(value, str):
@@ -67,21 +65,6 @@ def group_names(value: Any, name: str) -> frozenset[str]:
         if all(isinstance(item, str) for item in names):
             return frozenset(map(str, names))
     raise TypeError(f"{name} must be a group name or a list of group names, not {value!r:.60}")
-
-
-def group_choice(value: Any, name: str) -> QueryFilter:
-    """The bodies of one group or several. It is shared, so add no body to it."""
-    if type(value) in _LISTS:
-        try:
-            return _known_choice(*value)
-        except TypeError:
-            pass  # the check below names the cause
-    return _known_choice(*group_names(value, name))
-
-
-@lru_cache(maxsize=64)
-def _known_choice(*names: Any) -> QueryFilter:
-    return QueryFilter(group_names(names, "groups"))
 
 
 def one_of(value: Any, name: str, choices: tuple[str, ...]) -> str:
@@ -121,7 +104,7 @@ CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "collides_with": _optional(group_names),
     "sensor": flag,
     "enabled": flag,
-    "one_way": _optional(direction),
+    "one_way": _optional(lambda value, name: new_vec(direction(value, name))),
     "mass": _above_zero('for a body that stays put, use kind="static"'),
     "density": _optional(_above_zero('for a body that stays put, use kind="static"')),
     "restitution": non_negative,
@@ -129,7 +112,7 @@ CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "gravity_scale": number,
     "rotates": flag,
     "inertia": _optional(_above_zero("for a body that contacts do not turn, use rotates=False")),
-    "center_of_mass": _optional(point),
+    "center_of_mass": _optional(lambda value, name: new_vec(point(value, name))),
     "rolling_resistance": non_negative,
     "damping": non_negative,
     "spin_damping": non_negative,

@@ -1,12 +1,14 @@
 """The world: contacts, motion, characters and saving, on top of its bodies and queries."""
 
 import copy
+import inspect
 import math
 from collections.abc import Iterable
 from typing import Any, Self
 
 from pycollide import _kernel
 from pycollide._numbers import LARGEST, PointLike, box, direction, flag, non_negative, number, point
+from pycollide._vectors import Vec
 from pycollide.shapes.base import ShapeLike
 from pycollide.world import scene, state
 from pycollide.world.batches import SomeBodies
@@ -16,7 +18,7 @@ from pycollide.world.copies import join_waiting
 from pycollide.world.provider import PairProvider, exchange_jobs
 from pycollide.world.queries import Queries
 from pycollide.world.results import Move, Stats, new_hit, new_move
-from pycollide.world.settings import GroupNames, check, group_choice, traits_of
+from pycollide.world.settings import GroupNames, check, traits_of
 
 _EVERYWHERE = (-1e100, -1e100, 1e100, 1e100)
 _UP = (0.0, -1.0)
@@ -110,12 +112,12 @@ class World(Queries):
         """Move a character as far as it can go, sliding along what it meets. `up=None` suits a top view."""
         up_x, up_y = _UP if up is _UP else (0.0, 0.0) if up is None else direction(up, "up")
         if exclude is None:
-            blockers = ANY_BODY if groups is None else group_choice(groups, "groups")
+            blockers = ANY_BODY if groups is None else self._groups.choice(groups, "groups")
         else:
             blockers = self._choice(groups, exclude)
-        pushed = ANY_BODY if push is None else group_choice(push, "push")
+        pushed = ANY_BODY if push is None else self._groups.choice(push, "push")
         slides = slide_on_ceiling is True or flag(slide_on_ceiling, "slide_on_ceiling")
-        if type(motion) is not tuple:
+        if type(motion) is not tuple and type(motion) is not Vec:
             motion = point(motion, "motion")
         try:
             dx, dy = motion
@@ -175,9 +177,10 @@ class World(Queries):
 
     def set_state(self, data: bytes) -> None:
         """Go on, bit for bit, from the `state` of a world with the same bodies and joints."""
-        replay, saved = state.parsed(self, data), self.snapshot()
+        roster = state.Roster(self)
+        replay, saved = state.parsed(roster, data), self.snapshot()
         try:
-            state.recall(self, replay)
+            state.recall(roster, replay)
         except (TypeError, ValueError) as error:
             self.restore(saved)
             raise ValueError(f"this state is damaged: {error}") from None
@@ -221,3 +224,8 @@ class World(Queries):
 
     def __repr__(self) -> str:
         return f"<World: {len(self)} bodies>"
+
+
+# Python names a method's class in the error for a wrong argument, and users know none of World's bases.
+for _name, _method in inspect.getmembers(World, inspect.isfunction):
+    _method.__module__, _method.__qualname__ = __name__, f"World.{_name}"

@@ -103,3 +103,14 @@ def test_the_server_loop_checks_moves_and_shots_and_replays(capsys):
         "replay matches: True",
     ]
     assert example["match"].find(name="bob")[0].position == pytest.approx((500, 50))
+
+
+def test_clients_that_predict_and_roll_back_end_where_the_server_does(capsys):
+    example = runpy.run_path(EXAMPLES / "rollback.py", run_name="__main__")
+    assert capsys.readouterr().out.count("agrees with the server: True") == 2
+    served = example["server"].world.select().positions
+    assert (served != example["new_match"]().select().positions).any(axis=1).sum() > 5
+    for client in example["clients"]:
+        assert client.corrections > 0
+        assert client.world.select().positions.tolist() == served.tolist()
+        assert client.player in client.world

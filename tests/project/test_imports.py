@@ -131,7 +131,9 @@ def test_no_two_classes_share_a_name():
         for node in ast.walk(ast.parse(source)):
             if isinstance(node, ast.ClassDef):
                 places[node.name].append(path.as_posix())
-    assert {name: paths for name, paths in places.items() if len(paths) > 1} == {}
+    shared = {name: sorted(paths) for name, paths in places.items() if len(paths) > 1}
+    # The kernel's struct and the class that users read it as.
+    assert shared == {"Vec": ["pycollide/_kernel/math/vectors.py", "pycollide/_vectors.py"]}
 
 
 def exported(module):

@@ -86,7 +86,7 @@ def moving_anchor(document: Document, end: int, point: Vec) -> Change:
     def move() -> None:
         if (joint := document.joint) is None:
             return
-        poses, anchors = (Pose.of(joint.a), Pose.of(joint.b)), list(joint.anchors)
+        poses, anchors = (Pose.of(joint.a), Pose.of(joint.b)), list[Vec](joint.anchors)
         span, anchors[end] = math.dist(*anchors), poses[end].to_world(local)
         changes: dict[str, object] = {("anchor_a", "anchor_b")[end]: local}
         if joint.kind == "pin":

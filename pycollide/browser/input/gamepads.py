@@ -5,7 +5,7 @@ from typing import Any
 import js
 from pyodide.ffi import JsException
 
-from pycollide._numbers import Vec
+from pycollide._numbers import XY
 from pycollide.browser.input.keys import tilt
 
 FACE_BUTTONS = ("GamepadA", "GamepadB", "GamepadX", "GamepadY")
@@ -20,7 +20,7 @@ BUTTONS = (
 _seen_centred: set[tuple[int, str]] = set()
 
 
-def read_gamepads() -> tuple[set[str], Vec]:
+def read_gamepads() -> tuple[set[str], XY]:
     """The buttons that are down on any gamepad, and the first left stick that is tilted."""
     down, stick = set[str](), (0.0, 0.0)
     try:
@@ -37,7 +37,7 @@ def read_gamepads() -> tuple[set[str], Vec]:
     return down, stick
 
 
-def _stick_of(pad: Any, place: int) -> Vec:
+def _stick_of(pad: Any, place: int) -> XY:
     """In an unknown layout the first axes may be pedals or a throttle, which do not rest in the middle."""
     stick = tilt(axes[0], axes[1]) if len(axes := pad.axes) >= 2 else (0.0, 0.0)
     if pad.mapping == "standard":

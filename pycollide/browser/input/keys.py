@@ -3,7 +3,7 @@
 import math
 import re
 
-from pycollide._numbers import Vec
+from pycollide._numbers import XY
 
 # Each arrow's direction, and the key that stands in its place in WASD.
 ARROWS = {
@@ -27,7 +27,7 @@ def names_of(key: str) -> set[str]:
     return {name}
 
 
-def tilt(x: float, y: float) -> Vec:
+def tilt(x: float, y: float) -> XY:
     """A stick's offset as a share of its reach, rescaled to grow from 0 at the dead zone's edge to 1."""
     length = math.hypot(x, y)
     if length <= _DEAD_ZONE:
@@ -36,7 +36,7 @@ def tilt(x: float, y: float) -> Vec:
     return x * scale, y * scale
 
 
-def arrows_of(direction: Vec) -> set[str]:
+def arrows_of(direction: XY) -> set[str]:
     x, y = direction
     least = _SECTOR * math.hypot(x, y)
     return {arrow for arrow, ((across, down), _) in ARROWS.items() if across * x + down * y > least}

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import js
 
-from pycollide._numbers import Vec, flag
+from pycollide._numbers import XY, flag
 from pycollide.browser.canvas import Canvas
 from pycollide.browser.events import listen
 from pycollide.browser.input.focus import KeyOwner, is_framed, seek_focus
@@ -51,10 +51,10 @@ class Input:
         self._is_wheel_used = False
         # The names that have been asked about. A button on the screen may have any name.
         self._asked: dict[str, str] = {key: key.lower() for key in labels}
-        self._client: Vec | None = None
-        self._fingers: dict[int, Vec] = {}
+        self._client: XY | None = None
+        self._fingers: dict[int, XY] = {}
         self._face_keys = dict(zip(FACE_BUTTONS, labels, strict=False))
-        self._pad_tilt: Vec = 0.0, 0.0
+        self._pad_tilt: XY = 0.0, 0.0
         self._controls: TouchControls | None = None
         if stick or labels:
             self._controls = TouchControls(overlay_of(canvas.element), stick, labels, self._read_controls)
@@ -96,7 +96,7 @@ class Input:
         return bool(self._controls and self._controls.is_shown)
 
     @property
-    def direction(self) -> Vec:
+    def direction(self) -> XY:
         """Where the arrows, WASD, the stick or a gamepad point: (x, y), with a length from 0 to 1."""
         names = self._held_names()
         for tilt in (self._controls.tilt if self._controls else (0.0, 0.0), self._pad_tilt):
@@ -108,12 +108,12 @@ class Input:
         return x / length, y / length
 
     @property
-    def pointer(self) -> Vec:
+    def pointer(self) -> XY:
         """The world point under the mouse or first finger; the middle of the view until one has been seen."""
         return self._canvas.center if self._client is None else self._canvas.to_world(self._client)
 
     @property
-    def touches(self) -> list[Vec]:
+    def touches(self) -> list[XY]:
         """The world points of all fingers on the canvas, oldest first."""
         return [self._canvas.to_world(client) for client in self._fingers.values()]
 
@@ -142,7 +142,7 @@ class Input:
         if not Input._is_updating:
             self._read_pads(*read_gamepads())
 
-    def _read_pads(self, down: set[str], tilt: Vec) -> None:
+    def _read_pads(self, down: set[str], tilt: XY) -> None:
         self._pad_tilt = tilt
         keys = {self._face_keys[name] for name in down & self._face_keys.keys()}
         self._hold("gamepad", down | keys | arrows_of(tilt))

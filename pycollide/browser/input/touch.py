@@ -6,7 +6,7 @@ from typing import Any
 import js
 from pyodide.ffi import create_proxy
 
-from pycollide._numbers import Vec
+from pycollide._numbers import XY
 from pycollide.browser.events import listen
 from pycollide.browser.input.keys import tilt
 
@@ -59,7 +59,7 @@ class TouchControls:
     def __init__(
         self, overlay: Any, stick: bool, labels: Mapping[str, str], changed: Callable[[], None]
     ) -> None:
-        self.tilt: Vec = 0.0, 0.0
+        self.tilt: XY = 0.0, 0.0
         self._changed = changed
         self._fingers: dict[int, str | None] = {}  # the key that each holds; None is the stick
         self._bar = _added(overlay, f"{_BAR}display:none")

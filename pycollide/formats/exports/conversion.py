@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from itertools import pairwise
 
-from pycollide._numbers import Vec
+from pycollide._numbers import XY
 from pycollide.formats.reading import Reading
 from pycollide.outlines.convex import Convex
 from pycollide.shapes import Capsule, Compound, Mask, Polygon, Shape, TileMap
@@ -14,14 +14,14 @@ _ARC_STEP = math.tau / 32  # a chord then lies within 0.5% of the radius from it
 ROUND_CORNERS = "round corners are written as short straight edges"
 
 
-def corners(piece: Convex) -> list[Vec]:
+def corners(piece: Convex) -> list[XY]:
     """Clockwise on screen, which is counter-clockwise with y up."""
     points = list(piece.points)
     twice_area = sum(a[0] * b[1] - a[1] * b[0] for a, b in pairwise([*points, points[0]]))
     return points[::-1] if twice_area < 0 else points
 
 
-def rounded_outline(piece: Convex) -> list[Vec]:
+def rounded_outline(piece: Convex) -> list[XY]:
     """A piece with a radius, as a polygon whose corners lie on its edge."""
     points, outline = corners(piece), []
     normals = [math.atan2(a[0] - b[0], b[1] - a[1]) for a, b in pairwise([points[-1], *points, points[0]])]
@@ -76,9 +76,9 @@ def _unrounded(piece: Convex, place: str, notes: Reading) -> Shape:
     return shape_of(piece)
 
 
-def _plain_ring(polygon: Polygon) -> list[Vec]:
+def _plain_ring(polygon: Polygon) -> list[XY]:
     """Its outline, or nothing if it has holes, a radius or no area, or touches itself."""
-    ring = [a for a, b in pairwise([*polygon.points, polygon.points[0]]) if a != b]
+    ring: list[XY] = [a for a, b in pairwise([*polygon.points, polygon.points[0]]) if a != b]
     is_plain = polygon.area and not (polygon.holes or polygon.radius) and len(set(ring)) == len(ring)
     return ring if is_plain else []
 

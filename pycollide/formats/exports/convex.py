@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from pycollide._numbers import Vec
+from pycollide._numbers import XY
 from pycollide.formats.exports.conversion import corners, pieces
 from pycollide.formats.exports.entries import Names
 from pycollide.formats.exports.output import Output
@@ -25,7 +25,7 @@ def write(output: Output) -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def _halved(points: list[Vec]) -> Iterator[list[Vec]]:
+def _halved(points: list[XY]) -> Iterator[list[XY]]:
     """Caps are cut off until few corners are left, which makes fewer slivers than a fan does."""
     while len(points) > _MOST_CORNERS:
         size = min(_MOST_CORNERS, len(points) // 2 + 1)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from pycollide._numbers import Vec
+from pycollide._numbers import XY
 from pycollide.formats.exports.conversion import corners, decimal, outlines
 from pycollide.formats.exports.entries import ExportEntry, Names
 from pycollide.formats.exports.output import Output
@@ -111,9 +111,9 @@ def _quoted(text: str) -> str:
     return f'"{escaped}"'
 
 
-def _vector(point: Vec) -> str:
+def _vector(point: XY) -> str:
     return f"Vector2( {decimal(point[0])}, {decimal(point[1])} )"
 
 
-def _vectors(points: Iterable[Vec]) -> str:
+def _vectors(points: Iterable[XY]) -> str:
     return f"PoolVector2Array( {', '.join(decimal(value) for point in points for value in point)} )"

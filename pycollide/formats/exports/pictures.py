@@ -10,7 +10,7 @@ import png
 from numpy.typing import NDArray
 
 from pycollide._errors import broken
-from pycollide._numbers import Vec
+from pycollide._numbers import XY
 from pycollide.formats.exports.entries import ExportEntry
 from pycollide.formats.reading import Reading
 from pycollide.formats.sheets.frames import SheetFrame
@@ -26,7 +26,7 @@ _GREY = 128, 136, 152, 255
 
 class Drawing(NamedTuple):
     rgba: Rgba
-    origin: Vec  # where the (0, 0) of its entry's shapes is
+    origin: XY  # where the (0, 0) of its entry's shapes is
 
 
 def drawings(entries: Sequence[ExportEntry], notes: Reading) -> list[Drawing]:

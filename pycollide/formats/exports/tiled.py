@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from pycollide._numbers import Vec
+from pycollide._numbers import XY
 from pycollide.formats.exports.conversion import decimal, outlines
 from pycollide.formats.exports.entries import ExportEntry
 from pycollide.formats.exports.output import Output
@@ -48,7 +48,7 @@ def _add_image(parent: Element, output: Output, rgba: Rgba, folder: str = "", st
     SubElement(parent, "image", {"source": source} | _numbers(width=rgba.shape[1], height=rgba.shape[0]))
 
 
-def _add_hitboxes(tile: Element, entry: ExportEntry, origin: Vec, notes: Reading) -> None:
+def _add_hitboxes(tile: Element, entry: ExportEntry, origin: XY, notes: Reading) -> None:
     group = SubElement(tile, "objectgroup", draworder="index")
     for name, shape in entry.hitboxes.items():
         for part in outlines(shape.transformed(origin), entry.path_of(name), notes):
@@ -77,7 +77,7 @@ def _numbers(**values: float) -> dict[str, str]:
     return {name: decimal(value) for name, value in values.items()}
 
 
-def _listed(points: Iterable[Vec]) -> str:
+def _listed(points: Iterable[XY]) -> str:
     return " ".join(f"{decimal(x)},{decimal(y)}" for x, y in points)
 
 

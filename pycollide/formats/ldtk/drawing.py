@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pycollide._numbers import Floats, Indices, Vec
+from pycollide._numbers import XY, Floats, Indices
 from pycollide.formats.ldtk.auto_tiles import AutoTiles
 from pycollide.formats.ldtk.entity_tiles import entity_cutouts
 from pycollide.formats.ldtk.project import Definitions, ProjectLevel
@@ -52,11 +52,11 @@ class LevelDrawing:
         }
         self._grids[layer.place] = _IntGrid(key, values, side, squares)
 
-    def entity_adder(self, layer: Record) -> Callable[[Record, Vec, Vec, str], None]:
+    def entity_adder(self, layer: Record) -> Callable[[Record, XY, XY, str], None]:
         """Adds a layer, and returns what adds an entity to it, given its size, pivot and source key."""
         added = self._add_layer(layer, None)
 
-        def add(entity: Record, size: Vec, pivot: Vec, key: str) -> None:
+        def add(entity: Record, size: XY, pivot: XY, key: str) -> None:
             tile, definition = entity.record("__tile"), self._definitions.of_entity(entity)
             tileset = self._definitions.of_tileset(tile, "tilesetUid")
             if found := self._picture(tileset, "relPath"):
@@ -116,7 +116,7 @@ class LevelDrawing:
         left, top = definition.number("tilePivotX", 0) * spare, definition.number("tilePivotY", 0) * spare
 
         @cache
-        def look(corner: Vec, flips: int, opacity: float) -> int:
+        def look(corner: XY, flips: int, opacity: float) -> int:
             x, y = flips & 1, flips >> 1 & 1
             matrix = 1 - 2 * x, 0, 0, 1 - 2 * y, left + x * side, top + y * side
             return self._looks.number([Cutout(picture, corner, (side, side), (side, side), matrix, opacity)])
@@ -182,7 +182,7 @@ class LevelDrawing:
             (x, y), (left * (1 - scale) - x * anchor[0], top * (1 - scale) - y * anchor[1]), scale
         )
 
-    def _picture(self, record: Record, key: str) -> tuple[int, Vec] | None:
+    def _picture(self, record: Record, key: str) -> tuple[int, XY] | None:
         return self._looks.picture(picture_path(record.text(key), self._file))
 
 

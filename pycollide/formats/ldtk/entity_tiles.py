@@ -1,13 +1,13 @@
 """How an entity's tile is fitted to its rectangle."""
 
-from pycollide._numbers import Vec
+from pycollide._numbers import XY
 from pycollide.formats.levels.looks import Cutout
 from pycollide.formats.records import Record
 
 _MODES = ("FitInside", "Stretch", "Cover", "Repeat", "FullSizeCropped", "FullSizeUncropped", "NineSlice")
 
 
-def entity_cutouts(definition: Record, picture: int, tile: Record, size: Vec, pivot: Vec) -> list[Cutout]:
+def entity_cutouts(definition: Record, picture: int, tile: Record, size: XY, pivot: XY) -> list[Cutout]:
     """About the entity's pivot."""
     if "srcRect" in tile:  # before LDtk 1.0
         x, y, *own = tile.numbers("srcRect", 4)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pycollide._errors import broken, printable
-from pycollide._numbers import Box, Vec
+from pycollide._numbers import XY, Box
 from pycollide.formats import limits
 from pycollide.formats.levels.choices import quoted
 from pycollide.formats.levels.folder import Folder, stated_path
@@ -19,11 +19,11 @@ class ProjectLevel(NamedTuple):
     record: Record
     key: str  # its identifier, after its world's if another world has the same
     world: str  # "" in a project of one world
-    place: Vec  # in its world
-    corner: Vec  # where it is loaded
+    place: XY  # in its world
+    corner: XY  # where it is loaded
 
     @property
-    def size(self) -> Vec:
+    def size(self) -> XY:
         return self.record.whole("pxWid"), self.record.whole("pxHei")
 
     @property
@@ -35,7 +35,7 @@ class ProjectLevel(NamedTuple):
         (x, y), (width, height) = self.corner, self.size
         return x, y, x + width, y + height
 
-    def corner_of(self, layer: Record) -> Vec:
+    def corner_of(self, layer: Record) -> XY:
         x, y = self.corner
         return x + layer.number("__pxTotalOffsetX", 0), y + layer.number("__pxTotalOffsetY", 0)
 

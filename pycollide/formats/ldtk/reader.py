@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pycollide._errors import broken
-from pycollide._numbers import Vec
+from pycollide._numbers import XY
 from pycollide.formats import limits
 from pycollide.formats.documents import Document
 from pycollide.formats.ldtk.drawing import LevelDrawing
@@ -228,7 +228,7 @@ class _LevelReader:
             width, height = (
                 (entity if side in entity else definition).number(side) for side in ("width", "height")
             )
-            pivot: Vec = definition.number("pivotX", 0), definition.number("pivotY", 0)
+            pivot: XY = definition.number("pivotX", 0), definition.number("pivotY", 0)
             if "__pivot" in entity:
                 pivot = entity.pair("__pivot")
             x, y = entity.pair("px")

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pycollide._errors import printable
-from pycollide._numbers import LARGEST, Box, Floats, Vec
+from pycollide._numbers import LARGEST, XY, Box, Floats
 from pycollide.formats.levels.choices import quoted
 from pycollide.formats.levels.looks import BLANK, Looks
 from pycollide.formats.levels.tile_art import TileArt
@@ -25,8 +25,8 @@ EVERYWHERE = (-LARGEST, -LARGEST, LARGEST, LARGEST)
 class Parallax(NamedTuple):
     """A point p is drawn at scale * p + base + drift * the middle of the view."""
 
-    drift: Vec = (0.0, 0.0)
-    base: Vec = (0.0, 0.0)
+    drift: XY = (0.0, 0.0)
+    base: XY = (0.0, 0.0)
     scale: float = 1.0
 
     def matrix(self, view: Box) -> Matrix:
@@ -49,7 +49,7 @@ class ArtLayer:
     clip: Box | None = None
     rank: tuple[float, ...] = ()  # layers of one rank are drawn in the order in which they were added
     tiles: TileArt | None = None  # None for a layer of objects
-    downward: Vec = (0.0, 0.0)  # objects further this way are drawn later
+    downward: XY = (0.0, 0.0)  # objects further this way are drawn later
 
 
 class Pass(NamedTuple):
@@ -72,7 +72,7 @@ class _Place(NamedTuple):
 class LevelArt:
     """Owns a level's layers and looks, and as `scenery` the bodies that were left out of its world."""
 
-    def __init__(self, sizes: Mapping[str, Vec]) -> None:
+    def __init__(self, sizes: Mapping[str, XY]) -> None:
         self.looks, self.scenery = Looks(sizes), World()
         self._layers: dict[ArtLayer, int] = {}
         self._places: dict[str, _Place] = {}  # by source key
@@ -85,7 +85,7 @@ class LevelArt:
         self.due_pictures += pictures & self.spare_pictures
         self.spare_pictures -= pictures
 
-    def add_picture(self, path: str, size: Vec) -> None:
+    def add_picture(self, path: str, size: XY) -> None:
         self.looks.sizes[path] = size
         for refresh in self.on_new_picture:
             refresh()

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pycollide._numbers import Box, Floats, Vec
+from pycollide._numbers import XY, Box, Floats
 from pycollide.outlines import affine
 from pycollide.outlines.affine import Matrix
 
@@ -22,18 +22,18 @@ class Cutout(NamedTuple):
     """A rectangle of a picture. It repeats to fill `area`, which `matrix` then places."""
 
     picture: int
-    corner: Vec
-    size: Vec
-    area: Vec
+    corner: XY
+    size: XY
+    area: XY
     matrix: Matrix
     opacity: float = 1.0
-    during: Vec = (0.0, 1.0)  # the milliseconds of its look's animation in which it shows
+    during: XY = (0.0, 1.0)  # the milliseconds of its look's animation in which it shows
 
 
 class Looks:
     """Owns the numbered pictures and looks of one level."""
 
-    def __init__(self, sizes: Mapping[str, Vec]) -> None:
+    def __init__(self, sizes: Mapping[str, XY]) -> None:
         self.sizes = dict(sizes)
         self.pictures: dict[Picture, int] = {}
         self._numbers: dict[tuple[Cutout, ...], int] = {(): BLANK}
@@ -44,13 +44,13 @@ class Looks:
     def __len__(self) -> int:
         return len(self._rows)
 
-    def picture(self, path: str, transparent: str = "") -> tuple[int, Vec] | None:
+    def picture(self, path: str, transparent: str = "") -> tuple[int, XY] | None:
         """A file's number and size, or None if it could not be loaded."""
         if path not in self.sizes:
             return None
         return self.pictures.setdefault(Picture(path, transparent), len(self.pictures)), self.sizes[path]
 
-    def plain(self, color: str, size: Vec, corner: Vec = (0, 0)) -> int:
+    def plain(self, color: str, size: XY, corner: XY = (0, 0)) -> int:
         """A rectangle of one colour."""
         picture = self.pictures.setdefault(Picture("", color), len(self.pictures))
         return self.number([Cutout(picture, (0, 0), (1, 1), (1, 1), (size[0], 0, 0, size[1], *corner))])

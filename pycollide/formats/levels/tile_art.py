@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pycollide._numbers import Box, Floats, Vec
+from pycollide._numbers import XY, Box, Floats
 from pycollide.formats.levels.looks import Looks, upright_stamps
 from pycollide.outlines import affine
 from pycollide.outlines.affine import IDENTITY, Matrix
@@ -17,7 +17,7 @@ from pycollide.shapes import TileMap
 class TileArt(ABC):
     looks: Looks
     cells_of: str | None = None  # the source key of the bodies whose cells it shows
-    position: Vec | None = None  # None: it goes where those bodies go
+    position: XY | None = None  # None: it goes where those bodies go
     transform: Matrix = IDENTITY  # that their shapes were loaded with
     is_scaled: bool = False  # whether a pixel of its pictures may be other than one unit wide
     is_square: bool = True  # whether its tiles meet along their rectangles
@@ -41,7 +41,7 @@ class CellArt(TileArt):
 
     look_of: Callable[[int], int]
     reach: Box  # holds every look
-    order: Vec = (1, 1)  # the directions in which x and y run
+    order: XY = (1, 1)  # the directions in which x and y run
     is_ordered_by_cell: bool = False  # whether x and y are then the grid's, and not the screen's
 
     def stamps(self, maps: Sequence[TileMap], is_whole: bool, box: Box, grain: float) -> Floats:

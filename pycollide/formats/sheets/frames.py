@@ -11,7 +11,8 @@ from typing import Any, NamedTuple, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pycollide._numbers import Flags, Indices, Vec, flag, floats, number
+from pycollide._numbers import XY, Flags, Indices, flag, floats, number
+from pycollide._vectors import Vec
 from pycollide.shapes import Mask, Rect, Shape
 from pycollide.shapes.base import checked_shape
 
@@ -38,7 +39,7 @@ class Cut(NamedTuple):
     offset: tuple[int, int]  # of the kept part, in the frame
     size: tuple[int, int]
     duration: float
-    pivot: Vec
+    pivot: XY
     shapes: Mapping[str, Shape] = MappingProxyType({})  # about the pivot
     number: int = 0  # within its own sprite, which is how slices count
 
@@ -104,7 +105,7 @@ class SheetFrame:
     @property
     def origin(self) -> Vec:
         """The pivot, in pixels from the top-left corner."""
-        return self._cut.pivot
+        return Vec(*self._cut.pivot)
 
     @cached_property
     def mask(self) -> Mask:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pycollide._errors import broken
-from pycollide._numbers import PointLike, Vec, point
+from pycollide._numbers import XY, PointLike, point
 from pycollide.formats import limits
 from pycollide.formats.documents import Document, open_document
 from pycollide.formats.levels.folder import Folder, stated_path
@@ -25,7 +25,7 @@ _GAP = 2  # pixels between the frames that `load` lays out
 
 class SheetOptions(NamedTuple):
     frame: tuple[int, int] | None = None
-    origin: Vec | None = None
+    origin: XY | None = None
     margin: int = 0
     spacing: int = 0
     threshold: float = 128
@@ -153,7 +153,7 @@ class SheetFile:
             warnings.warn(warning, stacklevel=3)
 
 
-def _about(cut: Cut, origin: Vec) -> Cut:
+def _about(cut: Cut, origin: XY) -> Cut:
     shift = cut.pivot[0] - origin[0], cut.pivot[1] - origin[1]
     shapes = {name: shape.transformed(shift) for name, shape in cut.shapes.items()}
     return cut._replace(pivot=origin, shapes=shapes)

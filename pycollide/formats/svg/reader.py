@@ -5,7 +5,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from pycollide._errors import broken
-from pycollide._numbers import Vec
+from pycollide._numbers import XY
 from pycollide.formats import limits
 from pycollide.formats.reading import Reading, blame, check_limit
 from pycollide.formats.svg import values
@@ -34,7 +34,7 @@ class _Context(NamedTuple):
     """What an element takes from the elements around it."""
 
     matrix: Matrix
-    viewport: Vec
+    viewport: XY
     style: dict[str, str]
     page: Window  # the innermost view box
     clips: tuple[Window, ...] = ()
@@ -167,7 +167,7 @@ class _Drawing:
         for child in self.drawn_children(element):
             self.visit(child, context)
 
-    def _transform(self, element: Element, viewport: Vec) -> Matrix:
+    def _transform(self, element: Element, viewport: XY) -> Matrix:
         own = self._styles.of(element)
         if "transform" not in own:
             return IDENTITY

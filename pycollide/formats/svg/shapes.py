@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pycollide._numbers import Vec
+from pycollide._numbers import XY
 from pycollide.formats import limits
 from pycollide.formats.fill import fill, line_shape, shape_of_areas, united
 from pycollide.formats.reading import Reading
@@ -26,7 +26,7 @@ _COARSEST, _FINEST = 2e-4, 1e-8
 class Lengths:
     """An element's length attributes, with percentages taken of its viewport."""
 
-    def __init__(self, element: Element, viewport: Vec) -> None:
+    def __init__(self, element: Element, viewport: XY) -> None:
         self._attributes, self._viewport = element.attributes, viewport
 
     def given(self, name: str) -> bool:
@@ -44,7 +44,7 @@ class Lengths:
             raise ValueError(f"{name} must not be negative, but is {value:g}")
         return value
 
-    def radii(self) -> Vec:
+    def radii(self) -> XY:
         """rx and ry, where one that is left out takes the other's value."""
         return self.get("rx", self.get("ry")), self.get("ry", self.get("rx"))
 
@@ -52,7 +52,7 @@ class Lengths:
 def element_shape(
     element: Element,
     matrix: Matrix,
-    viewport: Vec,
+    viewport: XY,
     fill_rule: str | None,
     reading: Reading,
     is_exact: bool = True,

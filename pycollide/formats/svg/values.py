@@ -3,7 +3,7 @@
 import math
 import re
 
-from pycollide._numbers import Vec, number
+from pycollide._numbers import XY, number
 from pycollide.formats.records import NUMBER
 from pycollide.outlines.affine import IDENTITY, Matrix, about, combined, translation
 
@@ -48,7 +48,7 @@ def opacity(text: str) -> float:
     return min(max(float(found[1]) / (100 if found[2] == "%" else 1), 0.0), 1.0) if found else 1.0
 
 
-def transform(text: str, viewport: Vec) -> Matrix:
+def transform(text: str, viewport: XY) -> Matrix:
     """A transform attribute, or the CSS property with its units."""
     matrix = IDENTITY
     text = text.strip()
@@ -75,7 +75,7 @@ def _quantities(text: str) -> list[tuple[float, str]] | None:
     return quantities
 
 
-def _transform_step(name: str, arguments: list[tuple[float, str]], viewport: Vec) -> Matrix | None:
+def _transform_step(name: str, arguments: list[tuple[float, str]], viewport: XY) -> Matrix | None:
     def distance(index: int, axis: int) -> float:
         value, unit = arguments[index]
         return length(f"{value!r}{unit}", viewport[axis], name)
@@ -110,7 +110,7 @@ def _transform_step(name: str, arguments: list[tuple[float, str]], viewport: Vec
     return None
 
 
-def transform_origin(text: str, size: Vec) -> Vec:
+def transform_origin(text: str, size: XY) -> XY:
     words = text.lower().split()[:2]
     words += ["center"] * (2 - len(words))
     if words[0] in ("top", "bottom") or words[1] in ("left", "right"):
@@ -126,7 +126,7 @@ def view_box(text: str) -> list[float]:
     return box
 
 
-def fit_view_box(box: list[float], size: Vec, preserve_aspect_ratio: str) -> Matrix:
+def fit_view_box(box: list[float], size: XY, preserve_aspect_ratio: str) -> Matrix:
     """From a view box to a viewport of `size` at (0, 0)."""
     found = _ALIGNMENT.fullmatch(preserve_aspect_ratio) if len(preserve_aspect_ratio) < 100 else None
     if not found:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from pycollide._numbers import Vec
+from pycollide._numbers import XY
 from pycollide.formats.fill import united
 from pycollide.narrow import distance
 from pycollide.outlines.affine import Matrix, determinant, map_points
@@ -12,7 +12,7 @@ from pycollide.outlines.convex import hull_piece
 from pycollide.shapes import Point, Shape
 from pycollide.shapes.base import shape_of
 
-Window: TypeAlias = Sequence[Vec]  # a viewport's corners in the root's units, clockwise on the screen
+Window: TypeAlias = Sequence[XY]  # a viewport's corners in the root's units, clockwise on the screen
 
 _ROUNDING = 1e-9  # as a share of a window's size
 _PADDING_SLACK = 0.02  # the same; icon sets round their boxes' corners
@@ -61,7 +61,7 @@ def clipped(shape: Shape, windows: Sequence[Window]) -> Shape | None:
     return united(parts) if parts else None
 
 
-def _inside(points: list[Vec], side: tuple[float, float, float], slack: float) -> list[Vec]:
+def _inside(points: list[XY], side: tuple[float, float, float], slack: float) -> list[XY]:
     """One step of Sutherland and Hodgman's clipping."""
     depths, kept = [side[0] * x + side[1] * y + side[2] for x, y in points], []
     for index, (x, y) in enumerate(points):

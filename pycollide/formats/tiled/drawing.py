@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
-from pycollide._numbers import Box, Vec
+from pycollide._numbers import XY, Box
 from pycollide.formats import limits
 from pycollide.formats.levels.art import ArtLayer, LevelArt, Parallax
 from pycollide.formats.levels.colors import color_of
@@ -33,17 +33,17 @@ _ENDLESS = 2**32  # pixels each way that a repeating picture covers
 
 class _Patch(NamedTuple):
     picture: int
-    corner: Vec
-    size: Vec
+    corner: XY
+    size: XY
 
 
 class _TilePictures:
     """Where a tileset's tiles are in its pictures. All is read at once, so that drawing finds no fault."""
 
-    def __init__(self, tileset: Tileset, picture_of: Callable[[Record, str], tuple[int, Vec] | None]) -> None:
+    def __init__(self, tileset: Tileset, picture_of: Callable[[Record, str], tuple[int, XY] | None]) -> None:
         record = tileset.record
         self._sheet = picture_of(record, tileset.path)
-        self._size: Vec = tileset.size_of(-1) if self._sheet else (0, 0)
+        self._size: XY = tileset.size_of(-1) if self._sheet else (0, 0)
         self._margin, self._spacing = record.whole("margin", 0), record.whole("spacing", 0)
         self._own: dict[int, _Patch] = {}
         self.animations: dict[int, list[tuple[int, int]]] = {}
@@ -72,7 +72,7 @@ class _TilePictures:
 
 class MapDrawing:
     def __init__(
-        self, art: LevelArt, files: MapFiles, catalogue: TileCatalogue, corner: Vec, reading: Reading
+        self, art: LevelArt, files: MapFiles, catalogue: TileCatalogue, corner: XY, reading: Reading
     ) -> None:
         self._art, self._files, self._catalogue, self._reading = art, files, catalogue, reading
         self._projection, self._corner = catalogue.projection, corner
@@ -170,7 +170,7 @@ class MapDrawing:
         )
         return self._art.add_layer(made)
 
-    def _picture_of(self, record: Record, referrer: str) -> tuple[int, Vec] | None:
+    def _picture_of(self, record: Record, referrer: str) -> tuple[int, XY] | None:
         transparent = color_of(record, "transparentcolor", self._reading)[:7]
         return self._art.looks.picture(picture_path(record.text("image"), referrer), transparent)
 
@@ -193,7 +193,7 @@ class MapDrawing:
         size = self._projection.tile_size if tile.tileset.fills_cell else patch.size
         return self._look(tile, size, self._projection.tile_corner, 1.0)
 
-    def _look(self, tile: Tile, size: Vec, corner: Vec, opacity: float) -> int:
+    def _look(self, tile: Tile, size: XY, corner: XY, opacity: float) -> int:
         """Each frame of an animation is drawn at the size of the tile that has it."""
         pictures, cutouts, start = self._pictures(tile.tileset), [], 0
         for number, duration in pictures.animations.get(tile.number, [(tile.number, 1)]):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from pycollide._errors import broken
-from pycollide._numbers import Vec
+from pycollide._numbers import XY
 from pycollide.formats.records import Record
 from pycollide.formats.tiled.project import Classes
 from pycollide.formats.tiled.properties import overridden
@@ -16,7 +16,7 @@ class Layer(NamedTuple):
     lineage: tuple[Record, ...]  # its groups from the outside in, then itself
     holds: str
     names: tuple[str, ...]  # of those
-    offset: Vec  # its own and its groups' together
+    offset: XY  # its own and its groups' together
 
     @property
     def record(self) -> Record:
@@ -43,7 +43,7 @@ class Layer(NamedTuple):
         return merged
 
 
-def walk_layers(level: Record, corner: Vec = (0.0, 0.0)) -> Iterator[Layer]:
+def walk_layers(level: Record, corner: XY = (0.0, 0.0)) -> Iterator[Layer]:
     """Every layer and group, in the order of the file, for a map that lies at `corner`."""
     return _inside(level, Layer((), "layers", (), corner))
 

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from pycollide._errors import broken
-from pycollide._numbers import Vec
+from pycollide._numbers import XY
 from pycollide.formats import limits
 from pycollide.formats.fill import line_shape, outline_shape
 from pycollide.formats.reading import Reading, blame
@@ -21,9 +21,9 @@ class MapObject(NamedTuple):
     place: str
     name: str
     object_class: str
-    position: Vec
+    position: XY
     angle: float
-    size: Vec
+    size: XY
     form: str  # one of _FORMS, or "rectangle"
     definition: Record  # the object or its template: whichever states the form
     template: tuple[str, Record] | None  # the template's path and content, if the form is the template's

@@ -6,7 +6,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from pycollide._errors import broken
-from pycollide._numbers import Box, Vec
+from pycollide._numbers import XY, Box
 from pycollide.formats.records import Record
 from pycollide.outlines import affine
 from pycollide.outlines.affine import IDENTITY, Matrix
@@ -16,7 +16,7 @@ from pycollide.shapes.tile_flips import TileFlips
 _ORIENTATIONS = ("orthogonal", "isometric", "staggered", "hexagonal", "oblique")
 
 
-def isometric(width: int, height: int, origin: Vec) -> Matrix:
+def isometric(width: int, height: int, origin: XY) -> Matrix:
     """To pixels from an object's coordinates, in which a cell is `height` long both ways."""
     return width / (2 * height), 0.5, -width / (2 * height), 0.5, *origin
 
@@ -27,9 +27,9 @@ class Projection:
         width, height = self.tile_size = level.whole("tilewidth", least=1), level.whole("tileheight", least=1)
         self.objects = IDENTITY  # from an object's coordinates to pixels
         self.transform = IDENTITY  # of a layer's TileMap
-        self.tile_corner: Vec = 0, height  # where a tile's bottom left is, from its cell's own point
+        self.tile_corner: XY = 0, height  # where a tile's bottom left is, from its cell's own point
         self._cell = self._pitch = self.tile_size
-        self._origin: Vec = 0, 0
+        self._origin: XY = 0, 0
         self._staggered = ""
         if self.orientation == "isometric":
             self._origin = level.whole("height", 0) * width // 2, 0
@@ -62,7 +62,7 @@ class Projection:
         self._cell, self._pitch = (cell, pitch) if by_rows else ((cell[1], cell[0]), (pitch[1], pitch[0]))
         self.tile_corner = 0, self._cell[1]
 
-    def position(self, column: float, row: float) -> Vec:
+    def position(self, column: float, row: float) -> XY:
         """Of a layer that starts at this cell."""
         x, y = affine.map_vector((column * self._pitch[0], row * self._pitch[1]), self.transform)
         return self._origin[0] + x, self._origin[1] + y
@@ -72,7 +72,7 @@ class Projection:
         return shape if self.transform == IDENTITY else shape._mapped(affine.inverse(self.transform))
 
     def tile_map(
-        self, grid: NDArray[Any], first: Vec, shapes: Mapping[int, Shape | None], flips: TileFlips
+        self, grid: NDArray[Any], first: XY, shapes: Mapping[int, Shape | None], flips: TileFlips
     ) -> TileMap:
         """`first` is the column and row at which the grid starts."""
         if not self._staggered:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from pycollide._errors import broken
-from pycollide._numbers import Vec
+from pycollide._numbers import XY
 from pycollide.formats import limits
 from pycollide.formats.fill import united
 from pycollide.formats.levels.choices import Choices
@@ -50,7 +50,7 @@ class Tileset:
     def entry(self, number: int) -> Record:
         return self.listed.get(number) or Record({}, self.record.place)
 
-    def size_of(self, number: int) -> Vec:
+    def size_of(self, number: int) -> XY:
         """A tile's part of its picture, else its own picture, else the tileset's tile size."""
         entry = self.entry(number)
         width, height = (
@@ -115,7 +115,7 @@ class Tile(NamedTuple):
             "properties": self.tileset.classes.properties(self.tile_class, self.tileset.entry(self.number)),
         }
 
-    def placement(self, own_size: Vec, size: Vec, bottom_left: Vec) -> tuple[Vec, float, Vec]:
+    def placement(self, own_size: XY, size: XY, bottom_left: XY) -> tuple[XY, float, XY]:
         """Position, angle and scale that flip a tile of `own_size` and draw it at `size` from a corner."""
         (own_width, own_height), (width, height) = own_size, size
         x_scale, y_scale = width / own_width, height / own_height
@@ -138,7 +138,7 @@ class Tile(NamedTuple):
         y = bottom_left[1] + shift[1] + (-height / 2 - middle[1])
         return (x, y), angle, scale
 
-    def fitted(self, shape: Shape, size: Vec, bottom_left: Vec) -> Shape:
+    def fitted(self, shape: Shape, size: XY, bottom_left: XY) -> Shape:
         """`shape`, in the tile's pixels, when the tile is drawn so."""
         position, angle, scale = self.placement(self.tileset.size_of(self.number), size, bottom_left)
         return shape.transformed(position=position, angle=angle, scale=scale)
@@ -252,7 +252,7 @@ class TileCatalogue:
     @cached_property
     def flips(self) -> TileFlips:
         """For the `TileMap` of a layer. The tiles of one tileset and size are flipped alike."""
-        alike: dict[tuple[Tileset, Vec], list[Tile]] = defaultdict(list)
+        alike: dict[tuple[Tileset, XY], list[Tile]] = defaultdict(list)
         for tile in filter(None, map(self.find, sorted(self.shaped_ids))):
             alike[tile.tileset, tile.tileset.size_of(tile.number)].append(tile)
         step = TURN_120 if self._is_hexagonal else FLIP_DIAGONAL
@@ -273,7 +273,7 @@ class TileCatalogue:
         placed = affine.placement(*tile.placement(own_size, size, projection.tile_corner))
         return affine.combined(placed, affine.inverse(projection.transform))
 
-    def object_shape(self, tile: Tile, size: Vec) -> Shape | None:
+    def object_shape(self, tile: Tile, size: XY) -> Shape | None:
         """The shape of a tile object about its position; None if the caller removed that tile."""
         own_size = tile.tileset.size_of(tile.number)
         shape, is_chosen = self._shape(tile)
@@ -281,7 +281,7 @@ class TileCatalogue:
             return None
         return tile.fitted(shape or Rect(0, 0, *own_size), *self.object_frame(tile, size, own_size))
 
-    def object_frame(self, tile: Tile, size: Vec, own_size: Vec) -> tuple[Vec, Vec]:
+    def object_frame(self, tile: Tile, size: XY, own_size: XY) -> tuple[XY, XY]:
         """The size at which a tile object is drawn, and its bottom-left corner from its position."""
         alignment = tile.tileset.record.text("objectalignment", "unspecified")
         if alignment == "unspecified":

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pycollide._errors import broken, printable
-from pycollide._numbers import Vec
+from pycollide._numbers import XY
 from pycollide.formats.levels.choices import quoted
 from pycollide.formats.levels.folder import Folder, stated_path
 from pycollide.formats.records import Record
@@ -20,12 +20,12 @@ _MOST_REPEATS, _MOST_CHOICES, _LONGEST_NAME = 4, 6, 80
 class WorldMap(NamedTuple):
     key: str  # its file's name without the extension, or its path if that is not enough
     stated: str
-    place: Vec  # in its world
-    corner: Vec  # where it is loaded
+    place: XY  # in its world
+    corner: XY  # where it is loaded
 
 
 def every_map(world: Record, folder: Folder) -> list[WorldMap]:
-    places: dict[str, Vec] = {}
+    places: dict[str, XY] = {}
     for entry in world.records("maps"):
         stated = stated_path(entry.text("fileName", None), folder.name, entry.place)
         places.setdefault(stated, (entry.coordinate("x"), entry.coordinate("y")))
@@ -43,7 +43,7 @@ def every_map(world: Record, folder: Folder) -> list[WorldMap]:
     ]
 
 
-def _matches(pattern: Record, folder: Folder) -> Iterator[tuple[str, Vec]]:
+def _matches(pattern: Record, folder: Folder) -> Iterator[tuple[str, XY]]:
     text = pattern.text("regexp", None)
     repeats, choices = (sum(map(text.count, signs)) for signs in ("*+{", "?|"))
     if _REPEATED_GROUP.search(text) or repeats > _MOST_REPEATS or choices > _MOST_CHOICES or len(text) > 200:
