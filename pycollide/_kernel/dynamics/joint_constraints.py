@@ -69,7 +69,7 @@ from pycollide._kernel.math.vectors import (
 # What the rows are for.
 AIM_STEP = 0  # the velocities of a step
 AIM_HIT = 1  # those after a hit, in which nothing soft has time to act
-AIM_BOUNCE = 2  # keeping their speeds as they are
+AIM_BOUNCE = 2  # those of a bounce, which is over before any gap can close
 AIM_POSITION = 3  # the moves that close their gaps
 
 # Which of a joint's loads a row bears.
@@ -303,6 +303,8 @@ class JointSet:
         if is_linear and self._aim != AIM_POSITION:
             bound = _BREAKING_HOLD * self.articulations.joints[build.place].settings.breaks_at * context.dt
         if is_linear and (context.bodies[build.slots.a].is_driven or context.bodies[build.slots.b].is_driven):
+            if self._aim == AIM_BOUNCE:
+                return  # what it drags against a wall would bounce with a force that has no bound
             # A step's hits share its strength, or a body pinned to a wall would gain speed from each.
             spent = (
                 length_of(self.articulations.joints[build.place].force) * context.dt
@@ -327,7 +329,7 @@ class JointSet:
         elif self._aim == AIM_BOUNCE:
             if is_clear and abs(gap) > LINEAR_SLOP * (build.size if is_linear else 1.0):
                 return
-            target = self._speed_of(row)
+            target = 0.0
         else:
             # A limit is speculative, as a contact is: it lets its gap close, and no more.
             target = -gap / max(self._seconds, 1e-100) if is_clear else 0.0

@@ -47,6 +47,7 @@ class Restitution:
                 return
             if len(self.joints.numbers) > 0:
                 self.joints.build(AIM_BOUNCE, contacts.time, inf)
+                self._pass_to_joints()
             self.solver.prepare(self._round, False)
             self.solver.solve(0.0)
             self.solver.store_impulses(self._round)
@@ -102,7 +103,7 @@ class Restitution:
         # Scaled by this, the impulses would leave the energy as it was. With unlike restitutions they may add
         # some.
         stiffness = before - self._work_of(context.velocities)
-        if len(self._round) > 1 and most <= 1.0 and stiffness > 0.0:
+        if len(self._round) + len(self.joints.solver.rows) > 1 and most <= 1.0 and stiffness > 0.0:
             factor = clamped(2.0 * before / stiffness, 0.0, _MOST_CORRECTION if least == 1.0 else 1.0)
             for constraint in self._round:
                 apply_impulses(context, constraint, scaled_impulses(constraint.impulses, factor - 1.0))
@@ -116,15 +117,19 @@ class Restitution:
         self._pass_to_joints()
 
     def _pass_to_joints(self) -> None:
-        """Give their rows back the speeds that they had before the round."""
-        rows = self.joints.solver.rows
-        if len(rows) > 0:
-            for index in range(len(rows)):
-                rows[index] = rows[index]._replace(impulse=0.0)
+        """Make the least change of the velocities that meets them."""
+        if len(self.joints.solver.rows) > 0:
+            self._forget_joint_impulses()
             self.solver.prepare(self._none, False)
             self.solver.solve(0.0)
             self.solver.store_velocities()
             self.joints.hold_bounce()
+            self._forget_joint_impulses()
+
+    def _forget_joint_impulses(self) -> None:
+        rows = self.joints.solver.rows
+        for index in range(len(rows)):
+            rows[index] = rows[index]._replace(impulse=0.0)
 
 
 def _apply_friction(context: StepContext, constraint: ContactConstraint, normal_impulse: float) -> None:
