@@ -10,8 +10,8 @@ from typing import Any
 from pycollide._kernel import QueryFilter
 from pycollide.world.settings import Settings, group_names
 
-_MOST_FILTERS = 256
-_MOST_GROUPS = 256  # past this, names are made by a program, and comparing each with each is slow
+_MOST_FILTERS = 64
+_MOST_GROUPS = 64  # past this, names are made by a program, and are neither kept nor compared
 _LEAST_LIKENESS = 0.8  # "ball" and "wall" have 0.75
 
 
@@ -54,12 +54,14 @@ class _GroupFilters(dict[Any, QueryFilter]):
         if len(self.checked) >= _MOST_FILTERS:
             self.checked.clear()
         for name in sorted(set(names) - self.checked):
-            if name not in self.had and name not in self.warned and len(self.had) <= _MOST_GROUPS:
-                self._warn_if_near(name)
+            if name not in self.had and len(self.had) <= _MOST_GROUPS:
+                self.warn_if_near(name, self.had)
             self.checked.add(name)
 
-    def _warn_if_near(self, name: str) -> None:
-        if near := [group for group in self.had if _is_near_miss(name, group)]:
+    def warn_if_near(self, name: str, groups: Iterable[str]) -> None:
+        if name in self.warned or len(self.warned) > _MOST_GROUPS:
+            return
+        if near := [group for group in groups if _is_near_miss(name, group)]:
             self.warned.add(name)
             _warn_the_caller(f"this world has never had the group {name!r}; did you mean {min(near)!r}?")
 
@@ -74,13 +76,13 @@ class GroupRegister:
     def note(self, settings: Settings) -> None:
         """For each body that is added or changed."""
         filters = self.filters
-        if settings.group not in filters.had:
+        if settings.group not in filters.had and len(filters.had) <= _MOST_GROUPS:
             filters.had.add(settings.group)
             filters.clear()
             filters.checked.clear()
             self._expected.discard(settings.group)
-            if len(self._expected) <= _MOST_GROUPS:
-                filters.check(self._expected)
+            for name in sorted(self._expected):
+                filters.warn_if_near(name, [settings.group])
         if settings.collides_with:
             self.expect(settings.collides_with)
 
@@ -88,7 +90,8 @@ class GroupRegister:
         """A setting may name a group before it has a body."""
         if unknown := set(names) - self.filters.had - self._expected:
             self.filters.check(unknown)
-            self._expected |= unknown
+            if len(self._expected) <= _MOST_GROUPS:
+                self._expected |= unknown
 
     def asked(self, names: frozenset[str]) -> frozenset[str]:
         if not names <= self.filters.checked:

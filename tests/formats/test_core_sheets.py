@@ -31,6 +31,7 @@ def test_masks_lie_in_the_untrimmed_unrotated_frame(tmp_path, form, turn, trim, 
     picture, entries = packed(FRAMES, trim=trim, turn=turn, padding=padding)
     sheet = pc.load_sheet(write_sheet(tmp_path, picture, form(entries)))
     assert np.array_equal(pixels(sheet), SOLID)
+    assert type(sheet[0].origin) is pc.Vec
     frame = sheet["walk 2.png"]
     assert frame is sheet[2] is sheet[-4] is sheet[np.int64(2)] is sheet[2:4][0]
     assert (len(sheet), frame.index, frame.size, frame.duration, frame.origin) == (
