@@ -57,12 +57,13 @@ def test_a_plank_across_both_arms_of_a_trough_comes_out_with_no_speed(kind):
     assert np.subtract(plank.position, trough.position) == pytest.approx((0, -9), abs=0.05)
 
 
-@pytest.mark.parametrize("name", ["box", "round", "concave"])
-def test_a_body_that_ground_is_filled_over_comes_up_and_not_through_the_floor(name):
+@pytest.mark.parametrize("x", [0, 30])
+@pytest.mark.parametrize("shape", [*BODIES.values(), pc.Point(0, 0), pc.Segment((-5, 0), (5, 0))])
+def test_a_body_that_ground_is_filled_over_comes_up_and_not_through_the_floor(shape, x):
     world = pc.World(gravity=(0, GRAVITY))
     world.add(pc.Rect(-200, 0, 400, 3), kind="static")
     dirt = world.add(pc.Mask(np.zeros((60, 300))), (-150, -60), kind="static")
-    body = world.add(BODIES[name], (0, -10))
+    body = world.add(shape, (x, -10))
     run(world, 1)
     dirt.fill(pc.Rect(-150, -50, 300, 50))
     run(world, 1)

@@ -75,7 +75,7 @@ class Depenetration:
         table, mover = self.context.table, self.mover
         mover.take(row, self._statics, 0.0)
         mover.only_statics = True
-        escape = escape_of(mover, TANGLED_ALONE * table.proxies.mass_data_of(row).min_extent)
+        escape = escape_of(mover, TANGLED_ALONE * max(table.proxies.mass_data_of(row).min_extent, mover.skin))
         length, longest = length_of(escape.move), self._longest_push()
         if length > 0.0:
             position = ahead(table.states[row].position, escape.move, min(1.0, longest / length))

@@ -59,6 +59,7 @@ _MOST_LEVERAGE = 1e6
 # In the sizes of the wall that it is in, which may be one block of many: the same for one that is buried.
 _LONGEST_BURIAL = 64.0
 _REACH_GROWTH = 4.0
+_SHORTEST_REACH = 1e-5  # as a share of the longest way, which a point's search must get to in its rounds
 
 _OWN_PARTS = list[Part]()
 
@@ -80,7 +81,7 @@ def escape_of(mover: Mover, depth: float) -> Escape:
     if is_buried:
         for row in inside:
             longest = max(longest, _LONGEST_BURIAL * (size + longer_side(mover.table.members.boxes[row])))
-    reach = min(max(size / 2.0, 2.0 * deepest, mover.skin), longest)
+    reach = min(max(size / 2.0, 2.0 * deepest, mover.skin, _SHORTEST_REACH * longest), longest)
     for _ in range(WAY_OUT_ROUNDS):
         found = _way_out_within(mover, reach, barriers)
         if found.depth > reach:

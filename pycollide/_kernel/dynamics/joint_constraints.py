@@ -250,7 +250,10 @@ class JointSet:
         )
         linear = linear_a + linear_b
         response = (0.0 if is_zero(jacobian.direction) else linear) + spins.a * arms.a + spins.b * arms.b
-        softness = response * max(JOINT_COMPLIANCE / (build.mass * linear), 1e-11) if response > 0.0 else 0.0
+        compliance = JOINT_COMPLIANCE / build.mass if response > 0.0 else 0.0
+        if compliance > 0.0 and is_zero(jacobian.direction):
+            compliance *= response / linear
+        softness = max(compliance, 1e-11 * response)
         return JointRow(
             build.slots,
             build.slots,
