@@ -11,6 +11,7 @@ from pyodide.ffi import create_proxy, to_js
 
 from pycollide import _kernel
 from pycollide._numbers import XY, Box, Floats, PointLike, box, floats, non_negative, number, point
+from pycollide._vectors import Vec, new_vec
 from pycollide.browser import page
 from pycollide.browser.events import call
 from pycollide.browser.fonts import css_font
@@ -64,9 +65,9 @@ class Canvas:
         return self._size
 
     @property
-    def center(self) -> XY:
+    def center(self) -> Vec:
         """The world point in the middle of the canvas."""
-        return self._center or (self._size[0] / 2 / self._zoom, self._size[1] / 2 / self._zoom)
+        return new_vec(self._center or (self._size[0] / 2 / self._zoom, self._size[1] / 2 / self._zoom))
 
     @center.setter
     def center(self, value: PointLike) -> None:
@@ -98,15 +99,15 @@ class Canvas:
         self.zoom = min(zooms, default=self._zoom)
         self.center = (xmin + xmax) / 2, (ymin + ymax) / 2
 
-    def to_screen(self, position: PointLike) -> XY:
+    def to_screen(self, position: PointLike) -> Vec:
         """A world point as the `clientX` and `clientY` of events."""
         (x, y), (left, top) = self._on_canvas(point(position, "position")), self._corner()
-        return x + left, y + top
+        return new_vec((x + left, y + top))
 
-    def to_world(self, position: PointLike) -> XY:
+    def to_world(self, position: PointLike) -> Vec:
         """An event's `clientX` and `clientY` as a world point."""
         (x, y), (left, top), view = point(position, "position"), self._corner(), self.view
-        return view[0] + (x - left) / self._zoom, view[1] + (y - top) / self._zoom
+        return new_vec((view[0] + (x - left) / self._zoom, view[1] + (y - top) / self._zoom))
 
     def clear(self, color: str | None = None) -> None:
         """Start a frame: fill the canvas with a colour, or make it transparent."""

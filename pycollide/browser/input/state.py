@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 import js
 
 from pycollide._numbers import XY, flag
+from pycollide._vectors import Vec, new_vec
 from pycollide.browser.canvas import Canvas
 from pycollide.browser.events import listen
 from pycollide.browser.input.focus import KeyOwner, is_framed, seek_focus
@@ -96,24 +97,24 @@ class Input:
         return bool(self._controls and self._controls.is_shown)
 
     @property
-    def direction(self) -> XY:
+    def direction(self) -> Vec:
         """Where the arrows, WASD, the stick or a gamepad point: (x, y), with a length from 0 to 1."""
         names = self._held_names()
         for tilt in (self._controls.tilt if self._controls else (0.0, 0.0), self._pad_tilt):
             if any(tilt):
-                return tilt
+                return new_vec(tilt)
         ways = [way for arrow, (way, letter) in ARROWS.items() if arrow in names or letter in names]
         x, y = sum(way[0] for way in ways), sum(way[1] for way in ways)
         length = math.hypot(x, y) or 1
-        return x / length, y / length
+        return new_vec((x / length, y / length))
 
     @property
-    def pointer(self) -> XY:
+    def pointer(self) -> Vec:
         """The world point under the mouse or first finger; the middle of the view until one has been seen."""
         return self._canvas.center if self._client is None else self._canvas.to_world(self._client)
 
     @property
-    def touches(self) -> list[XY]:
+    def touches(self) -> list[Vec]:
         """The world points of all fingers on the canvas, oldest first."""
         return [self._canvas.to_world(client) for client in self._fingers.values()]
 
