@@ -272,3 +272,15 @@ def test_a_tower_sleeps_under_a_character_that_stands_still():
         world.step(DT)
         move = world.move_and_slide(hero, (0, 0.25))
     assert move.floor is high and world.at_rest
+
+
+def test_a_pyramid_too_tall_for_one_solve_stops_bobbing_and_sleeps():
+    world, rows = pc.World(gravity=(0, 900)), 40
+    world.add(pc.Rect(-100, 0, 900, 50), kind="static", friction=0.5)
+    places = [
+        (15 * (column + row / 2), -15 * (row + 1)) for row in range(rows) for column in range(rows - row)
+    ]
+    boxes = world.add_many(pc.Rect(0, 0, 15, 15), places, rotates=True, friction=0.5)
+    for _ in range(900):
+        world.step(1 / 60)
+    assert world.at_rest and np.abs(boxes.positions - places).max() < 3

@@ -206,17 +206,6 @@ class ContactSolver:
                 now, Velocity(minus(now.linear, before.linear), now.spin - before.spin)
             )
 
-    def retarget(self, constraints: list[ContactConstraint]) -> None:
-        """Take the targets of the same constraints again."""
-        for index in range(len(self._bundles)):
-            one, other = self._sources[index].a, self._sources[index].b
-            first = _point_targets(constraints[one])
-            second = _point_targets(constraints[other]) if other >= 0 else Vec(-UNLIMITED, -UNLIMITED)
-            targets = WideImpulses(
-                Lanes(first.x, second.x), Lanes(first.y, second.y), self._bundles[index].targets.tangent
-            )
-            self._bundles[index] = self._bundles[index]._replace(targets=targets)
-
     def aim_at_rest(self, precision: float) -> bool:
         """A point that has closed its gap, or is being eased out, now only holds. True if any changed."""
         most = NO_LANES
@@ -262,7 +251,3 @@ class ContactSolver:
                     rolling=second_lane(each.impulse) if lane else first_lane(each.impulse)
                 )
                 constraints[source] = constraints[source]._replace(impulses=impulses)
-
-
-def _point_targets(constraint: ContactConstraint) -> Vec:
-    return constraint.targets if constraint.points > 1 else Vec(constraint.targets.x, -UNLIMITED)

@@ -2,9 +2,10 @@
 
 from pycollide._kernel.bodies.table import Activity
 from pycollide._kernel.dynamics.context import StepContext
-from pycollide._kernel.dynamics.islands import Island, Islands
+from pycollide._kernel.dynamics.islands import Island, Islands, is_pile
 from pycollide._kernel.math.tuning import (
     LONGEST_COUNTED_STEP,
+    PILE_NOISE,
     SPEED_PRECISION,
     STEADY_LOSS,
     STILL_SHARE_OF_FALL,
@@ -69,6 +70,8 @@ def _is_settled(context: StepContext, islands: Islands, island: Island) -> bool:
         slot = islands.bodies[place]
         before, state = context.before[slot], table.states[context.bodies[slot].row]
         reach, noise = table.places[context.bodies[slot].row].reach, _noise_of(context, slot)
+        if is_pile(island):
+            noise = PILE_NOISE * length_of(context.bodies[slot].fall)
         arm = reach if reach > 0.0 else 1.0  # a point's spin still turns what is drawn on it
         square = dot(before.velocity, before.velocity) + before.spin * before.spin * arm * arm
         if square > noise * noise:

@@ -4,8 +4,6 @@ The paths come from speculative contacts, which let each point close its gap and
 at rest, so neither closing a gap nor easing an overlap out leaves any speed behind.
 """
 
-from typing import NamedTuple
-
 from pycollide._kernel.dialect import inf
 from pycollide._kernel.dynamics.angular_momentum import keep_angular_momentum
 from pycollide._kernel.dynamics.articulations import Articulations
@@ -20,6 +18,7 @@ from pycollide._kernel.math.tuning import (
     BAUMGARTE,
     EASED_OVERLAP,
     FEWEST_PATH_PASSES,
+    HELD_CLOSING,
     HELD_GAP,
     JOINT_SLOP,
     MESH_PASSES,
@@ -27,17 +26,8 @@ from pycollide._kernel.math.tuning import (
     SPEED_PRECISION,
     STRONGEST_PULL,
     SWAY_DAMPING,
-    WARM_EASING,
-    WARM_EASING_DEPTH,
 )
-from pycollide._kernel.math.vectors import Vec, is_zero, length_of, scaled
-
-
-class Easing(NamedTuple):
-    """Baumgarte's bias: a step takes out a share of an overlap beyond a depth, in minimum extents."""
-
-    share: float
-    depth: float
+from pycollide._kernel.math.vectors import Vec, is_zero, length_of
 
 
 class VelocitySolver:
@@ -59,7 +49,7 @@ class VelocitySolver:
 
     def solve(self, contacts: ConstraintSet) -> None:
         """Gives the bodies new paths from the set's time on."""
-        context, solver, joints = self.context, self.solver, self.joints
+        solver, joints = self.solver, self.joints
         has_joints = len(joints.numbers) > 0
         if len(contacts.constraints) == 0 and not has_joints:
             return
@@ -67,10 +57,7 @@ class VelocitySolver:
             contacts.limit_pushes()
         if contacts.has_restitution:
             self._restitution.apply(contacts)
-        is_settling = (
-            contacts.is_pile and contacts.deepest <= EASED_OVERLAP and not is_zero(context.memory.gravity)
-        )
-        self._aim(contacts, contacts.is_pile, Easing(WARM_EASING if is_settling else 0.0, WARM_EASING_DEPTH))
+        self._aim(contacts)
         if has_joints:
             joints.sway_damping = SWAY_DAMPING if len(contacts.constraints) == 0 else 1.0
             self._stiffness.add(joints.numbers, joints.sway_damping)
@@ -80,62 +67,41 @@ class VelocitySolver:
         solver.prepare(contacts.constraints, False)
         if has_joints and joints.has_direct and not contacts.is_hit:
             self._shake()
-        precision = SPEED_PRECISION * length_of(context.memory.gravity) * context.dt
-        if contacts.is_pile and len(contacts.constraints) > 0:
-            self._solve_pile(contacts, precision)
-        else:
-            self._solve_few(contacts, precision)
+        self._solve_twice(contacts)
         if has_joints:
             self._projection.close_gaps(contacts)
             self._stiffness.remove(joints.numbers)
             joints.clear()
 
-    def _solve_few(self, contacts: ConstraintSet, precision: float) -> None:
-        """The paths first, so that what arrives in this step is stopped in it."""
-        solver = self.solver
-        if len(contacts.constraints) == 0 and not self.joints.has_direct:
-            solver.solve_within(precision, MESH_PASSES)
-        else:
-            solver.solve(precision)
+    def _solve_twice(self, contacts: ConstraintSet) -> None:
+        context, solver, has_joints = self.context, self.solver, len(self.joints.numbers) > 0
+        precision = SPEED_PRECISION * length_of(context.memory.gravity) * context.dt
+        is_mesh = len(contacts.constraints) == 0 and not self.joints.has_direct
+        solver.solve_within(precision, MESH_PASSES if is_mesh else solver.passes_allowed(FEWEST_PATH_PASSES))
         self._follow_velocities(contacts.time)
         if solver.aim_at_rest(precision):
             solver.solve(precision)
             solver.store_velocities()
-            if len(self.joints.numbers) == 0:
-                keep_angular_momentum(self.context, solver.slots, contacts.time)
-        self._store_impulses(contacts)
-
-    def _solve_pile(self, contacts: ConstraintSet, precision: float) -> None:
-        """The paths last: these solves do not converge, so a push in the warm start makes a pile bob."""
-        context, solver = self.context, self.solver
-        solver.solve(precision)
-        solver.store_velocities()
-        self._store_impulses(contacts)
-        self._aim(contacts, False, Easing(BAUMGARTE, 0.0))
-        solver.retarget(contacts.constraints)
-        solver.solve_within(precision, solver.passes_allowed(FEWEST_PATH_PASSES))
-        for place in range(len(solver.slots)):
-            if GROUND < solver.slots[place] < context.count:
-                velocity = solver.velocity_of(place)
-                context.set_path(
-                    solver.slots[place], 0.0, scaled(velocity.linear, context.dt), velocity.spin * context.dt
-                )
-
-    def _store_impulses(self, contacts: ConstraintSet) -> None:
-        self.solver.store_impulses(contacts.constraints)
-        if len(self.joints.numbers) > 0:
+            if not has_joints:
+                keep_angular_momentum(context, solver.slots, contacts.time)
+        solver.store_impulses(contacts.constraints)
+        if has_joints:
             self.joints.store_forces()
 
-    def _aim(self, contacts: ConstraintSet, holds_near: bool, easing: Easing) -> None:
-        """If `holds_near`, a point that bears a load and all but touches is taken to touch."""
+    def _aim(self, contacts: ConstraintSet) -> None:
+        """Easing overlaps out leaves a pile a little speed, so it is done only where weight damps that."""
+        eases = (
+            contacts.is_pile
+            and contacts.deepest <= EASED_OVERLAP
+            and not is_zero(self.context.memory.gravity)
+        )
         for index in range(len(contacts.constraints)):
             source, held = contacts.sources[index], contacts.constraints[index].impulses
-            targets = self._targets_of(contacts, source, easing)
-            if holds_near and not only_bounces(self.context, source):
-                near = HELD_GAP * source.min_extent
+            targets = self._targets_of(contacts, source, eases)
+            if eases:
                 targets = Vec(
-                    max(targets.x, 0.0) if held.first > 0.0 and source.gaps.x < near else targets.x,
-                    max(targets.y, 0.0) if held.second > 0.0 and source.gaps.y < near else targets.y,
+                    self._holding(targets.x, source.min_extent) if held.first > 0.0 else targets.x,
+                    self._holding(targets.y, source.min_extent) if held.second > 0.0 else targets.y,
                 )
             contacts.constraints[index] = contacts.constraints[index]._replace(targets=targets)
 
@@ -183,7 +149,7 @@ class VelocitySolver:
                 return
             last = squares
 
-    def _targets_of(self, contacts: ConstraintSet, source: ContactSource, easing: Easing) -> Vec:
+    def _targets_of(self, contacts: ConstraintSet, source: ContactSource, eases: bool) -> Vec:
         context = self.context
         if only_bounces(context, source):
             return Vec(-UNLIMITED, -UNLIMITED)
@@ -193,17 +159,22 @@ class VelocitySolver:
             _closing_target(source.gaps.x + rest, seconds),
             _closing_target(source.gaps.y + rest, seconds),
         )
-        if easing.share > 0.0:
-            first += self._easing(source.gaps.x + 2.0 * rest, source.min_extent, easing)
-            second += self._easing(source.gaps.y + 2.0 * rest, source.min_extent, easing)
+        if eases:
+            first += self._easing(source.gaps.x + 2.0 * rest, source.min_extent)
+            second += self._easing(source.gaps.y + 2.0 * rest, source.min_extent)
         return Vec(first, second)
 
-    def _easing(self, gap: float, min_extent: float, easing: Easing) -> float:
-        depth = -gap - easing.depth * min_extent
-        if depth <= 0.0:
+    def _holding(self, target: float, min_extent: float) -> float:
+        """A loaded point of a pile closes a slight gap slowly. Closing each at once makes a tall pile bob."""
+        slight = HELD_GAP * min_extent / self.context.dt
+        return target if target >= 0.0 else max(target, -slight) * HELD_CLOSING + min(target + slight, 0.0)
+
+    def _easing(self, gap: float, min_extent: float) -> float:
+        """Baumgarte's bias: the speed that takes a share of an overlap out in this step."""
+        if gap >= 0.0:
             return 0.0
         return min(
-            easing.share * min(depth, EASED_OVERLAP * min_extent) / self.context.dt,
+            BAUMGARTE * min(-gap, EASED_OVERLAP * min_extent) / self.context.dt,
             self.context.memory.max_push_speed,
         )
 

@@ -40,8 +40,8 @@ WIDEST_SMOOTHING = 32.0
 CONVERGED = 1e-7
 # As a share of the speed that gravity adds in a step: a change of speed that is too small to matter.
 SPEED_PRECISION = 1e-7
-FEWEST_PASSES = 14  # with fewer, a large pile is slow to come to rest
-FEWEST_PATH_PASSES = 4  # after those, for a pile's paths
+FEWEST_PATH_PASSES = 8  # with fewer in either solve, a large pile never comes to rest
+FEWEST_PASSES = 12
 MOST_PASSES = 120
 ISLAND_WORK = 12000  # passes times constraints
 WALL_PASSES = 4  # at the end, over the static contacts alone, so that walls have the last word
@@ -59,12 +59,9 @@ SLOWEST_BOUNCE = 2.0
 SMALL_ISLAND = 24
 # In minimum extents: a pile's overlaps up to this are eased out within its velocity solve.
 EASED_OVERLAP = 0.5
-BAUMGARTE = 0.6  # the share of such an overlap that one step's paths aim to take out
-# A few passes lift only a pile's nearest layers. This share goes into the warm start, where it adds up over
-# the steps, but only beyond a depth in minimum extents, or a tall pile would bob for ever.
-WARM_EASING = 0.06
-WARM_EASING_DEPTH = 0.01
-HELD_GAP = 0.05  # in minimum extents: for the same reason, a pile's velocities hold a loaded gap up to this
+BAUMGARTE = 0.2  # the share of such an overlap that one step takes out
+HELD_GAP = 0.1  # in minimum extents: of this much of a pile's loaded gap,
+HELD_CLOSING = 0.05  # a step closes only this share
 # In radians: the most that pushing apart turns a body, beyond which its contacts are no longer as they were.
 MOST_PUSHED_TURN = 0.2
 WAY_OUT_ROUNDS = 16  # each widens the search for a buried body's way out, or bars a way through a wall
@@ -117,6 +114,7 @@ STILL_SPEED = 0.05  # in minimum extents a second
 TIME_TO_SLEEP = 0.5  # seconds
 LONGEST_COUNTED_STEP = 1.0 / 60.0  # so that a program that counts time in frames still waits 30 of them
 STILL_SHARE_OF_FALL = 0.1  # nothing is still at this share of the speed that gravity adds in a step
+PILE_NOISE = 1e-3  # as a share of the same: a speed that a pile's unconverged solves do not tell from none
 STEADY_LOSS = 0.04  # motion that loses less than this share of its speed in a second is steady
 
 # Limits, past which a step is refused
