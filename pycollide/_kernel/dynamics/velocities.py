@@ -16,18 +16,20 @@ from pycollide._kernel.dynamics.joint_projection import JointProjection
 from pycollide._kernel.dynamics.restitution import Restitution
 from pycollide._kernel.math.tuning import (
     BAUMGARTE,
+    CALM_SPEED,
     EASED_OVERLAP,
     FEWEST_PATH_PASSES,
     HELD_CLOSING,
     HELD_GAP,
     JOINT_SLOP,
+    KEPT_GAP,
     MESH_PASSES,
     SHAKE_ROUNDS,
     SPEED_PRECISION,
     STRONGEST_PULL,
     SWAY_DAMPING,
 )
-from pycollide._kernel.math.vectors import Vec, is_zero, length_of
+from pycollide._kernel.math.vectors import Vec, clamped, is_zero, largest_part, length_of, minus
 
 
 class VelocitySolver:
@@ -99,9 +101,10 @@ class VelocitySolver:
             source, held = contacts.sources[index], contacts.constraints[index].impulses
             targets = self._targets_of(contacts, source, eases)
             if eases:
+                is_calm = self._is_calm(contacts.constraints[index].a)
                 targets = Vec(
-                    self._holding(targets.x, source.min_extent) if held.first > 0.0 else targets.x,
-                    self._holding(targets.y, source.min_extent) if held.second > 0.0 else targets.y,
+                    self._holding(targets.x, source.min_extent, is_calm) if held.first > 0.0 else targets.x,
+                    self._holding(targets.y, source.min_extent, is_calm) if held.second > 0.0 else targets.y,
                 )
             contacts.constraints[index] = contacts.constraints[index]._replace(targets=targets)
 
@@ -164,10 +167,22 @@ class VelocitySolver:
             second += self._easing(source.gaps.y + 2.0 * rest, source.min_extent)
         return Vec(first, second)
 
-    def _holding(self, target: float, min_extent: float) -> float:
-        """A loaded point of a pile closes a slight gap slowly. Closing each at once makes a tall pile bob."""
-        slight = HELD_GAP * min_extent / self.context.dt
-        return target if target >= 0.0 else max(target, -slight) * HELD_CLOSING + min(target + slight, 0.0)
+    def _is_calm(self, slot: int) -> bool:
+        fall = self.context.bodies[slot].fall
+        return largest_part(minus(self.context.velocities[slot].linear, fall)) < CALM_SPEED * largest_part(
+            fall
+        )
+
+    def _holding(self, target: float, min_extent: float, is_calm: bool) -> float:
+        """A pile's loaded point closes a slight gap only slowly, and only once it is calm.
+
+        Its solves do not converge, so closing each gap at once would make a tall pile bob ever harder.
+        """
+        if target >= 0.0:
+            return target
+        rate = min_extent / self.context.dt
+        slight = clamped(target + KEPT_GAP * rate, -HELD_GAP * rate, 0.0)
+        return min(target + HELD_GAP * rate, 0.0) + (HELD_CLOSING * slight if is_calm else 0.0)
 
     def _easing(self, gap: float, min_extent: float) -> float:
         """Baumgarte's bias: the speed that takes a share of an overlap out in this step."""

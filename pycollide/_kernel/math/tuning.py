@@ -60,8 +60,10 @@ SMALL_ISLAND = 24
 # In minimum extents: a pile's overlaps up to this are eased out within its velocity solve.
 EASED_OVERLAP = 0.5
 BAUMGARTE = 0.2  # the share of such an overlap that one step takes out
-HELD_GAP = 0.1  # in minimum extents: of this much of a pile's loaded gap,
-HELD_CLOSING = 0.05  # a step closes only this share
+HELD_GAP = 0.1  # in minimum extents: a pile holds a loaded gap up to this,
+CALM_SPEED = 0.1  # until its body is slower than this share of the speed that gravity adds in a step.
+HELD_CLOSING = 0.1  # Each step then closes this share of it,
+KEPT_GAP = 0.01  # down to this many minimum extents
 # In radians: the most that pushing apart turns a body, beyond which its contacts are no longer as they were.
 MOST_PUSHED_TURN = 0.2
 WAY_OUT_ROUNDS = 16  # each widens the search for a buried body's way out, or bars a way through a wall
