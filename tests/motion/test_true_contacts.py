@@ -200,3 +200,13 @@ def test_a_wheel_with_a_fixed_spin_speeds_up_by_friction_until_it_rolls():
     assert wheel.velocity[0] == pytest.approx(-0.25 * GRAVITY * 0.2, rel=0.01)
     run(world, 1)
     assert (wheel.velocity[0], wheel.spin) == pytest.approx((-120, -15), rel=0.01)
+
+
+def test_a_buried_point_whose_way_out_ends_on_another_wall_takes_it():
+    world = pc.World(gravity=(0, GRAVITY))
+    world.add_walls((0, 0, 200, 200))
+    hill = world.add(pc.Polygon([(0, 80), (200, 140), (200, 200), (0, 200)]), kind="static", friction=1)
+    point = world.add(pc.Point(0, 0), (195, 190), friction=1)
+    run(world, 1)
+    assert point.position == pytest.approx((200, 140), abs=0.01)
+    assert not pc.overlaps(point.placed.transformed((0, -0.01)), hill)

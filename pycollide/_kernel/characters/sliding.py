@@ -22,6 +22,7 @@ from pycollide._kernel.math.vectors import (
     minus,
     opposite,
     plus,
+    same,
     scaled,
     unit,
 )
@@ -57,6 +58,7 @@ _MOST_STALLS = 32
 _MOST_SLIDES = 4096
 _FACING = -0.9999
 _STEP_TRIES = 3
+_SLIP_SKINS = 8.0
 _NO_SHOVE = Shove(NO_SHAPE_HIT, ZERO)
 
 
@@ -179,6 +181,22 @@ class Slider:
                 return
         self.note(Encounter(hit, is_floor(gait, normal), False))
         self._left = self._along_planes(asked, normal, gait)
+        if not is_floor(gait, normal) and mover.wall_skin() > 0.0 and self._slips_past(asked):
+            self._forget_planes()
+            self._left = asked
+
+    def _slips_past(self, asked: Vec) -> bool:
+        """A corner that only a wall's skin has caught is clear after a slide as short as that skin."""
+        mover, start = self.mover, self.mover.position
+        if is_zero(self._left) or not is_zero(self.barred):
+            return False
+        aside = scaled(unit(self._left), _SLIP_SKINS * mover.skin)
+        if mover.cast(aside).row >= 0:
+            return False
+        mover.position = plus(start, aside)
+        if mover.cast(asked).row >= 0:
+            mover.position = start
+        return not same(mover.position, start)
 
     def is_pushable(self, hit: ShapeHit, gait: Gait) -> bool:
         traits = self.mover.table.traits[hit.row]

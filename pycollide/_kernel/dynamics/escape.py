@@ -90,6 +90,10 @@ def escape_of(mover: Mover, depth: float) -> Escape:
             reach = min(_REACH_GROWTH * reach, longest)
             continue
         hit = _cast_past(mover, inside, found.move)
+        if hit.row >= 0 and dot(found.move, hit.normal) * (hit.time - 1.0) <= 2.0 * mover.skin:
+            # The way ends exactly on that wall, where a thin body's skin does not fit.
+            found = found._replace(move=ahead(found.move, hit.normal, 4.0 * mover.skin))
+            hit = _cast_past(mover, inside, found.move)
         if hit.row < 0 and not is_buried:
             hit = _first_on_ray(mover, inside, middle, found.move)
         if hit.row < 0:
