@@ -38,7 +38,9 @@ FIREFOX_TESTS = [
 ]
 # Later versions send a command that Firefox ESR does not know yet, so this one is installed beside them.
 FIREFOX_DRIVER = "playwright==1.62.0"
-KERNEL_TESTS = ["tests/geometry", "tests/motion", "tests/laws", "tests/world", "tests/broad", "tests/kernel"]
+KERNEL_TESTS = ["tests/geometry", "tests/motion", "tests/laws", "tests/world", "tests/broad"]
+# The other tests of the kernel compile tiny ones of their own, which bounds checks would not change.
+KERNEL_TESTS += ["tests/kernel/test_memory.py", "tests/kernel/test_random_calls.py"]
 
 # By command: the wheel's target, the emulator, and Debian's packages for it.
 EMULATED = {
@@ -150,11 +152,11 @@ def test_everything() -> int:
     apart = ["tests/playground", "tests/browser", "tests/project"]
     jobs = deque(
         [
+            [Step(["kernel_build", "--checked"]), Step([*PYTEST, *KERNEL_TESTS], kernel="checked")],
             [Step([*PYTEST, "tests/playground", f"--ignore={PLAYGROUND_LOGIC}"])],
-            [Step([*PYTEST, *(f"--ignore={folder}" for folder in apart)])],
             [Step([*PYTEST, "tests/browser"])],
             [Step([*PYTEST, "tests/project"])],
-            [Step(["kernel_build", "--checked"]), Step([*PYTEST, *KERNEL_TESTS], kernel="checked")],
+            [Step([*PYTEST, *(f"--ignore={folder}" for folder in apart)])],
             [Step([*PYTEST, PLAYGROUND_LOGIC])],
             [Step(["ruff", "check"]), Step(["ruff", "format", "--check"]), Step(["mypy"])],
         ]

@@ -42,6 +42,7 @@ from pycollide._kernel.math.vectors import (
     minus,
     opposite,
     plus,
+    same,
     scaled,
     unit,
 )
@@ -82,6 +83,7 @@ def escape_of(mover: Mover, depth: float) -> Escape:
         for row in inside:
             longest = max(longest, _LONGEST_BURIAL * (size + longer_side(mover.table.members.boxes[row])))
     reach = min(max(size / 2.0, 2.0 * deepest, mover.skin, _SHORTEST_REACH * longest), longest)
+    tried = ZERO
     for _ in range(WAY_OUT_ROUNDS):
         found = _way_out_within(mover, reach, barriers)
         if found.depth > reach:
@@ -90,8 +92,9 @@ def escape_of(mover: Mover, depth: float) -> Escape:
             reach = min(_REACH_GROWTH * reach, longest)
             continue
         hit = _cast_past(mover, inside, found.move)
-        if hit.row >= 0 and dot(found.move, hit.normal) * (hit.time - 1.0) <= 2.0 * mover.skin:
-            # The way ends exactly on that wall, where a thin body's skin does not fit.
+        is_repeat, tried = same(found.move, tried), found.move
+        if is_repeat and hit.row >= 0 and dot(found.move, hit.normal) * (hit.time - 1.0) <= 2.0 * mover.skin:
+            # No barrier bars a way that ends exactly on its wall, where a thin body's skin does not fit.
             found = found._replace(move=ahead(found.move, hit.normal, 4.0 * mover.skin))
             hit = _cast_past(mover, inside, found.move)
         if hit.row < 0 and not is_buried:
