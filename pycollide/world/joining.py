@@ -6,10 +6,11 @@ from typing import Any
 
 from pycollide import _kernel, _numbers
 from pycollide._numbers import XY, PointLike, direction
+from pycollide._vectors import Vec
 from pycollide.world.batches import Bodies, SomeBodies
 from pycollide.world.body import Body
 from pycollide.world.joint_options import JOINT_KINDS, OPTIONS, PLACEMENT, checked_option, packed
-from pycollide.world.joints import Joint, angle_of, distance_of, joint_of, turned_by
+from pycollide.world.joints import Joint, angle_of, joint_of
 from pycollide.world.population import Population
 from pycollide.world.settings import one_of
 
@@ -171,9 +172,9 @@ class Joining(Population):
             )
         options = {name: given[name] for name in OPTIONS[kind]}
         if "axis" in given:
-            options["axis"] = turned_by(direction(given["axis"], "axis"), -angle_of(b))
+            options["axis"] = Vec(*direction(given["axis"], "axis")).rotated(-angle_of(b))
         if options.get("length", 0) is None:
-            options["length"] = distance_of(on_a, on_b)
+            options["length"] = (Vec(*on_a) - on_b).length
         anchors = {"anchor_a": a.to_local(on_a), "anchor_b": on_b if b is None else b.to_local(on_b)}
         return self.add_joint(kind, a, b, rest_angle=a.angle - angle_of(b), **anchors, **options)
 
@@ -195,7 +196,7 @@ class Joining(Population):
         on_a = a.to_world(settings["anchor_a"])
         if settings.get("length", 0) is None:
             settings["length"] = checked_option(
-                kind, "length", distance_of(on_a, _world_point(b, settings["anchor_b"]))
+                kind, "length", (on_a - _world_point(b, settings["anchor_b"])).length
             )
         if settings.get("target", 0) is None:
             settings["target"] = on_a

@@ -6,7 +6,7 @@ from weakref import ref
 
 from pycollide import _kernel
 from pycollide._kernel import JointHandle, Simulation
-from pycollide._numbers import XY, PointLike
+from pycollide._numbers import PointLike
 from pycollide._vectors import Vec, new_vec
 from pycollide.world.body import Body, body_of
 from pycollide.world.copies import Reference, reference_to, resolved, when_restored
@@ -105,7 +105,7 @@ class Joint:
         """The unit vector along which a slider or wheel moves, in world coordinates."""
         if self.kind not in ("slider", "wheel"):
             raise AttributeError(f"a {self.kind} has no axis")
-        return new_vec(turned_by(self._settings()["axis"], angle_of(self.b)))
+        return new_vec(self._settings()["axis"]).rotated(angle_of(self.b))
 
     @property
     def angle(self) -> float:
@@ -121,7 +121,7 @@ class Joint:
             x, y = self.axis
             return (ax - bx) * x + (ay - by) * y
         length: float = self._settings().get("length", 0.0)
-        return distance_of((ax, ay), (bx, by)) - length
+        return Vec(bx - ax, by - ay).length - length
 
     @property
     def force(self) -> Vec:
@@ -184,17 +184,6 @@ def joint_of(simulation: Simulation, handle: JointHandle) -> Joint:
 
 def angle_of(body: Body | None) -> float:
     return 0.0 if body is None else body.angle
-
-
-def turned_by(vector: XY, angle: float) -> XY:
-    (x, y), (cosine, sine) = vector, _kernel.cosine_and_sine(angle)
-    return cosine * x - sine * y, sine * x + cosine * y
-
-
-def distance_of(start: XY, end: XY) -> float:
-    """By the plain formula, which has the same bits everywhere."""
-    x, y = end[0] - start[0], end[1] - start[1]
-    return math.sqrt(x * x + y * y)
 
 
 def _finite(value: Any) -> Any:
