@@ -12,7 +12,7 @@ from typing import Any
 
 from playwright.sync_api import Error as PageError
 
-from benchmarks import baseline, in_cpython, report, start
+from benchmarks import in_cpython, report, start
 from benchmarks.chromium import BOX2D, CHECK2D, RAPIER, Chromium
 from benchmarks.engines import Disagreement
 from benchmarks.rows import ROWS, Row
@@ -29,8 +29,10 @@ def main() -> int:
     names = [options.profile] if options.profile else options.only or list(ROWS)
     results, failed, began = [], [], time.monotonic()
     with Chromium() as chromium:
-        for row in (ROWS[name] for name in names):
-            print(f"{row.name}: ", end="", flush=True)
+        for number, row in enumerate((ROWS[name] for name in names), 1):
+            print(
+                f"[{number}/{len(names)}, {time.monotonic() - began:.0f} s] {row.name}: ", end="", flush=True
+            )
             try:
                 outcome = _measure(row, settings, chromium)
             except (Disagreement, PageError, RuntimeError) as error:
@@ -63,8 +65,7 @@ def _measure(row: Row, settings: dict[str, Any], chromium: Chromium) -> dict[str
         run = Run(**settings)
         return run.result(start.measure(chromium.browser, run, row.measurement, row.arguments))
     measure = chromium.measure if row.place == "browser" else in_cpython.measure
-    extra = {"baseline_sources": baseline.sources()} if row.measurement in ("drag", "draw") else {}
-    return measure(row.measurement, row.arguments | extra, settings)
+    return measure(row.measurement, row.arguments, settings)
 
 
 def _options() -> argparse.Namespace:

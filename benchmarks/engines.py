@@ -38,7 +38,9 @@ class Engine(Protocol):
 class Peer:
     name: str
     build: Callable[[Scene, Any], Any]  # takes a value of `settings`, or None
-    settings: dict[str, Any] = field(default_factory=dict)  # by name, where the peer's docs say to experiment
+    settings: dict[str, Any] = field(
+        default_factory=dict
+    )  # by name: the ways to run it, of which a trial picks one
     trial_bodies: int = 1000  # the largest scene to try the settings on
     rounding: float = 1e-9  # how far from touching a pair may be for the peer to judge it otherwise
     circle_error: float = 0.0  # the same, as a share of the radius of each circle in the pair
@@ -87,7 +89,7 @@ class Ours:
 
 
 def compare(
-    run: Run, make_scene: Callable[[int], Scene], count: int, peers: list[Peer], frames: int
+    run: Run, make_scene: Callable[[int], Scene], count: int, peers: list[Peer], frames: int, races: int
 ) -> Samples:
     """Check the peers' pairs against ours, then time everyone on the same frames."""
     scene = make_scene(run.bodies(count))
@@ -97,7 +99,8 @@ def compare(
         engines[peer] = peer.build(scene, _best_setting(run, peer, make_scene, scene.moving))
     poses = check_pairs(run, scene, ours, engines)
     players = {OURS: ours.play} | {peer.name: engine.play for peer, engine in engines.items()}
-    samples = run.race(same_frames(players, poses), frames, WARM_UP_BODY_FRAMES // count)
+    samples = run.race(same_frames(players, poses), frames, WARM_UP_BODY_FRAMES // count, races)
+    _agreement(scene, ours, engines, next(poses))  # a peer that has let bodies sleep must still find them
     for engine in engines.values():
         engine.close()
     return samples
@@ -114,22 +117,28 @@ def check_pairs(run: Run, scene: Scene, ours: Ours, engines: dict[Peer, Engine])
     """Play the first frames everywhere and raise unless the pairs agree. Returns the frames that follow."""
     frames = scene.poses()
     for poses in itertools.islice(frames, CHECKED_FRAMES):
-        ours.play(poses)
-        expected = _pair_set(ours.pairs())
-        if not expected:
-            raise Disagreement("the scene has no touching pairs to compare")
-        all_poses = np.vstack([poses, scene.start[scene.moving :]])
-        verdicts = []
-        for peer, engine in engines.items():
-            engine.play(poses)
-            different = expected ^ _pair_set(engine.pairs())
-            for pair in different:
-                _require_near_tie(peer, pair, pair in expected, ours.shapes, all_poses)
-            verdicts.append(
-                f"{peer.name} " + (f"differs on {len(different):,} near ties" if different else "agrees")
-            )
-    run.notes.append(f"{len(expected):,} pairs" + "".join(f"; {verdict}" for verdict in verdicts))
+        note = _agreement(scene, ours, engines, poses)
+    run.notes.append(note)
     return frames
+
+
+def _agreement(scene: Scene, ours: Ours, engines: dict[Peer, Engine], poses: Array) -> str:
+    """Play one frame everywhere, and say how well the pairs agree. Raises if they do not."""
+    ours.play(poses)
+    expected = _pair_set(ours.pairs())
+    if not expected:
+        raise Disagreement("the scene has no touching pairs to compare")
+    all_poses = np.vstack([poses, scene.start[scene.moving :]])
+    verdicts = [f"{len(expected):,} pairs"]
+    for peer, engine in engines.items():
+        engine.play(poses)
+        different = expected ^ _pair_set(engine.pairs())
+        for pair in different:
+            _require_near_tie(peer, pair, pair in expected, ours.shapes, all_poses)
+        verdicts.append(
+            f"{peer.name} " + (f"differs on {len(different):,} near ties" if different else "agrees")
+        )
+    return "; ".join(verdicts)
 
 
 def _pair_set(pairs: Array) -> set[tuple[int, int]]:
@@ -155,14 +164,12 @@ def _best_setting(run: Run, peer: Peer, make_scene: Callable[[int], Scene], coun
     if not peer.settings:
         return None
     trial = make_scene(min(count, peer.trial_bodies))
-    _trial_time(peer.build(trial, next(iter(peer.settings.values()))), trial)  # or the first would run cold
-    best = min(peer.settings, key=lambda name: _trial_time(peer.build(trial, peer.settings[name]), trial))
+    engines = {name: peer.build(trial, setting) for name, setting in peer.settings.items()}
+    players = same_frames({name: engine.play for name, engine in engines.items()}, trial.poses())
+    frames = max(TRIAL_BODY_FRAMES // trial.moving, LEAST_TRIAL_FRAMES)
+    samples = run.race(players, frames, warm_up=frames)
+    for engine in engines.values():
+        engine.close()
+    best = min(samples, key=lambda name: mean(samples[name]))
     run.notes.append(f"{peer.name} with {best}")
     return peer.settings[best]
-
-
-def _trial_time(engine: Engine, trial: Scene) -> float:
-    frames = max(TRIAL_BODY_FRAMES // trial.moving, LEAST_TRIAL_FRAMES)
-    times = [engine.play(poses) for poses in itertools.islice(trial.poses(), 2 * frames)]
-    engine.close()
-    return mean(times[frames:])

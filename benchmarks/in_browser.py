@@ -4,7 +4,6 @@ import asyncio
 import collections
 import functools
 import gc
-import importlib
 import itertools
 import tracemalloc
 from collections.abc import Callable
@@ -15,7 +14,6 @@ import numpy as np
 from pyodide.ffi import create_once_callable
 
 import pycollide as pc
-from benchmarks import baseline
 from benchmarks.characters import Room, walkers
 from benchmarks.costs import cost
 from benchmarks.engines import Disagreement, Ours, check_pairs, compare, same_frames
@@ -23,8 +21,8 @@ from benchmarks.js_peers import CHECK2D, MATTER, RAPIER, JsPhysics, create
 from benchmarks.pairs import drag
 from benchmarks.piles import race_piles
 from benchmarks.run import OURS, TURN, Run, Samples
-from benchmarks.scenes import DT, RAY_LENGTH, Array, Scene, mixed_scene
-from pycollide.browser import Worker
+from benchmarks.scenes import DT, RAY_LENGTH, Scene, mixed_scene
+from pycollide.browser import Canvas, Worker
 
 LEAST_BYTES_A_BODY = 56
 WORKER_START_SECONDS = 120
@@ -37,8 +35,9 @@ async def measure(name: str, arguments: dict[str, Any], settings: dict[str, Any]
     return run.result(await MEASUREMENTS[name](run, **arguments))
 
 
-async def contacts(run: Run, count: int, frames: int, **options: Any) -> Samples:
-    return compare(run, functools.partial(mixed_scene, **options), count, [RAPIER, MATTER, CHECK2D], frames)
+async def contacts(run: Run, count: int, frames: int, races: int = 1, **options: Any) -> Samples:
+    make_scene = functools.partial(mixed_scene, **options)
+    return compare(run, make_scene, count, [RAPIER, MATTER, CHECK2D], frames, races)
 
 
 async def growth(run: Run, counts: dict[str, int], frames: int, moving: int | None = None) -> Samples:
@@ -206,40 +205,25 @@ async def rollback(run: Run, count: int, frames: int) -> Samples:
     return {OURS: rollbacks[warm_up:], "one step": steps[warm_up:]}
 
 
-async def draw(run: Run, count: int, frames: int, baseline_sources: dict[str, str]) -> Samples:
+async def draw(run: Run, count: int, frames: int) -> Samples:
     scene = mixed_scene(run.bodies(count))
-    libraries = (
-        {OURS: pc} if run.profile else {OURS: pc, baseline.COMMIT: baseline.imported(baseline_sources)}
-    )
-    painters = {name: _painter(run, library, scene) for name, library in libraries.items()}
-    samples: Samples = {name: [] for name in painters}
-    for frame, poses in enumerate(itertools.islice(scene.poses(), TURN + run.frames(frames))):
-        if frame == TURN:
-            run.start_measuring()
-        for name, paint in painters.items():
-            await _next_frame()
-            samples[name].append(paint(poses))
-    for element in list(js.document.querySelectorAll("canvas")):
-        element.remove()
-    return {name: times[TURN:] for name, times in samples.items()}
-
-
-def _painter(run: Run, library: Any, scene: Scene) -> Callable[[Array], float]:
-    world = library.World()
-    bodies = world.add_many(scene.shapes(library), scene.start[:, :2])
-    canvas = importlib.import_module(f"{library.__name__}.browser").Canvas()
+    ours, canvas = Ours(run, scene), Canvas()
     canvas.fit((0, 0, scene.side, scene.side))
 
     def paint() -> None:
         canvas.clear("white")
-        canvas.draw_world(world, "steelblue")
+        canvas.draw_world(ours.world, "steelblue")
 
-    def play(poses: Array) -> float:
-        bodies.positions, bodies.angles = poses[:, :2], poses[:, 2]
-        world.detect()
-        return run.timed(paint)
-
-    return play
+    times = []
+    for frame, poses in enumerate(itertools.islice(scene.poses(), TURN + run.frames(frames))):
+        if frame == TURN:
+            run.start_measuring()
+        await _next_frame()
+        ours.write(poses[:, :2], poses[:, 2])
+        ours.detect()
+        times.append(run.timed(paint))
+    js.document.querySelector("canvas").remove()
+    return {OURS: times[TURN:]}
 
 
 def _bouncing_world(scene: Scene) -> pc.World:

@@ -20,12 +20,15 @@ from benchmarks.run import OURS, Run, Samples
 from benchmarks.scenes import DT, Array, Scene, mixed_scene, regular_outline
 
 HEXAGON_PAIRS = 100
+DRIFT = 1e-10  # how far a body that keeps its velocity may stray from the scene's pose
 
 
 class Pymunk:
-    """Kinematic sensors, so that a step solves nothing. Poses go in through the batch interface."""
+    """Kinematic sensors, so that a step solves nothing."""
 
-    def __init__(self, scene: Scene, hashed: bool) -> None:
+    def __init__(self, scene: Scene, setting: tuple[bool, bool]) -> None:
+        hashed, self._by_velocity = setting
+        self._poses, self._steps = scene.start.copy(), np.zeros_like(scene.start)
         self._space = pymunk.Space()
         self._space.iterations = 1
         if hashed:
@@ -40,16 +43,33 @@ class Pymunk:
             shape.sensor = True
             self._space.add(body, shape)
             self._numbers[body.id] = len(self._numbers)
+        self._bodies = list(self._space.bodies)
         self._space.collision_persistence = 1
         self._buffer = pymunk.batch.Buffer()
 
     def play(self, poses: Array) -> float:
+        return self._move(poses) if self._by_velocity else self._place(poses)
+
+    def _move(self, poses: Array) -> float:
+        """The step takes the bodies to the poses. Only the velocities that change are written."""
+        steps = poses - self._poses
+        changed = np.flatnonzero((abs(steps - self._steps) > DRIFT).any(axis=1))
+        self._steps[changed] = steps[changed]
+        self._poses += self._steps
+        writes = [(self._bodies[number], *(steps[number] / DT).tolist()) for number in changed]
+        start = time.perf_counter()
+        for body, x, y, spin in writes:
+            body.velocity, body.angular_velocity = (x, y), spin
+        self._space.step(DT)
+        return (time.perf_counter() - start) * 1000
+
+    def _place(self, poses: Array) -> float:
         records = poses[:, [2, 0, 1]].ravel()
         start = time.perf_counter()
         self._buffer.set_float_buf(records)
         fields = pymunk.batch.BodyFields.ANGLE | pymunk.batch.BodyFields.POSITION
         pymunk.batch.set_space_bodies(self._space, fields, self._buffer)
-        self._space.step(1 / 60)
+        self._space.step(DT)
         return (time.perf_counter() - start) * 1000
 
     def pairs(self) -> Array:
@@ -109,9 +129,14 @@ def measure(name: str, arguments: dict[str, Any], settings: dict[str, Any]) -> d
     return run.result(MEASUREMENTS[name](run, **arguments))
 
 
-def contacts(run: Run, count: int, frames: int) -> Samples:
-    peer = Peer("pymunk", Pymunk, {"its tree": False, "a spatial hash": True}, trial_bodies=count)
-    return compare(run, mixed_scene, count, [peer], frames)
+def contacts(run: Run, count: int, frames: int, races: int) -> Samples:
+    settings = {
+        f"{index} and {way}": (hashed, by_velocity)
+        for index, hashed in (("its tree", False), ("a spatial hash", True))
+        for way, by_velocity in (("poses", False), ("velocities", True))
+    }
+    peer = Peer("pymunk", Pymunk, settings, trial_bodies=count)
+    return compare(run, mixed_scene, count, [peer], frames, races)
 
 
 def pile(run: Run, kind: str, count: int, falls: int) -> Samples:

@@ -69,4 +69,14 @@ CHECK2D = Peer("check2d", functools.partial(JsEngine, "Check2d"), {f"padding {p}
 # Matter rounds corners to three decimals, and a circle is a polygon of at least ten sides.
 MATTER = Peer("Matter.js", functools.partial(JsEngine, "Matter"), rounding=0.01, circle_error=0.05)
 # Rapier computes in 32 bits.
-RAPIER = Peer("Rapier SIMD", functools.partial(JsEngine, "Rapier"), rounding=0.05)
+RAPIER = Peer(
+    "Rapier SIMD",
+    functools.partial(JsEngine, "Rapier"),
+    {
+        "setNextKinematicTranslation": "move",
+        "setTranslation": "place",
+        "setTranslation, not waking": "place asleep",
+    },
+    trial_bodies=10_000,
+    rounding=0.05,
+)

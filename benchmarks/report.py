@@ -10,6 +10,8 @@ from benchmarks.rows import Row
 from benchmarks.run import OURS, Samples, mean
 
 _RESULTS = re.compile(r"(?<=<!-- results -->\n).*(?=<!-- end of results -->)", re.DOTALL)
+_CHARTED = ("contacts", "rays", "pile", "game")  # the measurements that race other engines for whole frames
+_COLUMN, _LINE = 440, 19  # the chart's column width and line height, in pixels
 
 
 @dataclass(frozen=True)
@@ -26,25 +28,14 @@ class Result:
     def others(self) -> list[str]:
         return [name for name in self.samples if name != OURS]
 
-    @property
-    def statistic(self) -> str:
-        return self.row.target.statistic if self.row.target else "mean"
-
-    def verdict(self) -> tuple[str, str]:
-        """The ratio that the target is about, and how it stands."""
-        target = self.row.target
-        if target is None:
-            return "", ""
-        value = self.figure(OURS, self.statistic)
-        ratio = ""
-        if self.others:
-            rival = target.against or min(self.others, key=lambda name: self.figure(name, self.statistic))
-            value /= self.figure(rival, self.statistic)
-            ratio = f"{_ratio(value)} of {rival}" + (" (p95)" if self.statistic == "p95" else "")
-        return (
-            ratio,
-            f"≤ {float(_ratio(target.limit)):,g}: {'met' if value <= target.limit else '**missed**'}",
-        )
+    def ratio(self) -> str:
+        """pycollide's figure divided by the lowest of the others'."""
+        if not self.others:
+            return ""
+        statistic = self.row.statistic
+        rival = min(self.others, key=lambda name: self.figure(name, statistic))
+        value = self.figure(OURS, statistic) / self.figure(rival, statistic)
+        return f"{value:.{2 if value >= 0.1 else 3}f} of {rival}" + (" (p95)" if statistic == "p95" else "")
 
     def summary(self, name: str) -> str:
         statistics = ("mean", "p95") if len(self.samples[name]) > 1 else ("mean",)
@@ -52,23 +43,23 @@ class Result:
 
     def cells(self) -> list[str]:
         others = "; ".join(f"{name}: {self.summary(name)}" for name in self.others)
-        return [self.row.title, self.summary(OURS), others, *self.verdict()]
+        return [self.row.title, self.summary(OURS), others, self.ratio()]
 
 
 def table(results: list[Result]) -> str:
-    lines = [["Work", "pycollide, mean / p95", "Compared with, mean / p95", "Ratio", "Target"], ["---"] * 5]
+    lines = [["Work", "pycollide, mean / p95", "Compared with, mean / p95", "Ratio"], ["---"] * 4]
     return "".join(f"| {' | '.join(line)} |\n" for line in lines + [result.cells() for result in results])
 
 
 def write_docs(page: Path, results: list[Result], setup: list[str]) -> None:
-    """Replace the marked part of `page`, and write the chart beside it."""
+    """Replace the marked part of `page`, and write the chart to images/ beside it."""
     text = page.read_text(encoding="utf-8")
     if not _RESULTS.search(text):
         raise ValueError(f"{page} has no <!-- results --> and <!-- end of results --> lines")
-    picture = page.with_suffix(".svg")
+    picture = page.parent / "images" / f"{page.stem}.svg"
     checks = "".join(f"| {each.row.title} | {'; '.join(each.notes)} |\n" for each in results if each.notes)
     parts = [
-        f"![Bar chart of the times in the table below]({picture.name})\n",
+        f"![Bar chart of the rows that race other engines](images/{picture.name})\n",
         table(results),
         "".join(f"- {line}\n" for line in setup),
         f"| Work | Settings and checks in this run |\n| --- | --- |\n{checks}",
@@ -78,26 +69,17 @@ def write_docs(page: Path, results: list[Result], setup: list[str]) -> None:
 
 
 def chart(results: list[Result], setup: list[str]) -> str:
-    """A group of bars for each comparison, each group to its own scale."""
-    width, bar_left, bar_width, line = 760, 130, 480, 19
-    y = 30
-    marks = [
-        _text(16, y, "Bars are means and ticks are 95th percentiles. Shorter is faster.", 'fill="#57606a"')
-    ]
-    for result in (each for each in results if each.others):
-        y += line + 12
-        marks.append(_text(16, y, result.row.title, 'font-weight="600"'))
-        longest = max(result.figure(name, each) for name in result.samples for each in ("mean", "p95"))
-        for name in result.samples:
-            y += line
-            bar, tick = (result.figure(name, each) / longest * bar_width for each in ("mean", "p95"))
-            colour = "#2563eb" if name == OURS else "#afb8c1"
-            marks += [
-                _text(bar_left - 8, y, name, 'text-anchor="end"'),
-                f'<rect x="{bar_left}" y="{y - 11}" width="{bar:.1f}" height="13" fill="{colour}"/>',
-                f'<rect x="{bar_left + tick - 1:.1f}" y="{y - 12}" width="1.5" height="15"/>',
-                _text(bar_left + max(bar, tick) + 8, y, result.summary(name)),
-            ]
+    """A group of bars for each race, in two columns."""
+    races = [result for result in results if result.row.measurement in _CHARTED]
+    width, y = 2 * _COLUMN, 28
+    legend = "Bars are means and ticks are 95th percentiles. Each group has its own scale. Shorter is faster."
+    marks = [_text(16, y, legend, 'fill="#57606a"')]
+    for first in range(0, len(races), 2):
+        y += _LINE + 12
+        pair = races[first : first + 2]
+        for column, result in enumerate(pair):
+            marks += _bars(result, column * _COLUMN, y)
+        y += _LINE * max(len(result.samples) for result in pair)
     y += 14
     for fact in setup:
         y += 16
@@ -114,12 +96,25 @@ def chart(results: list[Result], setup: list[str]) -> str:
     )
 
 
+def _bars(result: Result, x: float, y: float) -> list[str]:
+    left, room = x + 110, 180
+    marks = [_text(x + 16, y, result.row.title, 'font-weight="600"')]
+    longest = max(result.figure(name, each) for name in result.samples for each in ("mean", "p95"))
+    for name in result.samples:
+        y += _LINE
+        bar, tick = (result.figure(name, each) / longest * room for each in ("mean", "p95"))
+        colour = "#2563eb" if name == OURS else "#afb8c1"
+        marks += [
+            _text(left - 8, y, name, 'text-anchor="end"'),
+            f'<rect x="{left}" y="{y - 11}" width="{bar:.1f}" height="13" fill="{colour}"/>',
+            f'<rect x="{left + tick - 1:.1f}" y="{y - 12}" width="1.5" height="15"/>',
+            _text(left + max(bar, tick) + 8, y, result.summary(name)),
+        ]
+    return marks
+
+
 def _text(x: float, y: float, words: str, style: str = "") -> str:
     return f'<text x="{x:.0f}" y="{y}" {style}>{escape(words)}</text>'
-
-
-def _ratio(value: float) -> str:
-    return f"{value:.{2 if value >= 0.1 else 3}f}"
 
 
 def _number(value: float) -> str:

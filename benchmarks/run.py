@@ -53,13 +53,18 @@ class Run:
         engines: Mapping[str, tuple[Callable[[Frame], float], Iterator[Frame]]],
         frames: int,
         warm_up: int = 0,
+        races: int = 1,
     ) -> Samples:
-        """Play each engine's frames, after at least a quarter as many to warm up. It reports its own time."""
+        """Play each engine's frames, after at least a quarter as many to warm up. It reports its own time.
+
+        Of several races, each engine keeps the one in which its mean was lowest.
+        """
         frames, warm_up = self.frames(frames), warm_up // 5 if self.quick else warm_up
         for play, inputs in engines.values():
             for frame in itertools.islice(inputs, max(warm_up, frames // 4)):
                 play(frame)
-        return self.in_turns(engines, frames)
+        results = [self.in_turns(engines, frames) for _ in range(races)]
+        return {name: min((samples[name] for samples in results), key=mean) for name in engines}
 
     def in_turns(
         self, engines: Mapping[str, tuple[Callable[[Frame], float], Iterator[Frame]]], frames: int

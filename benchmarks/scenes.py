@@ -33,9 +33,9 @@ class Scene:
     def moving(self) -> int:
         return len(self.steps)
 
-    def shapes(self, library: Any = pc) -> list[pc.Shape]:
+    def shapes(self) -> list[pc.Shape]:
         return [
-            library.Circle(0, 0, radius) if outline is None else library.Polygon(outline)
+            pc.Circle(0, 0, radius) if outline is None else pc.Polygon(outline)
             for radius, outline in zip(self.radii.tolist(), self.outlines, strict=True)
         ]
 

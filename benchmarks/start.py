@@ -2,12 +2,10 @@
 
 import functools
 import gzip
-import io
 import subprocess
 import sys
 import tempfile
 import threading
-import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -17,7 +15,6 @@ from urllib.parse import unquote, urlsplit
 
 from playwright.sync_api import Browser
 
-from benchmarks.baseline import COMMIT
 from benchmarks.run import OURS, Run, Samples, mean
 from pycollide.cli.archives import Files
 from pycollide.cli.site import files_in
@@ -71,10 +68,8 @@ def measure(browser: Browser, run: Run, measurement: str, arguments: dict[str, A
 
 
 def _time(browser: Browser, run: Run, page: str, loads: int, megabits: float | None = None) -> Samples:
-    """The sites take turns. A slow connection has a host that compresses, which favours the others."""
+    """The sites take turns. A slow connection has a host that compresses, which favours the bare page."""
     sites = {OURS: _built(page), BARE: stock_files() | {"index.html": _BARE_PAGE}}
-    if megabits:
-        sites[COMMIT] = _built(page, released=True)
     visits: dict[str, list[Visit]] = {name: [] for name in sites}
     for _ in range(1 if run.quick else loads):
         for name, files in sites.items():
@@ -86,32 +81,25 @@ def _time(browser: Browser, run: Run, page: str, loads: int, megabits: float | N
 
 
 def _bytes(browser: Browser, run: Run, page: str) -> Samples:
-    sites = {OURS: _built(page), COMMIT: _built(page, released=True)}
-    for name, files in sites.items():
-        run.notes.append(f"{name}: {_visit(browser, files, compress=True).bytes_sent / 1e6:.2f} MB with gzip")
-    return {name: [_visit(browser, files, compress=False).bytes_sent / 1e6] for name, files in sites.items()}
+    run.notes.append(f"{_visit(browser, _built(page), compress=True).bytes_sent / 1e6:.2f} MB with gzip")
+    return {OURS: [_visit(browser, _built(page), compress=False).bytes_sent / 1e6]}
 
 
 @functools.cache
-def _built(page: str, *, released: bool = False) -> Files:
-    """The "starter" or the "playground", as today's command or the released one builds it."""
-    with tempfile.TemporaryDirectory() as name:
-        folder, checkout = Path(name), Path(name, "released") if released else ROOT
-        if released:
-            archive = _output(["git", "archive", "--format=zip", COMMIT], ROOT)
-            zipfile.ZipFile(io.BytesIO(archive)).extractall(checkout)
-        app = [folder / "game"] if page == "starter" else []
+def _built(page: str) -> Files:
+    """The site of the "starter" or the "playground"."""
+    with tempfile.TemporaryDirectory() as folder:
+        app = [Path(folder, "game")] if page == "starter" else []
         if app:
-            _output([sys.executable, "-m", "pycollide", "new", *app], checkout)
-        _output([sys.executable, "-m", "pycollide", "build", *app, "-o", folder / "site"], checkout)
-        return {path: file.read_bytes() for path, file in files_in(folder / "site").items()}
+            _pycollide("new", *app)
+        _pycollide("build", *app, "-o", Path(folder, "site"))
+        return {path: file.read_bytes() for path, file in files_in(Path(folder, "site")).items()}
 
 
-def _output(command: list[str | Path], folder: Path) -> bytes:
-    done = subprocess.run(command, cwd=folder, capture_output=True)
+def _pycollide(*arguments: str | Path) -> None:
+    done = subprocess.run([sys.executable, "-m", "pycollide", *arguments], cwd=ROOT, capture_output=True)
     if done.returncode:
-        raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{done.stderr.decode(errors='replace')}")
-    return done.stdout
+        raise RuntimeError(f"pycollide {arguments[0]} failed:\n{done.stderr.decode(errors='replace')}")
 
 
 def _visit(browser: Browser, files: Files, *, compress: bool, megabits: float | None = None) -> Visit:

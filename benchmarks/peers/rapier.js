@@ -5,13 +5,17 @@ export { RAPIER };
 const { ActiveCollisionTypes, ColliderDesc, Ray, RigidBodyDesc, World } = RAPIER;
 
 // Kinematic bodies, so that a step solves nothing. Colliders with no body would report no pairs.
+// The setting says how they get their poses: a step moves them, or they are placed before it, awake or asleep.
 export class Rapier {
-  constructor({ bodies, moving }) {
+  constructor({ bodies, moving, setting }) {
+    this.places = setting === "place" || setting === "place asleep";
+    this.wakes = setting !== "place asleep";
     this.world = newWorld(0);
     this.world.numSolverIterations = 1;
     this.world.maxCcdSubsteps = 0;
     this.members = bodies.map(([[x, y, angle], radius, outline], number) => {
       const kind = number < moving ? RigidBodyDesc.kinematicPositionBased() : RigidBodyDesc.fixed();
+      kind.setSleeping(!this.wakes);
       const body = this.world.createRigidBody(kind.setTranslation(x, y).setRotation(angle).setUserData(number));
       const shape = colliderFor(radius, outline).setActiveCollisionTypes(
         ActiveCollisionTypes.KINEMATIC_KINEMATIC | ActiveCollisionTypes.KINEMATIC_FIXED,
@@ -27,15 +31,20 @@ export class Rapier {
       const { body, turns } = this.members[i];
       position.x = poses[3 * i];
       position.y = poses[3 * i + 1];
-      body.setNextKinematicTranslation(position);
-      if (turns) body.setNextKinematicRotation(poses[3 * i + 2]);
+      if (this.places) {
+        body.setTranslation(position, this.wakes);
+        if (turns) body.setRotation(poses[3 * i + 2], this.wakes);
+      } else {
+        body.setNextKinematicTranslation(position);
+        if (turns) body.setNextKinematicRotation(poses[3 * i + 2]);
+      }
     }
     this.world.step();
   }
 
   // Not timed: this takes several calls into WebAssembly for each pair.
   pairs() {
-    this.world.step(); // a step finds contacts before it moves the bodies, so they come one step late
+    if (!this.places) this.world.step(); // a step finds contacts before it moves the bodies
     const ids = [];
     this.members.forEach(({ collider }, number) => {
       this.world.contactPairsWith(collider, (other) => {

@@ -15,7 +15,7 @@ from pycollide.cli.main import main
 from tests.support.browser import boot, expect_errors, run_python
 from tests.support.servers import plain_file_server, write_files
 
-RELEASED_BYTES = 11.29e6  # of 16f658a's starter from a host that compresses, by the row `start-bytes`
+MOST_STARTER_BYTES = 7.52e6  # before its first frame
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +50,7 @@ def test_the_starter_and_the_playground_wait_for_no_late_file(page, tmp_path, ap
         assert [path for path, _ in asked if "-late-" in path] == []
         if game:
             sizes = "performance.getEntriesByType('resource').map(each => each.encodedBodySize)"
-            assert 5e6 < sum(page.evaluate(sizes)) < RELEASED_BYTES * 2 / 3
+            assert 5e6 < sum(page.evaluate(sizes)) < MOST_STARTER_BYTES
         else:
             page.wait_for_function("window.playground?.stats().contacts > 0")
             uses_bytecode = """
