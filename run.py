@@ -1,7 +1,7 @@
 """Run pycollide from a checkout. It first installs what it needs into .venv, and compiles the kernel.
 
 python run.py                       open the playground
-python run.py test [ARGS]           every check and test; with ARGS, only pytest ARGS
+python run.py test [ARGS]           lint, types, and the tests in CPython and Chromium; or only pytest ARGS
 python run.py test-firefox [ARGS]   the editing, file, game and loader tests in Firefox
 python run.py test-webkit           a smoke test of the playground in WebKitGTK
 python run.py test-laws [SEED N]    the laws of motion in many more random scenes
@@ -18,12 +18,10 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-import tempfile
 import time
-from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
@@ -57,6 +55,10 @@ class Step(NamedTuple):
 
     def __str__(self) -> str:
         return " ".join([f"PYCOLLIDE_KERNEL={self.kernel}", *self.command] if self.kernel else self.command)
+
+    def run(self, **options: Any) -> "subprocess.CompletedProcess[str]":
+        variables = {**os.environ, "PYCOLLIDE_KERNEL": self.kernel} if self.kernel else None
+        return subprocess.run([PYTHON, "-m", *self.command], cwd=ROOT, env=variables, **options)
 
 
 def run(*command: "str | Path", failure: str = "") -> None:
@@ -135,51 +137,37 @@ def install_judges() -> None:
         apt_install(*missing)
 
 
-def failures(steps: "list[Step]", output: "IO[str]") -> "list[Step]":
-    """Run every step, and return those that failed."""
-    failed = []
-    for step in steps:
-        print(f"$ {step}", file=output, flush=True)
-        variables = {**os.environ, "PYCOLLIDE_KERNEL": step.kernel} if step.kernel else None
-        command = [str(PYTHON), "-m", *step.command]
-        if subprocess.call(command, cwd=ROOT, env=variables, stdout=output, stderr=subprocess.STDOUT):
-            failed.append(step)
-    return failed
+def first_failure(job: "list[Step]") -> "Step | None":
+    """Run steps until one fails. Each one's output is printed as it ends, since another runs beside it."""
+    for step in job:
+        started = time.monotonic()
+        done = step.run(stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace")
+        print(f"$ {step}\n{done.stdout}({time.monotonic() - started:.0f} s)\n\n", end="", flush=True)
+        if done.returncode:
+            return step
+    return None
 
 
-def test_everything() -> int:
-    """Two lanes take the jobs, longest first. What the second one prints is shown afterwards."""
+def test_suite() -> int:
+    """Two jobs run at a time, the longest first."""
     apart = ["tests/playground", "tests/browser", "tests/project"]
-    jobs = deque(
-        [
-            [Step(["kernel_build", "--checked"]), Step([*PYTEST, *KERNEL_TESTS], kernel="checked")],
-            [Step([*PYTEST, "tests/playground", f"--ignore={PLAYGROUND_LOGIC}"])],
-            [Step([*PYTEST, "tests/browser"])],
-            [Step([*PYTEST, "tests/project"])],
-            [Step([*PYTEST, *(f"--ignore={folder}" for folder in apart)])],
-            [Step([*PYTEST, PLAYGROUND_LOGIC])],
-            [Step(["ruff", "check"]), Step(["ruff", "format", "--check"]), Step(["mypy"])],
-        ]
+    jobs = [
+        [Step(["kernel_build", "--checked"]), Step([*PYTEST, *KERNEL_TESTS], kernel="checked")],
+        [Step([*PYTEST, "tests/playground", f"--ignore={PLAYGROUND_LOGIC}"])],
+        [Step([*PYTEST, "tests/browser"])],
+        [Step([*PYTEST, "tests/project"])],
+        [Step([*PYTEST, *(f"--ignore={folder}" for folder in apart)])],
+        [Step([*PYTEST, PLAYGROUND_LOGIC])],
+        [Step(["mypy"])],
+        [Step(["ruff", "check"])],
+        [Step(["ruff", "format", "--check"])],
+    ]
+    print(
+        f"Running {len(jobs)} jobs, two at a time. Each reports as it ends, after some minutes.", flush=True
     )
-
-    def lane(output: "IO[str]") -> "list[Step]":
-        failed: list[Step] = []
-        while True:
-            try:
-                job = jobs.popleft()
-            except IndexError:
-                return failed
-            failed += failures(job, output)
-
     started = time.monotonic()
-    with tempfile.TemporaryFile("a+", errors="replace") as held, ThreadPoolExecutor(1) as pool:
-        beside = pool.submit(lane, held)
-        try:
-            failed = lane(sys.stdout) + beside.result()
-        finally:
-            jobs.clear()  # so that Ctrl+C does not leave the other lane to start them
-        held.seek(0)
-        print(held.read())
+    with ThreadPoolExecutor(2) as pool:
+        failed = list(filter(None, pool.map(first_failure, jobs)))
     print(f"Finished in {time.monotonic() - started:.0f} s.")
     for step in failed:
         print(f"Failed: {step}")
@@ -190,7 +178,7 @@ def test(arguments: "list[str]") -> int:
     prepare("[test]")
     install_chromium()
     install_judges()
-    return len(failures([Step([*PYTEST, *arguments])], sys.stdout)) if arguments else test_everything()
+    return Step([*PYTEST, *arguments]).run().returncode if arguments else test_suite()
 
 
 def test_firefox(arguments: "list[str]") -> int:
@@ -204,8 +192,7 @@ def test_firefox(arguments: "list[str]") -> int:
         pip_install("--target", str(driver), FIREFOX_DRIVER)
     variables = os.environ | {"PLAYGROUND_BROWSER": "firefox", "PYTHONPATH": str(driver)}
     code = subprocess.call([PYTHON, "-m", *PYTEST, *(arguments or FIREFOX_TESTS)], cwd=ROOT, env=variables)
-    marked = [] if arguments else [Step([*PYTEST, "-m", "firefox", "tests/browser"])]
-    return len(failures(marked, sys.stdout)) or code
+    return code if arguments else Step([*PYTEST, "-m", "firefox", "tests/browser"]).run().returncode or code
 
 
 def test_webkit() -> int:
@@ -230,7 +217,7 @@ def test_emulated(command: str) -> int:
     prepare("[test]")
     install_chromium()
     compile_kernel("--wheels", target)
-    return len(failures([Step([*PYTEST, "tests/platforms/emulated.py", "-k", target, "-rP"])], sys.stdout))
+    return Step([*PYTEST, "tests/platforms/emulated.py", "-k", target, "-rP"]).run().returncode
 
 
 def main(arguments: "list[str]") -> int:
@@ -242,7 +229,7 @@ def main(arguments: "list[str]") -> int:
         return test_firefox(arguments[1:])
     if arguments[:1] == ["test-laws"]:
         prepare("[test]")
-        return subprocess.call([PYTHON, "-m", "tests.laws", *arguments[1:]], cwd=ROOT)
+        return Step(["tests.laws", *arguments[1:]]).run().returncode
     if arguments == ["test-webkit"]:
         return test_webkit()
     if len(arguments) == 1 and arguments[0] in EMULATED:
@@ -250,7 +237,7 @@ def main(arguments: "list[str]") -> int:
     if arguments[:1] == ["bench"]:
         prepare("[bench]")
         install_chromium()
-        return subprocess.call([PYTHON, "-m", "benchmarks", *arguments[1:]], cwd=ROOT)
+        return Step(["benchmarks", *arguments[1:]]).run().returncode
     prepare()
     if arguments[:1] == ["wheels"]:
         compile_kernel("--wheels", *arguments[1:])

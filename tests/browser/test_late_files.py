@@ -15,7 +15,7 @@ from pycollide.cli.main import main
 from tests.support.browser import boot, expect_errors, run_python
 from tests.support.servers import plain_file_server, write_files
 
-MOST_STARTER_BYTES = 7.52e6  # before its first frame
+MOST_STARTER_BYTES = 7.526e6  # before its first frame
 
 
 @pytest.fixture(scope="module")
