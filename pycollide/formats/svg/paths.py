@@ -1,4 +1,4 @@
-"""Path data as polylines. svg.path reads the commands; this checks the text first and flattens the curves.
+"""Path data as polylines. The commands become svg.path's segments, whose curves are then flattened.
 
 svg.path gives points as complex numbers, and they do not leave this file.
 """
@@ -6,18 +6,19 @@ svg.path gives points as complex numbers, and they do not leave this file.
 import cmath
 import math
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from svg.path import Arc, Close, CubicBezier, Move, Path, PathSegment, QuadraticBezier, parse_path
+from svg.path import Arc, Close, CubicBezier, Line, Move, PathSegment, QuadraticBezier
 
 from pycollide._numbers import LARGEST, Floats, floats
 from pycollide.formats.records import NUMBER
 from pycollide.outlines.affine import Matrix, combined, map_array, map_points, map_vector
 
-# The arguments of each command: a number, a radius or a flag.
+# The arguments of each command: a number or a flag.
 _ARGUMENTS = {"m": "nn", "l": "nn", "h": "n", "v": "n", "c": "nnnnnn", "s": "nnnn", "q": "nnnn", "t": "nn"}
-_ARGUMENTS |= {"a": "rrnffnn", "z": ""}
+_ARGUMENTS |= {"a": "nnnffnn", "z": ""}
 _GAP = re.compile(r"[\s,]*+")
 _NUMBER = re.compile(NUMBER)
 _FLAG = re.compile("[01]")
@@ -28,10 +29,52 @@ class Polyline(NamedTuple):
     closed: bool
 
 
-def read_path(text: str) -> Path:
-    """Parse path data. svg.path alone would stop in silence at a stray letter, so the grammar comes first."""
-    words: list[str] = []
-    command = ""
+def read_path(text: str) -> list[PathSegment]:
+    """svg.path's own parser stops in silence at a stray letter, which would lose a part of the shape."""
+    segments: list[PathSegment] = []
+    pen = first = 0j
+    for letter, values in _commands(text):
+        segments.append(_segment(letter, values, pen, first, segments[-1] if segments else None))
+        pen = segments[-1].end
+        first = pen if letter in "Mm" else first
+    return segments
+
+
+def _segment(
+    letter: str, values: list[float], pen: complex, first: complex, last: PathSegment | None
+) -> PathSegment:
+    """`first` is where the subpath began."""
+    origin = pen if letter.islower() else 0j
+    points = [origin + complex(x, y) for x, y in zip(values[::2], values[1::2], strict=False)]
+    match letter.lower(), points:
+        case "m", [end]:
+            return Move(end)
+        case "l", [end]:
+            return Line(pen, end)
+        case "h", _:
+            return Line(pen, complex(origin.real + values[0], pen.imag))
+        case "v", _:
+            return Line(pen, complex(pen.real, origin.imag + values[0]))
+        case "c", [leaving, arriving, end]:
+            return CubicBezier(pen, leaving, arriving, end)
+        case "s", [arriving, end]:
+            leaving = 2 * pen - last.control2 if isinstance(last, CubicBezier) else pen
+            return CubicBezier(pen, leaving, arriving, end)
+        case "q", [control, end]:
+            return QuadraticBezier(pen, control, end)
+        case "t", [end]:
+            control = 2 * pen - last.control if isinstance(last, QuadraticBezier) else pen
+            return QuadraticBezier(pen, control, end)
+        case "a", _:
+            rx, ry, rotation, is_large, is_clockwise, x, y = values
+            radii, end = complex(abs(rx), abs(ry)), origin + complex(x, y)
+            return Arc(pen, radii, rotation, bool(is_large), bool(is_clockwise), end)
+    return Close(pen, first)
+
+
+def _commands(text: str) -> Iterator[tuple[str, list[float]]]:
+    """Each command's letter and arguments, also where a repeat leaves the letter out."""
+    letter = ""
 
     def skip_gap(position: int) -> int:
         gap = _GAP.match(text, position)
@@ -43,28 +86,28 @@ def read_path(text: str) -> Path:
 
     at = skip_gap(0)
     while at < len(text):
-        if not words and text[at] not in "Mm":
+        if not letter and text[at] not in "Mm":
             raise fault("M or m")
         if text[at].isascii() and text[at].lower() in _ARGUMENTS:
-            command = text[at].lower()
-            words.append(text[at])
-            at = skip_gap(at + 1)
-        elif command == "z" or not _NUMBER.match(text, at):
+            letter, at = text[at], skip_gap(at + 1)
+        elif letter in "Zz" or not _NUMBER.match(text, at):
             raise fault("a command")
-        for kind in _ARGUMENTS[command]:
+        values = []
+        for kind in _ARGUMENTS[letter.lower()]:
             argument = (_FLAG if kind == "f" else _NUMBER).match(text, at)
-            if not argument or not abs(float(argument[0])) <= LARGEST:
+            if not argument or not abs(value := float(argument[0])) <= LARGEST:
                 raise fault("0 or 1" if kind == "f" else "a finite number")
-            words.append(argument[0].lstrip("-") if kind == "r" else argument[0])
+            values.append(value)
             at = skip_gap(argument.end())
-    return parse_path(" ".join(words))
+        yield letter, values
+        letter = {"M": "L", "m": "l"}.get(letter, letter)  # a move's further points are lines
 
 
 class Curves:
     """A path under a transform, ready to be flattened to any tolerance."""
 
-    def __init__(self, path: Path, matrix: Matrix) -> None:
-        self._segments, self._matrix = list(path), matrix
+    def __init__(self, segments: list[PathSegment], matrix: Matrix) -> None:
+        self._segments, self._matrix = segments, matrix
         # n equal steps of a segment's parameter stray from it by at most its bend / n^2.
         self._bends = [self._bend(segment) for segment in self._segments]
 
