@@ -11,7 +11,7 @@ from typing import Any
 from playwright.sync_api import Browser, Page, Route, sync_playwright
 
 from pycollide.cli import pins, server, site
-from pycollide.cli.archives import Files, write_whole
+from pycollide.cli.archives import Files, write_file
 from pycollide.cli.download import fetch
 from tests.support.browser import CHROMIUM_FLAGS, chromium_path
 
@@ -78,7 +78,7 @@ class Chromium(ExitStack):
         folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
         shutil.copytree(HERE, folder / "benchmarks")
         for name, data in _generated_files().items():
-            write_whole(folder / name, data)
+            write_file(folder / name, data)
         return self._serve(site.app_site(folder))
 
     @cached_property

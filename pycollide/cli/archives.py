@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 import platformdirs
 
+from pycollide._files import write_whole
 from pycollide.cli.errors import CommandError
 
 Files: TypeAlias = dict[str, bytes]  # path with forward slashes -> content
@@ -43,15 +44,10 @@ def fingerprint(files: Files) -> str:
     return sha256(listing.encode(errors="surrogateescape"))[:16]
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    """Write a file so that an interruption leaves the old content or the new, never a part."""
+def write_file(path: Path, data: bytes) -> None:
+    """With the folders that lead to it."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        draft.write_bytes(data)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_whole({path: data})
 
 
 def cache_folder() -> Path:
@@ -75,7 +71,7 @@ def read_cached(key: str) -> Files | None:
 def write_cached(key: str, files: Files) -> None:
     data = pack(files, compress=False)
     try:
-        write_whole(cache_folder() / key, sha256(data).encode() + data)
+        write_file(cache_folder() / key, sha256(data).encode() + data)
     except OSError as error:
         raise CommandError(
             f"Cannot write to the cache in {cache_folder()}: {error.strerror}. "

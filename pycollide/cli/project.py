@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from pycollide._errors import printable
-from pycollide.cli.archives import Files, sha256, write_whole
+from pycollide.cli.archives import Files, sha256, write_file
 from pycollide.cli.errors import CommandError
 from pycollide.cli.itch import is_built_zip, limits_passed, zipped
 from pycollide.cli.publishing.selection import Publication
@@ -30,7 +30,7 @@ def new(folder: Path) -> None:
     )
     _refuse_overwriting(folder, files, ours=set())
     for name, data in files.items():
-        write_whole(folder / name, data)
+        write_file(folder / name, data)
     print(f"Wrote {', '.join(sorted(files))} to {folder}. To play:\n\n    pycollide serve {_quoted(folder)}")
 
 
@@ -61,7 +61,7 @@ def build(app: Path | None, output: Path | None, *, as_zip: bool = False) -> Non
     if folder:
         _write_site(folder, files)
     if archive:
-        write_whole(archive, content)
+        write_file(archive, content)
         print(
             f"Wrote {archive} ({len(files)} files, {len(content) / 1e6:.0f} MB). On itch.io, make an HTML "
             'project, upload this, and tick "This file will be played in the browser".'
@@ -110,7 +110,7 @@ def _write_site(output: Path, files: Files) -> None:
             os.removedirs((output / name).parent)
     for name, data in files.items():
         if not _holds(output / name, data):  # an unchanged file keeps its date, by which browsers keep it
-            write_whole(output / name, data)
+            write_file(output / name, data)
     _record(output, written)
     print(
         f"Built {len(files)} files ({sum(map(len, files.values())) / 1e6:.0f} MB) in {output}. "
@@ -149,7 +149,7 @@ def _holds(path: Path, data: bytes) -> bool:
 
 
 def _record(output: Path, files: set[tuple[str, str]]) -> None:
-    write_whole(output / BUILD_RECORD, json.dumps(sorted(files)).encode())
+    write_file(output / BUILD_RECORD, json.dumps(sorted(files)).encode())
 
 
 def _refuse_overwriting(folder: Path, files: Files, ours: set[str]) -> None:

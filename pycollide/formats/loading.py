@@ -115,6 +115,11 @@ class OpenedFile:
 
     def world(self, layers: LayerChoices, tiles: TileChoices, art: "LevelArt | None" = None) -> World:
         """A map fills `art` too."""
+        world = self._built(layers, tiles, art)
+        world._files = tuple(self.reading.files)
+        return world
+
+    def _built(self, layers: LayerChoices, tiles: TileChoices, art: "LevelArt | None") -> World:
         name, reading = self.file.name, self.reading
         if self.document.kind in _PARTS:
             raise broken(name, _PARTS[self.document.kind])

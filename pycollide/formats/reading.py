@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from pycollide._errors import FormatError, broken, printable
@@ -29,6 +30,7 @@ class Reading:
     def __init__(self) -> None:
         self.bodies: list[FoundBody] = []
         self.source: Mapping[str, Any] = NO_SOURCE  # of the world
+        self.files: list[Path] = []  # all that have been read, as absolute paths
         self._places_of_warning: dict[str, list[str]] = {}
         self._spent: Counter[Limit] = Counter()
 

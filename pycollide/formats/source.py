@@ -23,6 +23,7 @@ def read_bytes(path: Path, name: str, reading: Reading) -> bytes:
     if not stat.S_ISREG(status.st_mode):
         raise broken(name, "this is not a regular file")
     reading.spend(limits.BYTES, status.st_size, name)
+    reading.files.append(path.absolute())
     with path.open("rb") as file:
         return file.read(status.st_size)
 

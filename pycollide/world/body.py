@@ -148,15 +148,11 @@ class Body:
 
     def to_world(self, point: PointLike) -> Vec:
         """A point of the shape's own coordinates, where the body has it now."""
-        (x, y), (left, top) = _numbers.point(point, "point"), self.position
-        cosine, sine = _kernel.cosine_and_sine(self.angle)
-        return new_vec((cosine * x - sine * y + left, sine * x + cosine * y + top))
+        return new_vec(_numbers.point(point, "point")).rotated(self.angle) + self.position
 
     def to_local(self, point: PointLike) -> Vec:
         """The reverse of `to_world`."""
-        (x, y), (left, top) = _numbers.point(point, "point"), self.position
-        cosine, sine = _kernel.cosine_and_sine(self.angle)
-        return new_vec((cosine * (x - left) + sine * (y - top), cosine * (y - top) - sine * (x - left)))
+        return (new_vec(_numbers.point(point, "point")) - self.position).rotated(-self.angle)
 
     def velocity_at(self, point: PointLike) -> Vec:
         """The velocity of the body at a point in world coordinates."""

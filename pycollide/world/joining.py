@@ -5,18 +5,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from pycollide import _kernel, _numbers
-from pycollide._numbers import XY, PointLike, direction
+from pycollide._numbers import PointLike, direction
 from pycollide._vectors import Vec
 from pycollide.world.batches import Bodies, SomeBodies
 from pycollide.world.body import Body
 from pycollide.world.joint_options import JOINT_KINDS, OPTIONS, PLACEMENT, checked_option, packed
-from pycollide.world.joints import Joint, angle_of, joint_of
+from pycollide.world.joints import Joint, angle_of, joint_of, world_point
 from pycollide.world.population import Population
 from pycollide.world.settings import one_of
-
-
-def _world_point(body: Body | None, local: XY) -> XY:
-    return local if body is None else body.to_world(local)
 
 
 def _can_turn(body: Body | None) -> bool:
@@ -196,7 +192,7 @@ class Joining(Population):
         on_a = a.to_world(settings["anchor_a"])
         if settings.get("length", 0) is None:
             settings["length"] = checked_option(
-                kind, "length", (on_a - _world_point(b, settings["anchor_b"])).length
+                kind, "length", (on_a - world_point(b, settings["anchor_b"])).length
             )
         if settings.get("target", 0) is None:
             settings["target"] = on_a

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from pycollide._numbers import direction, flag, non_negative, number, point
+from pycollide._numbers import XY, direction, flag, non_negative, number, point
 from pycollide._vectors import new_vec
 from pycollide.world.settings import CHECKS
 
@@ -109,13 +109,19 @@ def packed(kind: str, options: dict[str, Any]) -> tuple[Any, ...]:
     )
 
 
+def anchors_in(values: tuple[Any, ...]) -> tuple[XY, XY]:
+    """Of the kernel's settings, the anchors alone, which are read for every joint that is drawn."""
+    return values[:2], values[2:4]
+
+
 def unpacked(kind: str, values: tuple[Any, ...], name: str | None) -> dict[str, Any]:
     """The reverse of `packed`."""
     rest_angle, low, high, motor_speed, strongest, length, frequency, ratio, breaks_at, collide = values[6:]
+    on_a, on_b = anchors_in(values)
     known = {
-        "anchor_a": values[:2],
-        "anchor_b": values[2:4],
-        "target": new_vec(values[2:4]),
+        "anchor_a": on_a,
+        "anchor_b": on_b,
+        "target": new_vec(on_b),
         "axis": values[4:6],
         "rest_angle": rest_angle,
         "limits": None if (low, high) == (-math.inf, math.inf) else (low, high),

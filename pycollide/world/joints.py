@@ -6,11 +6,19 @@ from weakref import ref
 
 from pycollide import _kernel
 from pycollide._kernel import JointHandle, Simulation
-from pycollide._numbers import PointLike
+from pycollide._numbers import XY, PointLike
 from pycollide._vectors import Vec, new_vec
 from pycollide.world.body import Body, body_of
 from pycollide.world.copies import Reference, reference_to, resolved, when_restored
-from pycollide.world.joint_options import JOINT_KINDS, OPTIONS, PLACEMENT, checked_option, packed, unpacked
+from pycollide.world.joint_options import (
+    JOINT_KINDS,
+    OPTIONS,
+    PLACEMENT,
+    anchors_in,
+    checked_option,
+    packed,
+    unpacked,
+)
 
 Read = TypeVar("Read")
 Written = TypeVar("Written")
@@ -96,9 +104,8 @@ class Joint:
     @property
     def anchors(self) -> tuple[Vec, Vec]:
         """Where it holds `a` and `b`, in world coordinates."""
-        settings, b = self._settings(), self.b
-        on_b = new_vec(settings["anchor_b"]) if b is None else b.to_world(settings["anchor_b"])
-        return self.a.to_world(settings["anchor_a"]), on_b
+        on_a, on_b = anchors_in(_kernel.joint_values(self._simulation, self._handle))
+        return self.a.to_world(on_a), world_point(self.b, on_b)
 
     @property
     def axis(self) -> Vec:
@@ -180,6 +187,10 @@ def joint_of(simulation: Simulation, handle: JointHandle) -> Joint:
     """The same object for as long as anything refers to it."""
     known = handle.joint
     return (known and known()) or Joint(simulation, handle)
+
+
+def world_point(body: Body | None, local: XY) -> Vec:
+    return new_vec(local) if body is None else body.to_world(local)
 
 
 def angle_of(body: Body | None) -> float:

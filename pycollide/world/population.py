@@ -160,6 +160,12 @@ class Population(Rules):
             raise ValueError(f"a and b must be two bodies, but both are {a!r}")
         self._simulation.ignore(first, second, flag(ignored, "ignored"))
 
+    @property
+    def ignored(self) -> list[tuple[Body, Body]]:
+        """The pairs that `ignore` keeps from touching, by id and each with the lower id first."""
+        _, pairs, *_ = _kernel.listed_memory(self._simulation)
+        return [(self[a], self[b]) for a, b in pairs]
+
     def __len__(self) -> int:
         return self._table.living
 

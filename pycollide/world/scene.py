@@ -35,6 +35,30 @@ _DATA_LEVEL = 4  # how deep in a scene a body's data can start
 
 
 def to_dict(world: Joining) -> dict[str, Any]:
+    scene = _head(world) | {"bodies": [entry for _, entry in _body_dicts(world)]}
+    return scene | _tail(world, scene)
+
+
+def json_pieces(world: Joining) -> Iterator[str]:
+    """One body to a line, so that scenes compare well in version control."""
+    head, bodies = _head(world), list[dict[str, Any]]()
+    yield "{" + "".join(f"{_member(key, value)},\n " for key, value in head.items()) + '"bodies": ['
+    for body, entry in _body_dicts(world):
+        yield f"{',' * bool(bodies)}\n  {_body_json(entry, body)}"
+        bodies.append(entry)
+    tail = [f",\n {_member(key, value)}" for key, value in _tail(world, head | {"bodies": bodies}).items()]
+    yield "".join(["\n ]" if bodies else "]", *tail, "}\n"])
+
+
+def _member(key: str, value: Any) -> str:
+    if key == "joints":
+        return '"joints": [\n  ' + ",\n  ".join(map(json.dumps, value)) + "\n ]"
+    what = f"extras[{key!r}]" if key in EXTRAS else "the data of a removed body"
+    return f'"{key}": {_dumped(value, what)}'
+
+
+def _head(world: Joining) -> dict[str, Any]:
+    """The keys before "bodies"."""
     unknown = [key for key in world.extras if key not in EXTRAS]
     if unknown:
         raise ValueError(f"extras can hold only {' and '.join(map(repr, EXTRAS))}, not {unknown[0]!r}")
@@ -46,20 +70,28 @@ def to_dict(world: Joining) -> dict[str, Any]:
         scene["pairs"] = [{"groups": list(groups), **rule._asdict()} for groups, rule in world.pairs.items()]
     if world.source:
         scene["source"] = world.source
+    return scene
+
+
+def _tail(world: Joining, scene: dict[str, Any]) -> dict[str, Any]:
+    """The keys after "bodies". `scene` has the others."""
     joints, forces = scene_joints.written_joints(world)
     memory, removed, ignored = scene_replay.written_replay(world._simulation)
-    numbered = world._table.next_id != len(world)
-    scene["bodies"] = [_body_dict(body, numbered) for body in world]
-    if ignored:
-        scene["ignored"] = ignored
-    if numbered:
-        scene["next_id"] = world._table.next_id
-    scene |= joints
-    gone = [_body_dict(body_of(world._simulation, handle), True) for handle in removed]
-    replay = {key: value for key, value in {"removed": gone, **memory, "joints": forces}.items() if value}
+    tail: dict[str, Any] = {"ignored": ignored} if ignored else {}
+    if _is_numbered(world):
+        tail["next_id"] = world._table.next_id
+    tail |= joints
+    gone = [body_of(world._simulation, handle) for handle in removed]
+    entries = [_body_dict(body, body.shape.to_dict(), True) for body in gone]
+    replay = {key: value for key, value in {"removed": entries, **memory, "joints": forces}.items() if value}
     if any(asleep for _, _, asleep, *_ in replay.get("activities", ())):
-        replay["settled"] = _fingerprint(scene)
-    return {**scene, **({"replay": replay} if replay else {}), **world.extras}
+        replay["settled"] = _fingerprint(scene | tail)
+    return {**tail, **({"replay": replay} if replay else {}), **world.extras}
+
+
+def _is_numbered(world: Joining) -> bool:
+    """Whether a body's id can differ from its place in the list."""
+    return world._table.next_id != len(world)
 
 
 def _fingerprint(scene: dict[str, Any]) -> int:
@@ -72,9 +104,18 @@ def _fingerprint(scene: dict[str, Any]) -> int:
     return zlib.crc32(json.dumps([rules, bodies], sort_keys=True).encode())
 
 
-def _body_dict(body: Body, numbered: bool) -> dict[str, Any]:
+def _body_dicts(world: Joining) -> Iterator[tuple[Body, dict[str, Any]]]:
+    numbered = _is_numbered(world)
+    shapes: dict[int, tuple[Shape, dict[str, Any]]] = {}  # it holds each shape, so that its id is not reused
+    for body in world:
+        if id(shape := body.shape) not in shapes:
+            shapes[id(shape)] = shape, shape.to_dict()
+        yield body, _body_dict(body, shapes[id(shape)][1], numbered)
+
+
+def _body_dict(body: Body, shape: dict[str, Any], numbered: bool) -> dict[str, Any]:
     entry: dict[str, Any] = {"id": body.id} if numbered else {}
-    entry["shape"] = body.shape.to_dict()
+    entry["shape"] = shape
     for setting, default in settings.DEFAULTS.items():
         value = getattr(body, setting)
         if value is not None and (default is None or value != default):
@@ -82,21 +123,6 @@ def _body_dict(body: Body, numbered: bool) -> dict[str, Any]:
     if "density" in entry:
         entry.pop("mass", None)
     return entry
-
-
-def to_json(world: Joining) -> str:
-    """One body to a line, so that scenes compare well in version control."""
-    scene = to_dict(world)
-    lines = []
-    for key, value in scene.items():
-        if key == "bodies" and value:
-            text = "[\n  " + ",\n  ".join(map(_body_json, value, world)) + "\n ]"
-        elif key == "joints":
-            text = "[\n  " + ",\n  ".join(map(json.dumps, value)) + "\n ]"
-        else:
-            text = _dumped(value, f"extras[{key!r}]" if key in EXTRAS else "the data of a removed body")
-        lines.append(f'"{key}": {text}')
-    return "{" + ",\n ".join(lines) + "}\n"
 
 
 def _body_json(entry: dict[str, Any], body: Body) -> str:

@@ -3,7 +3,8 @@
 import copy
 import inspect
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any, Self
 
 from pycollide import _kernel
@@ -51,6 +52,8 @@ class World(Queries):
     >>> [(contact.depth, contact.normal) for contact in world.detect()]
     [(5.0, (0.0, 1.0))]
     """
+
+    _files: tuple[Path, ...] = ()  # those that it was loaded from, which no export may replace
 
     def __init__(
         self,
@@ -190,7 +193,11 @@ class World(Queries):
         return state.checksum(self)
 
     def to_json(self) -> str:
-        return scene.to_json(self)
+        return "".join(self.iter_json())
+
+    def iter_json(self) -> Iterator[str]:
+        """`to_json` a body at a time. The world must be the same whenever a piece is taken."""
+        return scene.json_pieces(self)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
@@ -219,7 +226,7 @@ class World(Queries):
             memo[id(self)] = twin  # a body's data may refer to its world
             saved = copy.deepcopy(saved, memo)
         twin.__setstate__(saved)
-        twin.art = self.art
+        twin.art, twin._files = self.art, self._files
         return twin
 
     def __repr__(self) -> str:

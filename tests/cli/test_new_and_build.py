@@ -149,7 +149,7 @@ def test_a_site_inside_the_app_is_not_built_into_itself(here):
 
 
 def test_an_interrupted_build_can_be_run_again(here, monkeypatch):
-    write = project.write_whole
+    write = project.write_file
 
     def interrupted(path, data):
         if path.name == "loader.js":
@@ -157,7 +157,7 @@ def test_an_interrupted_build_can_be_run_again(here, monkeypatch):
         write(path, data)
 
     with monkeypatch.context() as patch:
-        patch.setattr(project, "write_whole", interrupted)
+        patch.setattr(project, "write_file", interrupted)
         assert main(["build", "app", "-o", "site"]) == 130
     write_files(here, {"app/main.py": "x = 2"})
     assert main(["build", "app", "-o", "site"]) == 0

@@ -110,3 +110,36 @@ def test_data_that_json_cannot_hold_names_its_body(data):
     world.add(pc.Point(0, 0), name="culprit", data=data)
     with pytest.raises((TypeError, ValueError), match="culprit"):
         world.to_json()
+
+
+def test_the_ignored_pairs_are_listed_by_id_until_they_end():
+    world = pc.World()
+    a, b, c, d = world.add_many(pc.Circle(0, 0, 1), np.zeros((4, 2)))
+    world.weld(a, d)
+    for pair in ((d, c), (b, a), (a, c), (a, b)):
+        world.ignore(*pair)
+    saved = world.snapshot()
+    assert world.ignored == [(a, b), (a, c), (c, d)]
+    assert [(a.id, b.id) for a, b in pc.World.from_json(world.to_json()).ignored] == [(0, 1), (0, 2), (2, 3)]
+    world.ignore(a, b, False)
+    world.remove(d)
+    assert world.ignored == [(a, c)]
+    world.restore(saved)
+    assert world.ignored == [(a, b), (a, c), (c, d)]
+
+
+def test_a_scene_can_be_written_a_body_at_a_time_between_the_steps_of_a_game():
+    world = pc.World(gravity=(0, 900))
+    world.add_walls((0, 0, 200, 20))
+    world.add_many(pc.Rect(0, 0, 10, 10), [(20 * n, 10) for n in range(8)])
+    while not world.at_rest:
+        world.step(1 / 60)
+    text, saved, pieces = world.to_json(), world.snapshot(), []
+    for piece in world.iter_json():
+        pieces.append(piece)
+        world.remove(world[5])
+        world.add(pc.Circle(0, 0, 3), (5, 5), velocity=(300, 0))
+        world.step(1 / 60)
+        world.restore(saved)
+    assert "".join(pieces) == text and pc.World.from_json(text).at_rest
+    assert max(piece.count('"shape"') for piece in pieces) == 1

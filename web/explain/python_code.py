@@ -1,7 +1,7 @@
 """Python source that builds a shape or a world again. Names and data only ever appear as literals."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import pycollide as pc
@@ -56,16 +56,11 @@ def _frames(picture: Picture | None) -> list[dict[str, pc.Shape]]:
     return [picture.shapes(index) for index in range(len(picture.reel.stills))]
 
 
-def world_code(
-    world: pc.World,
-    ignored: Iterable[tuple[int, int]],
-    pair: Pair | None,
-    pictures: Mapping[int, Picture] = {},
-) -> str:
+def world_code(world: pc.World, pair: Pair | None = None, pictures: Mapping[int, Picture] = {}) -> str:
     """It prints what the Pair panel shows for `pair`, then the same depth for each contact."""
     options = [f"{name}={_literal(value)}" for name, value in world_settings(world).items()]
     living = set(world.select().ids.tolist())
-    ignored = sorted(ids for ids in ignored if living.issuperset(ids))
+    ignored = [(a.id, b.id) for a, b in world.ignored]
     variables = {id: f"body_{id}" for ids in ignored for id in ids}
     sprites = {
         id: frames for id, picture in pictures.items() if id in living and (frames := _frames(picture))

@@ -92,7 +92,7 @@ class Gathering:
         while lacking := {*bundle.info.missing, *bundle.info.missing_pictures} - asked:
             asked |= lacking  # tilesets may name templates and pictures in turn
             self.wanted |= set(map(bare_name, lacking))
-            if found := self._find(lacking):
+            if found := self._find(lacking, pictures=lacking.difference(bundle.info.missing)):
                 bundle = Bundle(bundle.name, {**bundle.files, **found})
         return bundle
 
@@ -107,14 +107,18 @@ class Gathering:
                     self.taken.add((age, path))
         return found
 
-    def _find(self, stated_paths: set[str]) -> dict[str, bytes]:
-        """The best matches first, and each file for one link only."""
+    def _find(self, stated_paths: set[str], pictures: set[str]) -> dict[str, bytes]:
+        """The best matches first, and each file for one link only.
+
+        A map opens without its `pictures`, so a file with only the name of one would be kept unread.
+        """
         folder, found, served = posixpath.dirname(self.main), {}, set()
         matches = sorted(
             (age, -_likeness(posixpath.normpath(posixpath.join(folder, stated)), path), stated, path)
             for age, path in self._named({bare_name(stated) for stated in stated_paths})
             for stated in stated_paths
             if bare_name(stated) == bare_name(path)
+            if stated not in pictures or _is_picture(path, self.drops[age][path])
         )
         for age, _, stated, path in matches:
             if stated not in served and (age, path) not in self.taken:
@@ -129,6 +133,14 @@ class Gathering:
         return [
             (age, path) for age, drop in enumerate(self.drops) for path in drop if bare_name(path) in names
         ]
+
+
+def _is_picture(path: str, data: bytes) -> bool:
+    try:
+        kind = Bundle.alone(path, data).info.kind
+    except pc.FormatError:
+        return False
+    return kind == "sprite" or (kind == "svg" and path.lower().endswith((".svg", ".svgz")))
 
 
 def _folded(path: str) -> str:

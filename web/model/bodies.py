@@ -1,7 +1,6 @@
 """Small facts about bodies and points that the rest of the playground shares."""
 
 import inspect
-import json
 import math
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
@@ -43,12 +42,6 @@ def world_settings(world: pc.World) -> dict[str, Any]:
         for name, default in WORLD_DEFAULTS.items()
         if getattr(world, name) != default
     }
-
-
-def ignored_pairs(scene_text: str) -> frozenset[tuple[int, int]]:
-    """The ids given to `World.ignore`, lower first. Only a world's scene file lists them."""
-    pairs = json.loads(scene_text.removeprefix("\ufeff")).get("ignored", [])
-    return frozenset((min(pair), max(pair)) for pair in pairs)
 
 
 def kind_of(shape: pc.Shape) -> str:

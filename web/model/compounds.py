@@ -18,14 +18,14 @@ def combine(document: Document) -> None:
     if len(bodies) < 2:
         raise ValueError("Select two or more bodies to combine.")
     centre = middle(around(body.bounds for body in bodies))
-    places = {body.id: place for place, body in enumerate(bodies)}
+    places, ignored = {body: place for place, body in enumerate(bodies)}, document.world.ignored
     parts = tuple(
         Part(
             body.shape,
             settings_of(body, position=minus(body.position, centre)),
             document.pictures.get(body.id),
             document.parts.get(body.id, ()),
-            tuple(places[b] for a, b in sorted(document.ignored) if a == body.id and b in places),
+            tuple(places[b] for a, b in ignored if a is body and b in places),
         )
         for body in bodies
     )
@@ -52,8 +52,8 @@ def split(document: Document) -> None:
             name, body.name = body.name, None  # which frees it for a part
             made += (parts := _add_parts(document, body, shape, name))
             edits.pass_on_joints(document, {body.id: parts})
-            document.world.remove(body)
             edits.pass_on_ignoring(document, {body.id: parts})
+            document.world.remove(body)
     if made:
         document.select(made)
 
@@ -82,7 +82,7 @@ def _add_parts(document: Document, compound: pc.Body, shape: pc.Compound, name: 
             document.parts[bodies[-1].id] = part.parts
     for body, part in zip(bodies, parts, strict=True):
         for place in part.ignores:
-            document.ignore(body, bodies[place])
+            document.world.ignore(body, bodies[place])
     return bodies
 
 

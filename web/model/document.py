@@ -56,7 +56,6 @@ class Document:
         self.pictures: dict[int, Picture] = {}
         self.parts: dict[int, tuple[Part, ...]] = {}  # what each compound was combined from
         self.level: Level | None = None
-        self.ignored: frozenset[tuple[int, int]] = frozenset()  # ids given to `World.ignore`, lower first
         self._selection: list[int] = []
         self._joint: int | None = None  # the id of the selected joint
         self.carries = True  # whether a body that is moved takes along those that are joined to it
@@ -130,12 +129,7 @@ class Document:
             del self.pictures[id]
 
     def ignores(self, a: pc.Body, b: pc.Body) -> bool:
-        return (min(a.id, b.id), max(a.id, b.id)) in self.ignored
-
-    def ignore(self, a: pc.Body, b: pc.Body, ignored: bool = True) -> None:
-        self.world.ignore(a, b, ignored)
-        pair = {(min(a.id, b.id), max(a.id, b.id))}
-        self.ignored = self.ignored | pair if ignored else self.ignored - pair
+        return not {(a, b), (b, a)}.isdisjoint(self.world.ignored)
 
     @property
     def is_light(self) -> bool:
@@ -319,7 +313,7 @@ class Document:
         world = self.world
         # Each edit of a tile map or a mask makes a new one, which the steps then hold.
         size = history.BYTES_A_BODY * len(world) + 2 * len(self._text_before or "")
-        notes = self.title, dict(self.pictures), dict(self.parts), self.level, self.ignored
+        notes = self.title, dict(self.pictures), dict(self.parts), self.level
         chosen = tuple(self.selection), linkage.entry_of(joint) if (joint := self.joint) else None
         return State(world.snapshot(), world.broad_phase, *notes, *chosen, size)
 
@@ -327,7 +321,7 @@ class Document:
         self.world.restore(state.snapshot)
         if self.world.broad_phase != state.broad_phase:
             self.world.broad_phase = state.broad_phase
-        self.title, self.level, self.ignored = state.title, state.level, state.ignored
+        self.title, self.level = state.title, state.level
         self.pictures, self.parts = dict(state.pictures), dict(state.parts)
         self._select_as_in(state)
 

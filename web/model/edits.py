@@ -185,10 +185,10 @@ def delete(document: Document) -> None:
 
 def pass_on_ignoring(document: Document, heirs: dict[int, list[pc.Body]]) -> None:
     """Repeat each ignored pair, with the bodies made from a body standing in for its id."""
-    for pair in sorted(document.ignored):
-        for a, b in product(*(heirs.get(id, document.bodies([id])) for id in pair)):
+    for pair in document.world.ignored:
+        for a, b in product(*(heirs.get(body.id, [body]) for body in pair)):
             if a.id != b.id:
-                document.ignore(a, b)
+                document.world.ignore(a, b)
 
 
 def pass_on_joints(document: Document, heirs: dict[int, list[pc.Body]]) -> None:

@@ -23,7 +23,6 @@ class State:
     pictures: dict[int, Picture]
     parts: dict[int, tuple[Part, ...]]
     level: Level | None
-    ignored: frozenset[tuple[int, int]]
     selection: tuple[int, ...]
     joint: Entry | None  # the selected one
     size: int  # roughly, in bytes

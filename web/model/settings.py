@@ -118,9 +118,9 @@ def _ignore_fields(editor: Editor, ids: list[int]) -> list[Field]:
         return []
 
     def write(ignored: bool) -> None:
-        document.ignore(document.world[ids[0]], document.world[ids[1]], ignored)
+        document.world.ignore(document.world[ids[0]], document.world[ids[1]], ignored)
 
-    ignore = Field("Ignore each other", "check", tuple(ids) in document.ignored, write, wide=True)
+    ignore = Field("Ignore each other", "check", document.ignores(*document.bodies(ids)), write, wide=True)
     return [ignore, *_group_fields(document.world, *sorted(document.world[id].group for id in ids))]
 
 

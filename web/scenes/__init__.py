@@ -3,7 +3,6 @@
 from importlib import import_module
 from typing import NamedTuple
 
-from web.model.bodies import ignored_pairs
 from web.model.document import Document
 from web.scenes.scene import Scene
 
@@ -49,8 +48,6 @@ def create(name: str) -> Scene:
 def build_document(name: str, scene: Scene) -> Document:
     document = Document(scene.build(), EXAMPLES[name].title, example=name)
     document.pictures = scene.pictures(document.world)
-    if document.is_light:  # the heavy examples ignore no pair
-        document.ignored = ignored_pairs(document.arranged_world_text())
     return document
 
 

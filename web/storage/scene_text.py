@@ -1,12 +1,12 @@
 """A document as a scene file, with what the playground adds under "view" and "pictures"."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import pycollide as pc
 from web.importing.level import read_level, write_level
-from web.model.bodies import changed_settings, ignored_pairs, settings_of, world_settings
 from web.model.document import Document, refuse_brute_force
 from web.storage.part_text import read_parts, write_parts
 from web.storage.picture_text import read_pictures, write_pictures
@@ -19,8 +19,6 @@ def read_scene(text: str, title: str) -> Document:
     world = pc.World.from_json(text)
     view, pictures = world.extras.pop("view", None), world.extras.pop("pictures", None)
     document = Document(world, title)
-    if '"ignored"' in text:
-        document.ignored = ignored_pairs(text)
     view = view if isinstance(view, dict) else {}
     _read_view(document, view)
     for name, saved, read in (
@@ -78,37 +76,15 @@ def arranged_pieces(document: Document) -> Iterator[str]:
     if is_light:
         yield _joined(document.arranged_world_text(), additions)
         return
-    with document.arranged():
-        world, bodies = document.world, document.world.select()
-        head = world_settings(world)
-        head["pairs"] = [{"groups": groups, **rule._asdict()} for groups, rule in world.pairs.items()]
-        head["joints"] = [joint.to_dict() for joint in world.joints]
-        head |= {"source": world.source} if world.source else {}
-        head = {"format": "pycollide", "version": 3, **head, "ignored": sorted(document.ignored)}
-    yield f'{json.dumps(head)[:-1]},\n "bodies": ['
-    line_of = _line_writer()
-    for start in range(0, len(bodies), BODIES_A_PIECE):
+    lines, text = document.world.iter_json(), ""
+    while True:
         with document.arranged():
-            lines = ",\n  ".join(map(line_of, bodies[start : start + BODIES_A_PIECE]))
-        yield f"{',' * bool(start)}\n  {lines}"
-    yield _joined("\n ]}", additions)
-
-
-def _line_writer() -> Callable[[pc.Body], str]:
-    """Writes a body as `World.to_json` would, and each shape only once."""
-    shapes: dict[int, tuple[pc.Shape, str]] = {}  # it holds each shape, so that its id is not reused
-
-    def line_of(body: pc.Body) -> str:
-        shape = body.shape
-        if id(shape) not in shapes:
-            shapes[id(shape)] = shape, json.dumps(shape.to_dict())
-        changed = {
-            name: sorted(value) if name == "collides_with" else value
-            for name, value in changed_settings(settings_of(body)).items()
-        }
-        return f'{json.dumps({"id": body.id, **changed})[:-1]}, "shape": {shapes[id(shape)][1]}}}'
-
-    return line_of
+            following = "".join(islice(lines, BODIES_A_PIECE))
+        if not following:
+            break
+        yield text  # each is held back until it is known not to be the last
+        text = following
+    yield _joined(text, additions)
 
 
 def _additions(document: Document) -> dict[str, Any]:

@@ -49,7 +49,7 @@ async def share(workspace: Workspace) -> None:
 async def copy_scene(workspace: Workspace) -> None:
     editor = workspace.editor
     if agrees_to_wait("Writing code for", len(editor.world)):
-        code = world_code(editor.world, editor.document.ignored, editor.pair, editor.document.pictures)
+        code = world_code(editor.world, editor.pair, editor.document.pictures)
         await _copy("The scene as Python", code, "It runs as it is.")
 
 

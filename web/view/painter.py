@@ -123,10 +123,14 @@ class Painter:
     def _joints(self, *, shows_selected: bool) -> None:
         canvas, theme, document = self.canvas, self.theme, self.editor.document
         if "joints" in self.editor.overlays and (joints := document.world.joints):
-            for body in {joint.a for joint in joints[:MOST_ANNOTATED] if joint.kind in ("pin", "wheel")}:
-                if isinstance(disc := body.shape, pc.Circle):  # a spoke, to show that it turns
-                    hub, rim = (body.to_world((disc.x + out, disc.y)) for out in (0, disc.radius))
-                    canvas.lines(hub, rim, theme.spoke)
+            wheels = {joint.a for joint in joints[:MOST_ANNOTATED] if joint.kind in ("pin", "wheel")}
+            spokes = [  # they show that a disc turns
+                body.to_world((disc.x + out, disc.y))
+                for body in wheels
+                if isinstance(disc := body.shape, pc.Circle)
+                for out in (0, disc.radius)
+            ]
+            canvas.lines(spokes[::2], spokes[1::2], theme.spoke)
             canvas.draw_joints(joints, theme.joint)
         if shows_selected and (joint := document.joint):
             for body in filter(None, (joint.a, joint.b)):

@@ -59,7 +59,7 @@ class Contents:
     def __init__(self, thing: Any, notes: Reading) -> None:
         self.entries: list[ExportEntry] = []
         self.animations: dict[str, tuple[int, Animation]] = {}  # each with the place of its sheet's frame 0
-        self.files: list[Path] = []  # that its sheets were read from
+        self.files: list[Path] = []  # that its sheets and worlds were read from
         self._names, self._animation_names, self._notes = Names(), Names(), notes
         if not isinstance(thing, Sheet | World | Mapping):
             raise TypeError(f"export takes a Sheet, a World or {{name: Shape}} first, not {thing!r:.60}")
@@ -71,6 +71,7 @@ class Contents:
             if isinstance(each, Sheet):
                 self._add_sheet(name, each, is_alone=sheets == 1)
             elif isinstance(each, World):
+                self.files += each._files
                 for body in each:
                     self._add_shape(body.name or f"body {body.id}", body.placed, body)
             else:

@@ -3,13 +3,13 @@
 import os
 import re
 import struct
-import tempfile
 import zlib
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from pycollide._errors import FormatError
+from pycollide._files import write_whole
 from pycollide.formats.exports.entries import Contents
 from pycollide.formats.loading import inspect_file
 from pycollide.formats.reading import Reading
@@ -29,7 +29,7 @@ class Output:
         self.contents = Contents(thing, self.notes)
         self._pictures: dict[Path, bytes | None] = {}  # None for one that is there already
         if self._is_input(path):
-            raise ValueError(f"{path} is where the sheet was read from; export to another name")
+            raise ValueError(f"{path} is one of the files that this was loaded from; export to another name")
         if _is_source(path):
             raise ValueError(
                 f"{path} is not an earlier export, so it may be the input; export to another name"
@@ -57,23 +57,10 @@ class Output:
         return name
 
     def save(self, text: str) -> list[Path]:
-        """Every file is written in full before the first takes its place."""
-        files = {**self._pictures, self.path: text.encode()}
-        target = Path(os.path.realpath(self.path))  # write through a link rather than replace it
-        try:
-            if target.is_dir():
-                target.read_bytes()  # raises as the system words it
-            with tempfile.TemporaryDirectory(prefix=".pycollide-", dir=self.path.parent) as drafts:
-                moves = {}
-                for number, (path, data) in enumerate(files.items()):
-                    if data is not None:
-                        moves[draft := Path(drafts, str(number))] = target if path == self.path else path
-                        draft.write_bytes(data)
-                for draft, path in moves.items():
-                    path.parent.mkdir(exist_ok=True)
-                    os.replace(draft, path)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, os.fspath(self.path)) from None
+        pictures = {path: data for path, data in self._pictures.items() if data is not None}
+        for folder in {path.parent for path in pictures} - {self.path.parent}:
+            folder.mkdir(exist_ok=True)
+        write_whole({self.path: text.encode(), **pictures}, through_links=True)
         return [self.path, *self._pictures]
 
     def _is_input(self, path: Path) -> bool:
@@ -86,7 +73,7 @@ def is_export(path: Path) -> bool:
 
 
 def _is_source(path: Path) -> bool:
-    """A world does not know its file, so any that pycollide reads and did not export may be that one."""
+    """A shape does not know its file, so any that pycollide reads and did not export may be that one."""
     if not path.is_file() or is_export(path):
         return False
     try:

@@ -56,7 +56,7 @@ class SheetFile:
 
     def __init__(self, document: Document, file: Path, reading: Reading, options: SheetOptions) -> None:
         self._document, self._file, self._reading, self.options = document, file, reading, options
-        self._atlas, self._paths = Atlas(), [file.absolute()]
+        self._atlas = Atlas()
         if document.kind == "sprite":
             if options.frame is None and not options.is_whole:
                 raise ValueError(f"{file.name} is a picture: give its frames' size as frame=(width, height)")
@@ -108,7 +108,6 @@ class SheetFile:
                 data.append((path, read_bytes(self.folder.full(path), path, self._reading)))
             except OSError as error:
                 raise broken(picture.place, f"{path} cannot be read: {error.strerror}") from None
-            self._paths.append(self.folder.full(path))
         return data
 
     def picture_of(self, name: str, alpha: Any) -> SheetPicture:
@@ -139,7 +138,7 @@ class SheetFile:
             name: Animation([frames[index] for index in tag.order], tag.steps)
             for name, tag in atlas.tags.items()
         }
-        return Sheet(frames, animations, self._paths)
+        return Sheet(frames, animations, self._reading.files)
 
     def _compare_size(self, record: Record, size: tuple[int, int]) -> None:
         stated = record.whole("w", size[0]), record.whole("h", size[1])

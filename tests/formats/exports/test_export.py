@@ -1,5 +1,6 @@
 """`pc.export`: a sheet comes back the same, conversions are told, and no input is overwritten."""
 
+import copy
 import json
 import shutil
 
@@ -110,6 +111,9 @@ def test_no_input_is_overwritten(tmp_path, format):
         (sheet, "hero.png"),
         (again, "link.json"),
         (pc.load(bodies), bodies),
+        (pc.load(tmp_path / "again.json"), "again.json"),
+        ({"copy": copy.deepcopy(pc.load(tmp_path / "link.json"))}, "again.json"),
+        (pc.load(tmp_path / "again.json"), "again.png"),
     ]:
         with pytest.raises(ValueError, match="export to another name"):
             pc.export(thing, tmp_path / name, format)
@@ -123,6 +127,16 @@ def test_an_export_replaces_its_own_earlier_files_and_no_other_picture(tmp_path,
     before = files_in(tmp_path)
     assert pc.export(BOX, tmp_path / "out.any", format) == first
     assert [path for path, data in files_in(tmp_path).items() if data == before[path]] == [art]
+
+
+def test_the_picture_of_an_export_is_kept_for_a_world_that_was_loaded_from_it(tmp_path, monkeypatch):
+    _, picture = pc.export(hero(tmp_path), tmp_path / "out.json", "sheet")
+    monkeypatch.chdir(tmp_path)
+    world, before = pc.load("out.png"), picture.read_bytes()
+    monkeypatch.chdir(tmp_path.parent)
+    world[0].shape = BOX["box"]
+    assert pc.export(world, tmp_path / "out.json", "sheet")[1].name == "out-2.png"
+    assert picture.read_bytes() == before
 
 
 def test_a_picture_that_is_beside_the_export_is_used_as_it_is(tmp_path):

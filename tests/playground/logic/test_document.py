@@ -228,7 +228,7 @@ def test_split_gives_back_every_kind_of_body_as_it_was_after_a_reload_and_twice_
         body.collides_with = [body.group]
     document.select([named(document.world, "mask")])
     fields_of(editor_for(document))["Hitbox"].write(2)
-    document.ignore(document.world[1], document.world[4])
+    document.world.ignore(document.world[1], document.world[4])
     before = described(document)
     for ids in (range(8), range(8, 15)):
         document.selection = list(ids)

@@ -35,7 +35,7 @@ def editor_with(*bodies):
 
 def printed(editor):
     with contextlib.redirect_stdout(io.StringIO()) as output:
-        run_code(world_code(editor.world, editor.document.ignored, editor.pair))
+        run_code(world_code(editor.world, editor.pair))
     return output.getvalue().splitlines()
 
 

@@ -83,6 +83,16 @@ def test_a_damaged_tileset_for_the_open_map_is_refused_once(desk):
     assert desk.layer("Things")[0].position == (300, 0)
 
 
+@pytest.mark.parametrize("content", [b"password=secret", b"<html>Not found</html>", b'{"keys": "secret"}'])
+@pytest.mark.parametrize("is_open", [False, True])
+def test_a_file_with_only_the_name_of_a_picture_is_refused_and_not_kept(desk, content, is_open):
+    desk = desk if is_open else Desk()
+    (note,) = desk.drop(tiled_map() | tileset() | {"art/tiles.png": content})
+    assert note.startswith("Skipped tiles.png") and "an image" in note
+    kept = read_scene(present_text(desk.document), "").level.bundle.files
+    assert kept == tiled_map() | tileset() | (tile_picture() if is_open else {})
+
+
 def test_a_second_map_takes_the_place_of_one_that_waits():
     desk = Desk()
     desk.drop(tiled_map("one"))
@@ -280,9 +290,7 @@ def test_python_code_rebuilds_a_map_of_any_orientation(layout):
     desk = Desk()
     desk.drop(tiled_map(layout=layout) | tileset())
     world = desk.document.world
-    assert [body.shape for body in run_code(world_code(world, (), None))["world"]] == [
-        body.shape for body in world
-    ]
+    assert [body.shape for body in run_code(world_code(world))["world"]] == [body.shape for body in world]
 
 
 def test_a_sheet_waits_for_its_picture_which_is_then_no_sprite_of_its_own():

@@ -317,7 +317,7 @@ def test_no_sequence_of_edits_strains_a_joint_or_loses_one_from_storage_or_code(
     document.reset()
     assert jerk(world) < 1e-3
     assert described(read_scene(arranged_text(document), "").world) == described(world)
-    rebuilt = run_code(world_code(world, (), None))["world"]
+    rebuilt = run_code(world_code(world))["world"]
     assert [joint.kind for joint in rebuilt.joints] == [joint.kind for joint in world.joints]
     assert jerk(rebuilt) < 1e-3
 
@@ -327,7 +327,7 @@ def test_no_sequence_of_edits_strains_a_joint_or_loses_one_from_storage_or_code(
 def test_the_code_of_an_example_builds_the_same_joints(name, steps):
     editor, _ = opened(name)
     run(editor, steps, "ArrowRight")
-    code = world_code(editor.world, (), None)
+    code = world_code(editor.world)
     rebuilt = run_code(code)["world"]
     assert described(rebuilt) == described(editor.world) and ("add_joint" in code) == bool(steps)
     assert [joint.angle for joint in rebuilt.joints] == approx([joint.angle for joint in editor.world.joints])

@@ -37,9 +37,9 @@ def test_python_code_rebuilds_every_shape_setting_and_name():
     world.add(pc.Compound([SHAPES["tiles"](), SHAPES["mask"]()]), enabled=False, velocity=(1e-9, 1e20))
     world.gravity, world.broad_phase = (0, 9.81), "bvh"
     saved = world.to_json()
-    rebuilt = run_code(world_code(world, (), None).partition("contacts =")[0])["world"]
+    rebuilt = run_code(world_code(world).partition("contacts =")[0])["world"]
     assert rebuilt.to_json() == saved
-    assert len(run_code(world_code(world, (), None))["contacts"]) == len(world.detect()) > 10
+    assert len(run_code(world_code(world))["contacts"]) == len(world.detect()) > 10
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_a_motion_setting_survives_undo_links_and_code(label, typed, key, saved)
     document.redo()
     assert fields_of(editor)[label].value == typed
     linked = read_scene(links.unpack(links.pack(present_text(document))), "")
-    scene = json.loads(run_code(world_code(linked.world, linked.ignored, None))["world"].to_json())
+    scene = json.loads(run_code(world_code(linked.world))["world"].to_json())
     assert (scene | scene["bodies"][1])[key] == saved
 
 
@@ -95,7 +95,7 @@ def test_copies_compounds_and_their_parts_keep_settings_and_ignore_the_same_body
     world = pc.World()
     other, first = (world.add(pc.Circle(0, 0, 50), rotates=True, inertia=7) for _ in range(2))
     document = Document(world, "Test")
-    document.ignore(other, first)
+    document.world.ignore(other, first)
     assert why_untested(document, first, other) == "it is ignored"
     document.select([first])
     edits.duplicate(document, (5, 5))

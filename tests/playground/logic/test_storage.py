@@ -100,12 +100,12 @@ def test_a_heavy_scene_is_written_in_pieces_while_it_runs():
     world.gravity, world[0].collides_with, world[0].data, world[1].rotates = (0, 9), ["a"], {"b": [1]}, True
     world.add_many(pc.Circle(0, 0, 1), np.random.default_rng(0).uniform(0, 2000, (2500, 2)), enabled=False)
     world.remove(world[5])
-    document.ignore(world[2], world[3])
+    document.world.ignore(world[2], world[3])
     editor, arranged = editor_for(document), described(world)
     pieces = [(piece, run(editor, 1))[0] for piece in arranged_pieces(document)]
     stored = read_scene("".join(pieces), "")
     assert len(pieces) > 3 and described(stored.world) == arranged != described(world)
-    assert stored.ignored == {(2, 3)} and stored.title == "Test"
+    assert [(a.id, b.id) for a, b in stored.world.ignored] == [(2, 3)] and stored.title == "Test"
 
 
 def test_ten_thousand_bodies_are_undone_and_kept_in_the_vault_once():
