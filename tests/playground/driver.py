@@ -12,9 +12,9 @@ from web.scenes import EXAMPLES
 from web.storage.scene_text import read_scene
 
 FIXTURES = Path(__file__).parents[1] / "formats" / "fixtures"
-FIRST_RELEASE, SECOND_RELEASE = (
-    json.loads(Path(__file__).with_name("stored").joinpath(f"{name}_release.json").read_text())
-    for name in ("first", "second")
+FIRST_RELEASE, SECOND_RELEASE, SECOND_RELEASE_HEAVY = (
+    json.loads(Path(__file__).with_name("stored").joinpath(f"{name}.json").read_text())
+    for name in ("first_release", "second_release", "second_release_heavy")
 )
 IN_FIREFOX = os.environ.get("PLAYGROUND_BROWSER") == "firefox"
 # Firefox's driver points at whole pixels only, so there a unit is a pixel, about the same middle.

@@ -1,4 +1,4 @@
-"""The shelf, links and the text of a scene, and what the first release stored in them."""
+"""The shelf, links and the text of a scene, and what each release stored in them."""
 
 import asyncio
 import base64
@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import pycollide as pc
-from tests.playground.driver import FIRST_RELEASE, SECOND_RELEASE, scene
+from tests.playground.driver import FIRST_RELEASE, SECOND_RELEASE, SECOND_RELEASE_HEAVY, scene
 from tests.playground.logic.bench import (
     Store,
     Vault,
@@ -22,6 +22,7 @@ from tests.playground.logic.bench import (
 )
 from web.importing import level
 from web.importing.bundle import Bundle
+from web.model import compounds
 from web.model.bodies import settings_of
 from web.model.palette import SHAPES
 from web.storage import links
@@ -187,6 +188,24 @@ def test_all_that_the_second_release_stored_opens_whole_and_its_map_can_be_updat
         moved = Bundle("one.tmx", files | {"one.tmx": files["one.tmx"].replace(b'x="200"', b'x="300"')})
         document.edit(level.opening(document, moved)[0])
         assert [body.position for body in document.world.find(group="Things")] == [(220, 20), (300, 0)]
+
+
+def test_a_heavy_scene_of_the_second_release_opens_whole_and_its_compound_splits():
+    """It had a writer of its own for those, and the same text went into a link and into the vault."""
+    stored, vault = SECOND_RELEASE_HEAVY, Vault()
+    vault.files[stored["vaultKey"]] = links.unpack(stored["link"])
+    shelf = Shelf(Store(stored["localStorage"]), vault)
+    text = asyncio.run(shelf.text_of(shelf.peek(shelf.home)))
+    document = read_scene(text, "")
+    then, now = json.loads(text), json.loads(arranged_text(document))
+    assert (len(document.world), document.title, document.warnings) == (1003, "A crowd", [])
+    for key in ("bodies", "gravity", "broad_phase", "restitution_rule"):
+        assert now[key] == then[key], key
+    document.select(document.world.find(name="compound"))
+    compounds.split(document)
+    head, trunk = document.selected
+    assert (head.position, head.friction, head.data, trunk.group) == ((0, -50), 0.25, {"hp": 3}, "body")
+    assert [(a.name, b.name) for a, b in document.world.ignored] == [("ledge", None), ("head", "trunk")]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,5 @@
+import pycollide as pc
+from pycollide.browser import Worker
+
+world = pc.World()
+worker = Worker(world)
