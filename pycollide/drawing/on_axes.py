@@ -21,7 +21,7 @@ def plot(thing: Drawable, ax: Any = None) -> Any:
     except ImportError as error:
         raise ImportError("pycollide.plot needs matplotlib: pip install matplotlib") from error
 
-    sketch = sketch_of(thing)
+    sketch, _ = sketch_of(thing).fitted()
     if ax is None:
         from matplotlib import pyplot
 
@@ -41,8 +41,8 @@ def plot(thing: Drawable, ax: Any = None) -> Any:
         points, colors = zip(*sketch.dots, strict=True)
         ax.scatter(*np.transpose(points), s=(2 * DOT_RADIUS * _POINTS_A_PIXEL) ** 2, c=list(colors), zorder=3)
     for point, text, color, degrees in sketch.texts:
-        size = TEXT_SIZE * _POINTS_A_PIXEL
-        ax.text(*point, text, color=color, size=size, rotation=-degrees, ha="center", va="center")
+        style = {"color": color, "size": TEXT_SIZE * _POINTS_A_PIXEL, "ha": "center", "va": "center"}
+        ax.text(*point, text, rotation=-degrees, parse_math=False, **style)
     if sketch.in_frame:
         ax.update_datalim(np.reshape(sketch.frame(), (2, 2)))
     ax.set_aspect("equal")

@@ -22,7 +22,9 @@ def draw_pygame(surface: Any, thing: Drawable, offset: PointLike = (0, 0), zoom:
         raise ValueError(f"zoom must be above 0, but is {zoom}")
     view = surface.get_clip().inflate(2 * _BEYOND, 2 * _BEYOND)
     low, high = np.array(view.topleft), np.array(view.bottomright)
-    sketch = sketch_of(thing, np.clip(np.ravel(([low, high] - shift) / zoom), -LARGEST, LARGEST))
+    sketch = sketch_of(thing, np.clip(np.ravel(([low, high] - shift) / zoom), -LARGEST, LARGEST)).at_zoom(
+        zoom
+    )
 
     def in_view(path: Floats) -> Floats:
         return np.rint(_clipped(path * zoom + shift, low, high))

@@ -1,5 +1,6 @@
 """A sketch as SVG text."""
 
+import html
 from collections.abc import Sized
 
 import numpy as np
@@ -8,15 +9,16 @@ from pycollide._numbers import Floats
 from pycollide.drawing.marks import DOT_RADIUS, FILL_OPACITY, LINE_WIDTH, TEXT_SIZE
 from pycollide.drawing.sketching import Drawable, sketch_of
 
-_LARGEST = 560, 400  # pixels
 _MOST_IN_NOTEBOOK = 3000  # bodies or contacts; a round body takes 1.3 kB
 
 
 def to_svg(thing: Drawable) -> str:
-    """A picture of a shape, a body, a world, contacts, an explanation or a list of them, fitted to it."""
-    sketch = sketch_of(thing)
+    """A picture of a shape, a body, a world, a joint, a result or a list of them, fitted to it.
+
+    A dict is drawn as its values, each with its key over it.
+    """
+    sketch, zoom = sketch_of(thing).fitted()
     left, top, right, bottom = sketch.frame()
-    zoom = min(_LARGEST[0] / (right - left), _LARGEST[1] / (bottom - top))
     width, height = round((right - left) * zoom), round((bottom - top) * zoom)
 
     # Viewers keep 32 bits of a coordinate, so they are given pixels and not world units.
@@ -42,7 +44,9 @@ def to_svg(thing: Drawable) -> str:
     for point, text, color, degrees in sketch.texts:
         x, y = pixels(point)
         placement = f"translate({x} {y}) rotate({degrees:.1f})"
-        elements.append(f'<text transform="{placement}" dy="0.35em" fill="{color}">{text}</text>')
+        elements.append(
+            f'<text transform="{placement}" dy="0.35em" fill="{color}">{html.escape(text)}</text>'
+        )
     return "\n".join([*elements, "</svg>"])
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -128,6 +129,59 @@ def test_the_frame_is_the_room_and_not_its_thick_walls(room):
 def test_an_explanation_labels_each_axis_with_its_overlap():
     picture = ElementTree.fromstring(pc.to_svg(pc.explain(pc.Rect(0, 0, 10, 10), pc.Rect(13, 6, 10, 10))))
     assert [text.text for text in picture.findall("{*}text")] == ["gap 3", "overlap 4"]
+
+
+def red_marks(thing):
+    """The dots, and the ends of the lines, in world coordinates."""
+    ax = pc.plot(thing, Figure().add_subplot())
+    lines = [line for each in ax.collections if hasattr(each, "get_segments") for line in each.get_segments()]
+    return ax.collections[-1].get_offsets().tolist(), [(line[0], line[-1]) for line in lines]
+
+
+def test_a_hit_is_a_dot_at_its_point_and_an_arrow_along_its_normal(room):
+    ball, slab = pc.Circle(0, 0, 10), pc.Rect(200, -50, 90, 200)
+    for hit in [
+        pc.raycast(slab, (100, 50), (1, 0)),
+        pc.sweep(ball.transformed((100, 50)), (500, 0), slab),
+        room.raycast((100, 50), (1, 0)),
+        room.sweep(ball.transformed((100, 50)), (500, 0)),
+    ]:
+        dots, [(start, tip), _] = red_marks([slab, hit])
+        assert dots == [[200, 50]] == [start.tolist()]
+        assert tip[0] < 200 and tip[1] == 50
+    assert red_marks(room.nearest((190, 50)))[0] == [[200, 50]]
+    assert red_marks(pc.distance(ball, slab))[0] == [[10, 0], [200, 0]]
+
+
+def test_a_push_out_is_drawn_at_its_true_length_from_each_point():
+    dots, lines = red_marks(pc.collide(pc.Rect(10, -2, 20, 8), pc.Rect(0, 0, 90, 90)))
+    assert sorted(dots) == [[10, 3], [30, 3]]
+    assert [(tip - start).tolist() for start, tip in lines[::2]] == [[0, -6], [0, -6]]
+
+
+@pytest.mark.parametrize("label", ["hero", "<script>&", "$x^$", "a long name " * 4])
+def test_a_label_stays_text_and_stands_over_its_shape_inside_the_picture(label):
+    thing = [{label: pc.Rect(0, 0, 10, 10)}, pc.Rect(0, 0, 400, 10), {"missed": None}]
+    picture = ElementTree.fromstring(pc.to_svg(thing))
+    (text,), box = picture.findall("{*}text"), picture.find("{*}path")
+    x, y, _ = map(float, re.findall(r"[-\d.]+", text.get("transform")))
+    corners = np.reshape(box.get("d").strip("MZ").split(), (-1, 2)).astype(float)
+    assert (text.text, text.get("fill")) == (label, box.get("stroke"))
+    assert x == pytest.approx(corners[:, 0].mean(), abs=0.1) and 6 < y < corners[:, 1].min() - 6
+    assert x > 3 * len(label) and int(picture.get("width")) <= 560
+
+    ax = pc.plot(thing, Figure().add_subplot())
+    FigureCanvasAgg(ax.figure).draw()
+    assert [each.get_text() for each in ax.texts] == [label]
+    surface = white((100, 100))
+    pc.draw_pygame(surface, thing, (45, 50))
+    assert pygame.surfarray.array3d(surface)[:, :48].min() < 255
+
+
+def test_a_label_may_hold_what_xml_and_pygame_refuse():
+    thing = {"a\0b\nc\ud800": FRAME}
+    assert ElementTree.fromstring(pc.to_svg(thing).encode()).find("{*}text").text == "a b c "
+    pc.draw_pygame(white((9, 9)), thing)
 
 
 def test_everything_shows_itself_in_a_notebook_unless_it_is_huge(room):

@@ -1,24 +1,24 @@
-"""The manual's samples run, and its links lead somewhere."""
+"""The manual's samples run and draw its figures, and its links lead somewhere."""
 
 import re
+from xml.etree import ElementTree
 
 import pytest
 
 from pycollide.cli.main import main
+from tests.project.manual import FIGURE_FILES, IMAGES, PAGES, run_samples, samples
 from tests.support.browser import boot, run_python
-from tests.support.servers import ROOT, write_files
+from tests.support.servers import write_files
 
-PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]\d+)?")
 
 
-def samples(name, in_browser):
-    """A page's Python blocks, each padded so that an error gives its line in the page."""
-    text = PAGES[name].read_text(encoding="utf-8")
-    return [
-        "\n" * text.count("\n", 0, block.start(1)) + block[1]
-        for block in re.finditer(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
-        if bool(re.search(r"^(from|import) pycollide\.browser", block[1], re.MULTILINE)) == in_browser
-    ]
+def marks_of(svg):
+    """Each element's tag, colours and text; and all the numbers that place them, in pixels."""
+    elements = list(ElementTree.fromstring(svg).iter())
+    places = [each.get(key, "") for each in elements for key in ("viewBox", "d", "cx", "cy", "transform")]
+    looks = [(each.tag, each.get("fill"), each.get("stroke"), each.text) for each in elements]
+    return looks, [float(number) for number in NUMBER.findall(" ".join(places))]
 
 
 def anchors(page):
@@ -27,11 +27,17 @@ def anchors(page):
 
 
 @pytest.mark.parametrize("name", [name for name in PAGES if samples(name, in_browser=False)])
-def test_samples_run(name, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    namespace = {"__name__": "__main__"}
-    for sample in samples(name, in_browser=False):
-        exec(compile(sample, PAGES[name], "exec"), namespace)
+def test_samples_run_and_draw_the_figures_that_are_shown(name):
+    for figure, svg in run_samples(name).items():
+        looks, places = marks_of((IMAGES / figure).read_text(encoding="utf-8"))
+        assert marks_of(svg) == (looks, pytest.approx(places, abs=1)), (
+            f"{figure}: run `python run.py figures`"
+        )
+
+
+def test_every_figure_comes_from_one_sample():
+    drawn = [sample.figure for name in PAGES for sample in samples(name, in_browser=False) if sample.figure]
+    assert sorted(drawn) == sorted(path.name for path in IMAGES.glob(FIGURE_FILES))
 
 
 @pytest.mark.parametrize("name", [name for name in PAGES if samples(name, in_browser=True)])
@@ -39,7 +45,7 @@ def test_browser_samples_run_in_a_new_game(name, page, serve, tmp_path):
     assert main(["new", str(tmp_path)]) == 0
     boot(page, serve(write_files(tmp_path, {"main.py": ""})))
     for sample in samples(name, in_browser=True):
-        run_python(page, sample)
+        run_python(page, sample.code)
         page.evaluate("async () => { for (let i = 0; i < 5; i++) await new Promise(requestAnimationFrame); }")
         run_python(page, "[value.stop() for value in globals().values() if type(value).__name__ == 'Loop']")
     assert page.locator("#pycollide-error").count() == 0
