@@ -9,6 +9,7 @@ python run.py wheels [TARGET...]    wheels for every desktop and for Pyodide, in
 python run.py test-windows          the Windows wheel's tests, under Wine
 python run.py test-arm              the ARM wheel's tests, under qemu
 python run.py bench [ARGS]          the benchmarks
+python run.py figures               draw the manual's figures from its samples
 python run.py compile [--checked]   only compile the kernel, if it has changed
 python run.py COMMAND [ARGS]        any `pycollide` command
 """
@@ -242,6 +243,8 @@ def main(arguments: "list[str]") -> int:
     if arguments[:1] == ["wheels"]:
         compile_kernel("--wheels", *arguments[1:])
         return 0
+    if arguments == ["figures"]:
+        return Step(["tests.project.manual"]).run().returncode
     if arguments[:1] == ["compile"]:
         compile_kernel(*arguments[1:])
         print("The kernel is up to date.")

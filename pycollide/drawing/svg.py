@@ -1,6 +1,5 @@
 """A sketch as SVG text."""
 
-import html
 from collections.abc import Sized
 
 import numpy as np
@@ -10,6 +9,8 @@ from pycollide.drawing.marks import DOT_RADIUS, FILL_OPACITY, LINE_WIDTH, TEXT_S
 from pycollide.drawing.sketching import Drawable, sketch_of
 
 _MOST_IN_NOTEBOOK = 3000  # bodies or contacts; a round body takes 1.3 kB
+# Not html.escape, whose module would add its table of entities to every page's start.
+_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
 def to_svg(thing: Drawable) -> str:
@@ -45,7 +46,7 @@ def to_svg(thing: Drawable) -> str:
         x, y = pixels(point)
         placement = f"translate({x} {y}) rotate({degrees:.1f})"
         elements.append(
-            f'<text transform="{placement}" dy="0.35em" fill="{color}">{html.escape(text)}</text>'
+            f'<text transform="{placement}" dy="0.35em" fill="{color}">{text.translate(_ESCAPES)}</text>'
         )
     return "\n".join([*elements, "</svg>"])
 
