@@ -33,7 +33,7 @@ PYTEST = ["pytest", "--maxfail=20"]
 PLAYGROUND_LOGIC = "tests/playground/logic"
 FIREFOX_TESTS = [
     f"tests/playground/test_{name}.py"
-    for name in ("editing", "running", "keys", "files", "levels", "examples", "hitboxes")
+    for name in ("editing", "running", "keys", "files", "levels", "examples", "hitboxes", "joints")
 ]
 # Later versions send a command that Firefox ESR does not know yet, so this one is installed beside them.
 FIREFOX_DRIVER = "playwright==1.62.0"

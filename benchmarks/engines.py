@@ -38,9 +38,7 @@ class Engine(Protocol):
 class Peer:
     name: str
     build: Callable[[Scene, Any], Any]  # takes a value of `settings`, or None
-    settings: dict[str, Any] = field(
-        default_factory=dict
-    )  # by name: the ways to run it, of which a trial picks one
+    settings: dict[str, Any] = field(default_factory=dict)  # by name; a trial picks the fastest
     trial_bodies: int = 1000  # the largest scene to try the settings on
     rounding: float = 1e-9  # how far from touching a pair may be for the peer to judge it otherwise
     circle_error: float = 0.0  # the same, as a share of the radius of each circle in the pair

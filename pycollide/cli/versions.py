@@ -47,9 +47,8 @@ class _Versions:
         if name not in self.files or name.startswith(_NEEDS_NO_VERSION):
             return None
         if name not in self._known:
-            self._known[name] = sha256(self.files[name])[
-                :10
-            ]  # for now, in case style sheets import in a ring
+            # This one stands in meanwhile, in case style sheets import each other in a ring.
+            self._known[name] = sha256(self.files[name])[:10]
             if name.lower().endswith(".css"):
                 self._write(name, self._styles(self._read(name), name))
                 self._known[name] = sha256(self.files[name])[:10]

@@ -183,9 +183,6 @@ class TileMap(Shape, name="tilemap"):
 
     # For a body's `tiles` and `cells`
 
-    def _holds_tile(self, row: int, column: int) -> bool:
-        return row < self._tiles.rows and column < self._tiles.columns and bool(self._read((row, column)))
-
     def _read(self, key: Any) -> Any:
         """grid[key], as a plain int or a read-only array."""
         if cell := self._one_cell(key):

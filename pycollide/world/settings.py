@@ -143,9 +143,7 @@ def check_one_of_mass_and_density(mass: Any, density: Any) -> None:
         raise ValueError("give mass or density, not both: the mass is the density times the shape's area")
 
 
-def with_density(
-    settings: Settings,
-) -> Settings:
+def with_density(settings: Settings) -> Settings:
     """With the mass that its density gives, if it has one. A grid may be carved away to nothing."""
     if settings.density is None:
         return settings

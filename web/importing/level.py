@@ -74,9 +74,8 @@ def opening(document: Document, bundle: Bundle) -> tuple[Change, int, list[str]]
     """
     (new, notes), former = _read(bundle), document.level or Level(bundle, {})
     old: list[pc.Body] = []
-    with contextlib.suppress(
-        ValueError, OSError
-    ):  # a stored map that no longer opens keeps none of its bodies
+    # A stored map that no longer opens keeps none of its bodies.
+    with contextlib.suppress(ValueError, OSError):
         old = _read(former.bundle)[0] if document.level else []
     before, after = _by_key(old), _by_key(new)
     same = {key for key in before.keys() & after.keys() if _described(before[key]) == _described(after[key])}

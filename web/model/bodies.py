@@ -68,8 +68,7 @@ def minus(a: Vec, b: Vec) -> Vec:
 
 
 def turned(point: Vec, angle: float) -> Vec:
-    cos, sin = math.cos(angle), math.sin(angle)
-    return point[0] * cos - point[1] * sin, point[0] * sin + point[1] * cos
+    return pc.Vec(*point).rotated(angle)
 
 
 def middle(box: Box) -> Vec:

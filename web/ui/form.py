@@ -142,9 +142,8 @@ class Form:
                 control.nextElementSibling.textContent = f"{control.valueAsNumber:,}"
         elif field.kind in PRESSED:
             self._write(control)
-        elif (
-            event.type == "change" or field.kind == "slider"
-        ):  # one that is let go where it began only clicks
+        elif event.type == "change" or field.kind == "slider":
+            # A slider that is let go where it began sends a click, and no change.
             self.finish_typing()
 
     def _write(self, control: Any, *, finished: bool = True) -> None:

@@ -184,13 +184,7 @@ class _LevelReader:
             str(value): {"id": value, "name": name, "color": colors.get(value) or None}
             for value, name in sorted(names.items())
         }
-        found = {
-            "name": source["layer"],
-            "group": source["layer"],
-            "position": self._level.corner_of(layer),
-            "data": self._reading.own_copy({"properties": {}, "tiles": described}, layer.place),
-            "source": source,
-        }
+        found = self._settings_of(layer, source, described)
         keys = {value: choices.options_key(value, names[value]) for value in used}
         self._builder.add_cells(
             layer.place,
@@ -203,17 +197,23 @@ class _LevelReader:
         if self._drawing:
             self._drawing.note_int_grid(layer, source.key, grid, colors)
 
+    def _settings_of(self, layer: Record, source: ReadOnlyDict, tiles: object) -> dict[str, Any]:
+        """Those of a body of cells. `tiles` describes its values."""
+        return {
+            "name": source["layer"],
+            "group": source["layer"],
+            "position": self._level.corner_of(layer),
+            "data": self._reading.own_copy({"properties": {}, "tiles": tiles}, layer.place),
+            "source": source,
+        }
+
     def _add_tiles(self, layer: Record, source: ReadOnlyDict, tags: list[str], options: Options) -> None:
         choices, tileset = self._builder.choices, self._definitions.of_tileset(layer, "__tilesetDefUid")
         tiles = TaggedTiles(layer, self._definitions.of_layer(layer), tileset, self._reading)
         for tag, shape, described in tiles.groups(tags, choices, choices.names_layer(source["layer"])):
-            found = {
-                "name": source["layer"],
-                "group": source["layer"],
-                "position": self._level.corner_of(layer),
-                "data": self._reading.own_copy({"properties": {}, "tiles": described}, layer.place),
-                "source": ReadOnlyDict({**source, "tiles": tag}) if tag else source,
-            }
+            found = self._settings_of(
+                layer, ReadOnlyDict({**source, "tiles": tag}) if tag else source, described
+            )
             own = {"name": tag, "group": tag, **choices.for_tiles(tag)} if tag else {}
             self._reading.add(layer.place, shape, {**found, **options, **own})
 

@@ -16,7 +16,6 @@ def name_of(element: Element, root: Element) -> str | None:
     # Elsewhere "door_x32_y8" means what it says.
     if "_x5F_" in name or "Adobe Illustrator" in root.heading[:500]:
         spelled = _ILLUSTRATOR_CODE.sub(lambda found: chr(int(found[1], 16)) if found[1] else "", name)
-        name = spelled.encode("utf-16", "surrogatepass").decode(
-            "utf-16", "replace"
-        )  # joins an emoji's halves
+        # An emoji is spelled as two surrogates, which this joins.
+        name = spelled.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return name or None
