@@ -42,6 +42,9 @@ def test_a_rod_is_drawn_edited_kept_copied_deleted_and_brought_back(ui):
 def test_a_share_link_holds_the_joints(ui):
     choose(ui, "Spring")
     ui.drag((150, 300), (150, 100))
+    expect(ui.page.locator("#hint")).to_contain_text("no gravity")
+    ui.button("Add gravity").click()
+    expect(ui.field("Gravity Y")).to_have_value("900")
     ui.from_menu("Share link")
     ui.go_to(ui.copied_text())
     assert kinds(ui) == ["spring"]
@@ -58,7 +61,7 @@ def test_a_pinned_box_swings_and_is_pulled_round_its_pin(ui):
     ui.press("r", "p")
     ui.drag((420, 290), (600, 260), (410, 60), release=False)
     ui.page.wait_for_function("JSON.parse(playground.save()).bodies[1].position[1] < 240", polling=100)
-    assert kinds(ui) == ["pin", "grab"]
+    expect(ui.page.locator("#body-joint-count")).to_have_text("1 joint")
     ui.page.mouse.up()
     assert kinds(ui) == ["pin"] and ui.stored() == arranged
 
@@ -98,7 +101,7 @@ def test_a_paused_car_moves_and_is_duplicated_whole_and_then_drives(ui):
 def test_the_bridge_breaks_under_the_heaviest_crate(ui):
     ui.open_example("bridge")
     expect(ui.fact("Pins broken")).to_have_text("0")
-    ui.field("Crate's mass").fill("50")
+    ui.field("Crate's mass").fill("250")
     expect(ui.fact("Pins broken")).not_to_have_text("0")
     ui.press("r")
     assert len(kinds(ui)) == 15

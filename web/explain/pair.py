@@ -13,15 +13,18 @@ MOST_PIXELS_TESTED = 40_000
 
 
 class Pair:
-    def __init__(self, a: pc.Body, b: pc.Body) -> None:
+    def __init__(self, document: Document, a: pc.Body, b: pc.Body) -> None:
         self.a, self.b = a, b
         self.shapes = a.placed, b.placed
         self.contact = pc.collide(*self.shapes)
+        self.passes = bool(why_passed(document, a, b))  # then an overlap is no hit, and nothing is pushed out
         self.gap = None if self.contact else pc.distance(*self.shapes)
         self.boxes = rect_of(self.shapes[0].bounds), rect_of(self.shapes[1].bounds)
         self.circles = self.shapes[0].bounding_circle, self.shapes[1].bounding_circle
 
     def verdicts(self) -> dict[str, str]:
+        if self.contact and self.passes:
+            return dict.fromkeys(("box", "circle", "exact"), "Skipped")
         hit = "Hit" if self.contact else "False hit"
         return {
             "box": hit if pc.overlaps(*self.boxes) else "Miss",
@@ -37,6 +40,8 @@ class Pair:
                 ("To", brief_point(self.gap.point_b)),
             ]
         assert self.contact
+        if self.passes:
+            return [("Overlap" if self.contact.exact else "Overlap, at most", brief(self.contact.depth))]
         return [
             ("Depth" if self.contact.exact else "Depth, at most", brief(self.contact.depth)),
             ("Push-out", brief_point(self.contact.mtv)),
@@ -46,9 +51,12 @@ class Pair:
 
 def why_untested(document: Document, a: pc.Body, b: pc.Body) -> str:
     """Why the world would skip this pair, or nothing if it would test it."""
-    if not (a.enabled and b.enabled):
-        return "one is disabled"
-    return "both are static" if a.kind == b.kind == "static" else why_unmet(document, a, b)
+    return why_passed(document, a, b) or ("both are static" if a.kind == b.kind == "static" else "")
+
+
+def why_passed(document: Document, a: pc.Body, b: pc.Body) -> str:
+    """Why the two would not touch whatever their kinds."""
+    return why_unmet(document, a, b) if a.enabled and b.enabled else "one is disabled"
 
 
 def why_unmet(document: Document, a: pc.Body, b: pc.Body) -> str:
@@ -61,6 +69,13 @@ def why_unmet(document: Document, a: pc.Body, b: pc.Body) -> str:
     return "it is ignored" if document.ignores(a, b) else ""
 
 
+def partners(world: pc.World, body: pc.Body) -> set[int]:
+    """The ids of the bodies that a joint or `ignore` keeps it from touching."""
+    pairs = [(joint.a, joint.b) for joint in body.joints if not joint.collide]
+    pairs += [pair for pair in world.ignored if body in pair]
+    return {other.id for pair in pairs for other in pair if other and other != body}
+
+
 def is_empty(shape: pc.Shape) -> bool:
     """A mask with no pixel or a map with no tile, which is no distance from anything."""
     if isinstance(shape, pc.Compound):
@@ -68,10 +83,11 @@ def is_empty(shape: pc.Shape) -> bool:
     return isinstance(shape, pc.Mask | pc.TileMap) and not (shape.area or shape.convex_parts())
 
 
-def neighbour(world: pc.World, body: pc.Body, reach: float) -> pc.Body | None:
+def neighbour(world: pc.World, body: pc.Body, reach: float, besides: set[int]) -> pc.Body | None:
     """The deepest body that touches, else the nearest within reach. In a crowd, only a few are tried."""
     shape = body.placed
-    if touching := world.query(shape, exclude=body)[:MOST_NEIGHBOURS]:
+    touching = [other for other in world.query(shape, exclude=body) if other.id not in besides]
+    if touching := touching[:MOST_NEIGHBOURS]:
         return max(touching, key=lambda other: hit.depth if (hit := pc.collide(shape, other.placed)) else -1)
     near, bounds = world.select(region=grown(body.bounds, reach)), np.array(body.bounds)
     box_gaps = np.hypot(
@@ -80,7 +96,12 @@ def neighbour(world: pc.World, body: pc.Body, reach: float) -> pc.Body | None:
     best, least = None, reach
     for index in box_gaps.argsort(kind="stable")[:MOST_NEIGHBOURS].tolist():
         other = near[index]
-        if box_gaps[index] < least and other.id != body.id and not is_empty(other.shape):
+        if (
+            box_gaps[index] < least
+            and other != body
+            and other.id not in besides
+            and not is_empty(other.shape)
+        ):
             gap = pc.distance(shape, other.placed).distance
             best, least = (other, gap) if gap < least else (best, least)
     return best

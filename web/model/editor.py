@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 import pycollide as pc
-from web.explain.pair import Pair, is_empty, neighbour, why_untested
+from web.explain.pair import Pair, is_empty, neighbour, partners, why_passed, why_untested
 from web.explain.steps import Steps
 from web.model.animation import animate
 from web.model.bodies import Box, Vec, around, grown, middle, rect_of
 from web.model.document import Document
+from web.model.pull import Pull
 from web.scenes.scene import Scene
 
 T = TypeVar("T")
@@ -52,6 +54,7 @@ class Editor:
         self.overlays = {"art", "contacts", "joints", *scene.overlays}
         self.axis = scene.axis  # the separating axis on show, from 1; 0 shows none
         self._playing = False
+        self.pull: Pull | None = None
         self._cache: dict[str, tuple[object, Any]] = {}
         self._stepped = -1  # the revision that the latest step made
         scene.attach(document.world)
@@ -86,7 +89,8 @@ class Editor:
         document.run()
         try:
             animate(document, dt)
-            contacts = self.scene.update(self.world, dt)
+            with self.pull.acting(self.world) if self.pull and self.pull.holds else nullcontext():
+                contacts = self.scene.update(self.world, dt)
         finally:
             self._tapped.clear()
             document.touch()
@@ -118,17 +122,25 @@ class Editor:
         return self.cached("steps", pair, lambda: Steps(pair) if pair else None)
 
     def _find_pair(self) -> Pair | None:
-        if len(self.document.selection) > 2:
+        document = self.document
+        if len(document.selection) > 2:
             return None
-        match self.document.selected:
+        match document.selected:
             case [a, b] if not (is_empty(a.shape) or is_empty(b.shape)):
-                return Pair(a, b)
+                return Pair(document, a, b)
             case [a] if not is_empty(a.shape):
                 touching = self.contacts.between(a)
                 deepest = touching[int(touching.depths.argmax())].b if touching else None
-                other = deepest if deepest and deepest.alive else neighbour(self.world, a, 400 * self.pixel)
-                return Pair(a, other) if other else None
+                other = deepest if deepest and deepest.alive else self._neighbour(a)
+                return Pair(document, a, other) if other else None
         return None
+
+    def _neighbour(self, body: pc.Body) -> pc.Body | None:
+        """One that it is joined to or ignores comes last, as it may overlap that one all the time."""
+        world, reach = self.world, 400 * self.pixel
+        besides = partners(world, body)
+        other = neighbour(world, body, reach, besides)
+        return neighbour(world, body, reach, set()) if besides and not other else other
 
     @property
     def untested(self) -> list[tuple[pc.Body, pc.Body]]:
@@ -146,8 +158,9 @@ class Editor:
 
     @property
     def touching_ids(self) -> NDArray[np.int64]:
-        """With repeats."""
-        untested = np.array([body.id for pair in self.untested for body in pair], np.int64)
+        """With repeats, and with the selection's pairs that are untested only for being static."""
+        pairs = [pair for pair in self.untested if not why_passed(self.document, *pair)]
+        untested = np.array([body.id for pair in pairs for body in pair], np.int64)
         return (
             np.concatenate([self.contacts.ids.ravel(), untested])
             if len(untested)

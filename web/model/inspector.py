@@ -12,7 +12,7 @@ from web.model.document import Document
 from web.model.editor import OVERLAYS, Editor
 from web.model.fields import Field, attribute, numbers_text, optional_numbers
 from web.model.hitboxes import tolerance_field
-from web.model.outlines import read_rings, rings_of, with_rings, write_rings
+from web.model.outlines import edited_rings, rings_of, with_rings, write_rings
 
 MOST_POINTS_LISTED = 300
 RESTITUTION_RULES = {"max": "The higher", "min": "The lower", "mean": "The mean", "multiply": "The product"}
@@ -107,7 +107,8 @@ class BodyFields:
         if isinstance(shape, pc.Chain):
             fields.append(self._of_shape("closed", Field("Closed", "check", wide=True)))
         if isinstance(shape, pc.Polygon | pc.Capsule | pc.Chain | pc.Segment):
-            rings, write = rings_of(shape), self._reshaper(lambda text: with_rings(shape, read_rings(text)))
+            rings = rings_of(shape)
+            write = self._reshaper(lambda text: with_rings(shape, edited_rings(rings, text)))
             if sum(map(len, rings)) <= MOST_POINTS_LISTED:
                 fields.append(Field("Points", "lines", write_rings(rings), write, wide=True))
         return fields

@@ -23,6 +23,8 @@ KINDS = {
     "rope": "Drag from a body to another, or to empty space, to keep them at most that far apart.",
     "spring": "Drag from a body to another, or to empty space, to put a spring between them.",
 }
+# The library's 4 Hz sags by under 2 units, and so would look like a rod.
+SOFT_SPRING = {"frequency": 1, "damping_ratio": 0.2}
 
 
 class End(NamedTuple):
@@ -63,7 +65,10 @@ def joining(document: Document, kind: str, start: End, end: End) -> Change:
         elif kind in AT_A_POINT:
             joint = getattr(world, kind)(a, b)
         else:
-            joint = getattr(world, kind)(a, b, a.to_world(on_a), Pose.of(b).to_world(on_b))
+            options = SOFT_SPRING if kind == "spring" else {}
+            joint = getattr(world, kind)(a, b, a.to_world(on_a), Pose.of(b).to_world(on_b), **options)
+            # Or a ball that is tied to a level would fall through it. Two that overlap would jump apart.
+            joint.collide = b is not None and not pc.overlaps(a.placed, b.placed)
         document.joint = joint
 
     return join

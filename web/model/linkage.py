@@ -63,7 +63,7 @@ def rebuild(world: pc.World, joint: pc.Joint, **changes: object) -> pc.Joint:
 
 
 def counterpart(world: pc.World, entry: Entry) -> pc.Joint | None:
-    """The joint that stands for one of a run in the arrangement. Ids would not do: each grab takes one."""
+    """The joint that stands for one of a run in the arrangement. Ids would not do: a pull uses them up."""
 
     def difference(joint: pc.Joint) -> tuple[float, bool]:
         own = entry_of(joint)

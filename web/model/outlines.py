@@ -1,6 +1,8 @@
 """A shape's editable points, as rings: lists of points in the body's coordinates."""
 
+import math
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from typing import TypeAlias
 
 import pycollide as pc
@@ -56,7 +58,27 @@ def with_rings(shape: pc.Shape, rings: Rings) -> pc.Shape:
 
 
 def write_rings(rings: Rings) -> str:
-    return "\n".join("  ".join(f"{x:.12g},{y:.12g}" for x, y in ring) for ring in rings)
+    return "\n".join("  ".join(f"{x:.15g},{y:.15g}" for x, y in ring) for ring in _rounded(rings))
+
+
+def _rounded(rings: Rings) -> Rings:
+    """To four decimals, or to more for an outline that is under 1 across."""
+    size = max(max(axis) - min(axis) for axis in zip(*rings[0], strict=True))
+    decimals = 4 - math.floor(math.log10(min(size or 1, 1)))
+    return [[(round(x, decimals) + 0.0, round(y, decimals) + 0.0) for x, y in ring] for ring in rings]
+
+
+def edited_rings(rings: Rings, text: str) -> Rings:
+    """`text` is an edit of `write_rings(rings)`. A number that is left as shown keeps its digits."""
+    typed = read_rings(text)
+    exact, shown, given = (
+        [number for ring in each for point in ring for number in point]
+        for each in (rings, read_rings(write_rings(rings)), typed)
+    )
+    for start, place, count in SequenceMatcher(None, shown, given, autojunk=False).get_matching_blocks():
+        given[place : place + count] = exact[start : start + count]
+    numbers = iter(given)
+    return [[(next(numbers), next(numbers)) for _ in ring] for ring in typed]
 
 
 def read_rings(text: str) -> Rings:

@@ -8,19 +8,20 @@ from web.model.fields import Field, attribute
 from web.scenes.scene import TUMBLING, Scene, named
 
 LEFT, RIGHT, DECK, SAG, PLANKS = 140, 660, 300, 50, 14
-STRENGTH = 100_000
+STRENGTH = 400_000  # well above the jolt of a deck that is lifted, and falls taut again
 
 
 class Bridge(Scene):
     sentence = (
         f"The pins do not stretch, and each breaks at a force of {STRENGTH:,}. "
-        "Make the crate heavier, drag a plank, or drop shapes on it."
+        "Drag a plank or drop shapes on it. To break it, make the crate heavier."
     )
     bounds = (-20, 20, 820, 620)
     plays = True
     shows_hits = False
     tints = (("plank", "gold"), ("crate", "violet"))
     new_settings = TUMBLING
+    most_pull = 10_000  # enough to lift the deck; a taut span multiplies any pull several times
     load = 5.0
 
     def build(self) -> pc.World:
@@ -54,7 +55,7 @@ class Bridge(Scene):
         return contacts
 
     def fields(self) -> list[Field]:
-        return [attribute(self, "load", "Crate's mass", "slider", limits=(5, 50, 5), wide=True)]
+        return [attribute(self, "load", "Crate's mass", "slider", limits=(5, 250, 5), wide=True)]
 
     def readout(self, world: pc.World) -> list[tuple[str, str]]:
         pins = [joint for joint in world.joints if joint.kind == "pin"]

@@ -65,6 +65,7 @@ class Scene(Script):
     pad: tuple[PadButton, ...] = ()
     shows_disabled = True
     shows_hits = True  # colours touching bodies while it runs
+    most_pull: float | None = None  # the force with which the pointer can pull a body that has joints
     selects: tuple[str, ...] = ()
     overlays: tuple[str, ...] = ()
     axis = 0

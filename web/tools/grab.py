@@ -1,32 +1,39 @@
-"""Pulling a body by a `grab` joint while the scene plays, so that what is joined to it swings along."""
+"""Pulling a body while the scene plays, so that what is joined to it swings along."""
+
+from __future__ import annotations
 
 import math
+from typing import TYPE_CHECKING
 
 import pycollide as pc
 from web.model.editor import Editor
 from web.model.pointer import Pointer
+from web.model.pull import Pull
+
+if TYPE_CHECKING:
+    from pycollide.browser import Canvas
+    from web.view.theme import Theme
 
 
 class Grab:
     """It is a part of the run, and no edit."""
 
     def __init__(self, editor: Editor, body: pc.Body, start: Pointer) -> None:
-        self._document, self._body, self._start = editor.document, body, start.point
-        self._held, self._slack = body.to_local(start.point), 3 * editor.pixel
-        self._joint: pc.Joint | None = None
+        self._editor, self._start = editor, start.point
+        self._pull = Pull(body, body.to_local(start.point), start.point, editor.scene.most_pull)
 
     def follow(self, pointer: Pointer) -> bool:
         """Returns whether the press has become a drag."""
-        document, body = self._document, self._body
-        if self._joint is None and body.alive and math.dist(pointer.point, self._start) >= self._slack:
-            document.run()
-            self._joint = document.world.grab(body, body.to_world(self._held))
-        if self._joint and self._joint.alive:
-            self._joint.target = pointer.point
-            document.touch()
-        return self._joint is not None
+        editor, self._pull.target = self._editor, pointer.point
+        if math.dist(pointer.point, self._start) >= 3 * editor.pixel:
+            editor.pull = self._pull
+        return editor.pull is self._pull
 
     def let_go(self) -> None:
-        if self._joint and self._joint.alive:
-            self._document.world.remove(self._joint)
-            self._document.touch()
+        self._editor.pull = None
+
+    def draw(self, canvas: Canvas, theme: Theme) -> None:
+        if (pull := self._editor.pull) and pull.holds:
+            ends = pull.body.to_world(pull.anchor), pull.target
+            canvas.lines(*ends, theme.frame)
+            canvas.dots(ends, theme.handle, radius=4)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import pycollide as pc
 from web.model import joints
+from web.model.gravity import gravity_hint
 from web.model.joints import End
 from web.model.linkage import BETWEEN_POINTS
 from web.model.pointer import Pointer
@@ -71,7 +72,9 @@ class Joint(Tool):
         return super().cancel()
 
     def hint(self) -> str:
-        return joints.KINDS[self.editor.joint_kind]
+        editor, made = self.editor, self.editor.document.joint
+        knows_how = made and made.kind == editor.joint_kind
+        return (gravity_hint(editor) if knows_how else "") or joints.KINDS[editor.joint_kind]
 
     def draw(self, canvas: Canvas, theme: Theme) -> None:
         ends = [end for end in (self._start, self._end) if end]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import pycollide as pc
 from web.model import joints
 from web.model.bodies import Box, Vec, around, turned
+from web.model.gravity import gravity_hint
 from web.model.outlines import rings_of
 from web.model.pointer import Drag, Pointer
 from web.tools import handles
@@ -162,6 +163,8 @@ class Select(Tool):
             return self.editor.scene.hint
         if self._grab and self.dragging:
             return "This pulls the body, and is no edit. Pause to move it for good."
+        if not self.dragging and (hint := gravity_hint(self.editor)):
+            return hint
         if joint := document.joint:
             return (
                 "Drag an anchor to move it. " * bool(joints.handles_of(joint)) + "Delete removes the joint."
@@ -186,6 +189,8 @@ class Select(Tool):
             canvas.boxes(_box(*self._marquee), theme.marquee)
         if joint := self.editor.document.joint:
             canvas.dots(joints.handles_of(joint), theme.handle, radius=5)
+        if self._grab:
+            self._grab.draw(canvas, theme)
         frame = self.frame()
         if frame is None or self.editor.scene.takes_drags or self._grab:
             return

@@ -2,6 +2,7 @@
 
 from web.model import joints
 from web.model.bodies import counted
+from web.model.gravity import gravity_fields
 from web.model.joint_fields import joint_buttons, joint_facts, joint_fields
 from web.ui import dom
 from web.ui.dom import make, set_attribute, set_text, show
@@ -35,7 +36,7 @@ class JointPanel:
         set_text("body-joint-count", counted(len(body.joints), "joint") if body else "")
         self._list.show(joint_buttons(document, body) if body else [], body and body.id)
         subject = joint and (joint.kind, joint.a.id, joint.b and joint.b.id)  # a moved anchor changes the id
-        self._form.show(joint_fields(document, joint) if joint else [], subject)
+        self._form.show(gravity_fields(editor) + joint_fields(document, joint) if joint else [], subject)
         if joint:
             set_text("joint-kind", joint.kind.title())
             dom.set_facts("joint-facts", joint_facts(joint))

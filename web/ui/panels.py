@@ -121,8 +121,9 @@ class Panels:
         slider = Field(
             "Separating axis", "slider", step, self._set_axis, limits=(0, count, 1), note=note, wide=True
         )
+        is_static = pair.a.kind == pair.b.kind == "static"
         wake = Field("Make the selected body dynamic", "button", write=self._make_dynamic, wide=True)
-        self._forms["pair"].show([wake, slider] if pair.a.kind == pair.b.kind == "static" else [slider])
+        self._forms["pair"].show([wake, slider] if is_static and not pair.passes else [slider])
         set_text("axis-preface", steps.preface(step - 1) if step else "")
         set_text("axis-verdict", steps.verdict(step - 1) if step else "")
 

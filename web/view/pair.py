@@ -34,7 +34,7 @@ class Marks:
 
     def pair(self, pair: Pair) -> None:
         canvas, theme = self._canvas, self._theme
-        if pair.contact:
+        if pair.contact and not pair.passes:
             position = plus(pair.a.position, pair.contact.mtv)
             canvas.draw(pair.a.shape, theme.ghost, position=position, angle=pair.a.angle)
             self.contact(pair.contact)

@@ -13,7 +13,7 @@ from pytest import approx
 
 import pycollide as pc
 from tests.playground.driver import run_code
-from tests.playground.logic.bench import editor_for
+from tests.playground.logic.bench import editor_for, opened, run
 from web.explain.casts import cast_ray, cast_shape
 from web.explain.contacts import contact_rows
 from web.explain.one_way import solid_edges
@@ -82,6 +82,27 @@ def test_a_selected_tile_map_is_paired_with_what_overlaps_it_among_many(kind):
     editor = editor_with((tiles, (0, 0), {"kind": "static"}), *above, sunk)
     assert (editor.pair.b.name, editor.pair.contact.depth) == ("sunk", 3)
     assert printed(editor)[0].startswith("None 'sunk' depth 3.0")
+
+
+@pytest.mark.parametrize("part", [lambda world, a, b: world.weld(a, b), pc.World.ignore])
+def test_an_overlap_that_the_world_passes_over_is_no_hit(part):
+    disc = pc.Circle(0, 0, 10)
+    editor = editor_with((disc, (0, 0), {}), (disc, (15, 0), {}), (disc, (0, 50), {}))
+    world = editor.world
+    part(world, world[0], world[1])
+    assert editor.pair.b == world[2] and not len(editor.touching_ids)
+    editor.document.edit(lambda: world.remove(world[2]))
+    for editor.document.selection in ([0], [0, 1]):
+        assert set(editor.pair.verdicts().values()) == {"Skipped"}
+        assert editor.pair.facts() == [("Overlap", "5")]
+
+
+def test_only_a_pair_that_met_in_the_latest_step_is_said_to_have_met():
+    editor, _ = opened("bridge")
+    editor.world.find(name="crate")[0].position = 400, 280
+    notes = [[row.note for row in contact_rows(editor)] for _ in range(200) if run(editor, 1)]
+    assert next(filter(None, notes))[0].startswith("met at depth")
+    assert notes[-1] and all(note.startswith("depth") for note in notes[-1])
 
 
 def test_casts_say_how_far_what_they_pass_through_and_why():

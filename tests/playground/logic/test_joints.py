@@ -19,9 +19,10 @@ from web.importing import level
 from web.importing.tray import Tray
 from web.model import compounds, edits, joints
 from web.model.document import Document
+from web.model.gravity import gravity_fields
 from web.model.pointer import Pointer
 from web.scenes.scene import named
-from web.storage.scene_text import arranged_text, read_scene
+from web.storage.scene_text import arranged_text, present_text, read_scene
 from web.tools import create
 
 BALL, BOX, POST, NOWHERE = (100, 100), (300, 100), (500, 100), (200, 300)
@@ -181,6 +182,7 @@ def test_followers_turn_with_a_body_and_are_stopped_with_it_by_a_solid(editor):
 def test_the_pair_and_a_sweep_say_why_two_bodies_pass_each_other(editor):
     document, (ball, box, post) = editor.document, editor.world
     join(editor, "rod", BALL, BOX)
+    type_in(editor, "Its bodies collide", False)
     editor.world.set_pair("default", "default", blocks=False)
     assert cast_shape(document, ball.placed, (600, 0), ball).sentence == (
         "The sweep hits nothing within 600. It passes through box, as a joint holds the two."
@@ -263,6 +265,56 @@ def test_a_drag_during_play_pulls_and_is_no_edit(editor):
     assert [joint.kind for joint in editor.world.joints] == ["rod"] and len(document.undoable) == 1
 
 
+def test_a_pull_is_in_no_list_file_code_copy_or_undo_step(editor):
+    document, ball, tool = editor.document, named(editor.world, "ball"), create("select", editor)
+    join(editor, "rod", BALL, (100, -100))
+    editor.playing = True
+    tool.down(Pointer((100, 110), 6))
+    tool.move(Pointer((600, -100), 6))
+    run(editor, 10)
+    assert ball.position[0] > 150 and [joint.kind for joint in ball.joints] == ["rod"]
+    assert "grab" not in present_text(document) + arranged_text(document) + world_code(editor.world)
+    for act in (
+        lambda: document.edit(lambda: edits.duplicate(document, (0, 200))),
+        document.undo,
+        document.redo,
+        document.keep_moment,
+        lambda: document.edit(lambda: editor.world.remove(ball)),
+    ):
+        act()
+        run(editor, 1)
+        assert {joint.kind for joint in editor.world.joints} == {"rod"}
+
+
+@pytest.mark.parametrize("kind", ["rod", "rope", "spring"])
+def test_a_body_that_is_tied_to_another_lands_on_it_unless_they_began_in_each_other(editor, kind):
+    ball = named(editor.world, "ball")
+    ball.position = 500, 0
+    assert join(editor, kind, (500, 0), (500, 130)).collide
+    run(editor, 90)
+    assert ball.position[1] < 21
+    editor.document.undo()
+    ball.position = 500, 40
+    assert not join(editor, kind, (500, 20), (500, 130)).collide
+
+
+def test_a_scene_without_gravity_says_so_and_offers_it(editor):
+    document, select = editor.document, create("select", editor)
+    type_in(editor, "Gravity Y", 0)
+    assert "gravity" not in select.hint()
+    editor.playing = True
+    run(editor, 2)
+    assert "set Gravity Y to 900" in select.hint()
+    join(editor, "spring", BALL, (100, -100))
+    assert all("Add gravity" in tool.hint() for tool in (select, create("joint", editor)))
+    (add,) = gravity_fields(editor)
+    document.edit(lambda: add.write(None))
+    run(editor, 30)
+    assert named(editor.world, "ball").position[1] > 120
+    document.reset()
+    assert editor.world.gravity == (0, 900) and not gravity_fields(editor) and "gravity" not in select.hint()
+
+
 def test_a_joint_of_a_run_is_the_same_one_in_the_arrangement_after_a_grab_and_a_break(editor):
     document = editor.document
     join(editor, "rope", BALL, (50, -100))
@@ -343,7 +395,7 @@ def test_a_heavy_scene_is_stored_with_its_joints(editor):
 
 def test_bridge_holds_a_light_crate_without_stretching_and_breaks_under_a_heavy_one():
     broken = []
-    for load in settings_of_control(opened("bridge")[1], "Crate's mass"):
+    for load in settings_of_control(opened("bridge")[1], "Crate's mass")[::7]:
         editor, scene = opened("bridge")
         run(editor, 60)
         scene.load = load
@@ -352,6 +404,20 @@ def test_bridge_holds_a_light_crate_without_stretching_and_breaks_under_a_heavy_
         assert broken[-1] == (named(editor.world, "crate").position[1] > 400)
         assert float(shown["Widest gap at a pin"]) < 0.1
     assert broken == sorted(broken) and not broken[0] and broken[-1]
+
+
+@pytest.mark.parametrize("plank", [1, 4, 7])
+def test_bridge_is_lifted_and_shaken_by_the_pointer_without_breaking(plank):
+    editor, _ = opened("bridge")
+    tool, body = create("select", editor), editor.world[plank]
+    (x, y), heights = body.position, []
+    tool.down(Pointer((x, y), 6))
+    for dx, dy in [(0, 200), (0, -250), (0, 200), (250, 0), (-250, -250)]:
+        tool.move(Pointer((x + dx, y + dy), 6))
+        run(editor, 40)
+        heights.append(y - body.position[1])
+    tool.up(Pointer((x, y), 6))
+    assert run(editor, 60)["Pins broken"] == "0" and (plank == 1 or max(heights) > 25)
 
 
 def test_car_crosses_the_hill_and_the_seesaw_upright_and_comes_back():

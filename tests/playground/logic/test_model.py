@@ -132,6 +132,19 @@ def test_points_round_trip_through_their_text(kind):
     assert with_rings(shape, moved) == shape.transformed((1, 0))
 
 
+def test_points_show_four_decimals_and_keep_the_digits_of_each_number_that_is_not_retyped():
+    world, a, b, c = pc.World(), (-100 / 3, 1e-15), (200 / 7, 1 / 3), (1 / 7, 100 / 9)
+    editor = editor_for(Document(world, "Test"))
+    editor.document.select([body := world.add(pc.Chain([a, b, c]))])
+    shown = fields_of(editor)["Points"].value
+    assert shown == "-33.3333,0  28.5714,0.3333  0.1429,11.1111"
+    type_in(editor, "Points", shown + " ")
+    assert not editor.document.undoable
+    type_in(editor, "Points", "-50,5 " + shown.replace("0.3333", "2"))
+    assert list(body.shape.points) == [(-50, 5), a, (b[0], 2), c]
+    assert write_rings([[(0, 0), (1e-5 / 3, 0)]]) == "0,0  3.3333e-06,0"
+
+
 def test_the_overlapping_pixels_are_those_that_shapely_finds():
     world, pixels = pc.World(), np.random.default_rng(0).random((12, 15)) < 0.6
     mask = world.add(pc.Mask(pixels, origin=(4, 5)).transformed(scale=3), (10, 20), angle=0.4)
