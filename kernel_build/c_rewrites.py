@@ -7,19 +7,33 @@ nothing means that Cython now writes other C.
 import re
 
 from kernel_build.errors import BuildError
+from kernel_build.flattening import flattened_functions
 
 
 def rewritten(code: str) -> str:
-    return _with_narrow_integers(_with_plain_extremes(_with_cheap_error_checks(_with_lanes_unread(code))))
+    for rewrite in (
+        _with_lanes_unread,
+        _with_cheap_error_checks,
+        _with_plain_extremes,
+        _with_narrow_integers,
+        _without_method_tables,
+        _without_tracebacks,
+        _with_flat_arguments,
+    ):
+        code = rewrite(code)
+    return code
 
 
 def _replaced(what: str, pattern: str, replacement: str, code: str) -> str:
-    code, count = re.subn(pattern, replacement, code, flags=re.MULTILINE)
-    if not count:
+    return _changed(what, code, re.sub(pattern, replacement, code, flags=re.MULTILINE))
+
+
+def _changed(what: str, before: str, after: str) -> str:
+    if after == before:
         raise BuildError(
             f"{__file__}: the rewrite of {what} matches nothing in the C that this Cython writes"
         )
-    return code
+    return after
 
 
 def _with_lanes_unread(code: str) -> str:
@@ -53,3 +67,17 @@ def _with_plain_extremes(code: str) -> str:
 def _with_narrow_integers(code: str) -> str:
     """Cython keeps what it works out from a literal in a `long`, which has 64 bits on some platforms only."""
     return _replaced("long integers", r"^  long (__pyx_[tv]_\w+;)", r"  int \1", code)
+
+
+def _without_method_tables(code: str) -> str:
+    """No class has a subclass, so they go unused. They would keep the compiler from inlining a method away."""
+    return _replaced("method tables", r"^  __pyx_vtable_\w+\.\w+ = .*;$", "", code)
+
+
+def _without_tracebacks(code: str) -> str:
+    """They would name lines of a file that nobody has, and are much of a small function's code."""
+    return _replaced("tracebacks", r"^( +)__Pyx_AddTraceback\(\".*\);$", r"\1;", code)
+
+
+def _with_flat_arguments(code: str) -> str:
+    return _changed("struct arguments", code, flattened_functions(code))

@@ -15,22 +15,14 @@ from kernel_build.translate import Translation
 # The stable ABI makes one binary serve every Python from 3.11. Without fused multiply-add, all round alike.
 _FLAGS = ["-fPIC", "-fvisibility=hidden", "-ffp-contract=off", "-fno-math-errno", "-g0", "-w", "-DNDEBUG"]
 _FLAGS += ["-DPy_LIMITED_API=0x030b0000", "-DCYTHON_CLINE_IN_TRACEBACK=0"]
+# What LLVM vectorises by itself runs slower.
+_FLAGS += ["-fno-slp-vectorize", "-fno-vectorize", "-fomit-frame-pointer", "-fno-stack-protector"]
 # Zig's default adds extended constant expressions, which Node 20 rejects.
 _WASM = ["-mcpu=mvp+bulk_memory+sign_ext+mutable_globals+nontrapping_fptoint"]
-# SIMD is for `min` and `max`, in prelude.pxi. What LLVM vectorises by itself runs slower.
-_WASM += ["-msimd128", "-fno-slp-vectorize", "-fno-vectorize"]
-# V8 calls out for a bulk copy, however small, and inlines little by itself.
-_WASM += [
-    "-mllvm",
-    "-max-store-memcpy=40",
-    "-mllvm",
-    "-max-store-memset=40",
-    "-mllvm",
-    "-inline-threshold=700",
-]
-# Pass a struct's fields as arguments, and not a copy in memory. Do not add the multivalue feature, which
-# would return them so too: LLVM then gives wrong answers.
-_WASM += ["-Xclang", "-target-abi", "-Xclang", "experimental-mv"]
+_WASM += ["-msimd128"]
+# V8 calls out for a bulk copy, however small.
+_WASM += ["-mllvm", "-max-store-memcpy=40", "-mllvm", "-max-store-memset=40"]
+_OPTIMISED = ["-O2", "-mllvm", "-inline-threshold=700"]
 _WASM_LINK = ["--experimental-pic", "-shared", "--unresolved-symbols=import-dynamic", "--strip-all"]
 
 
@@ -77,7 +69,7 @@ def compiled(c_file: Path, target: Target, *, checked: bool) -> Path:
 
     (folder := c_file.with_name(str(target))).mkdir()
     part, module = folder / "kernel.o", folder / target.module_name
-    options = ["-O1" if checked else "-O2", *_FLAGS, *(_WASM if target.system == "pyodide" else [])]
+    options = [*(["-O1"] if checked else _OPTIMISED), *_FLAGS, *(_WASM if target.system == "pyodide" else [])]
     zig(
         "cc", "-c", "-target", target.triple, *options, f"-I{c_file.with_name('include')}", c_file, "-o", part
     )

@@ -31,7 +31,7 @@ class ExpressionTypes:
     def __init__(self, definitions: Definitions, function: Function) -> None:
         self._known, self._function = definitions, function
         self._declared = dict(function.arguments)
-        self.locals: dict[str, str] = {}
+        self.locals: dict[str, str] = {}  # the type of each variable that is not an argument
         self.calls: set[str] = set()
         self.can_raise = False
 
@@ -39,7 +39,7 @@ class ExpressionTypes:
         if not is_fine:
             raise refusal(self._function.path, node, cause)
 
-    def _type(self, node: ast.expr) -> str:
+    def type_of(self, node: ast.expr) -> str:
         match node:
             case ast.Constant(value):
                 return (
@@ -48,7 +48,7 @@ class ExpressionTypes:
             case ast.Name(name):
                 return self._declared.get(name) or self.locals.get(name) or self._top_level(node, name)
             case ast.Attribute(owner, name):
-                kind = self._type(owner)
+                kind = self.type_of(owner)
                 return self._python([owner]) if kind == OBJECT else self._field(node, kind, name)
             case ast.Subscript(items, index):
                 return self._element(items, index)
@@ -63,9 +63,9 @@ class ExpressionTypes:
                 return self._either(node, [self._test(value) for value in values])
             case ast.IfExp(test, then, otherwise):
                 self._test(test)
-                return self._either(node, [self._type(then), self._type(otherwise)])
+                return self._either(node, [self.type_of(then), self.type_of(otherwise)])
             case ast.Compare(left, operators, others):
-                kinds = [self._type(each) for each in (left, *others)]
+                kinds = [self.type_of(each) for each in (left, *others)]
                 if all(isinstance(operator, ast.Is | ast.IsNot) for operator in operators):
                     self._require(all(map(self._is_reference, kinds)), node, "`is` compares objects")
                 elif OBJECT in kinds:
@@ -82,7 +82,7 @@ class ExpressionTypes:
 
     def _top_level(self, node: ast.expr, name: str) -> str:
         if name in self._known.constants:
-            return self._type(self._known.constants[name])
+            return self.type_of(self._known.constants[name])
         if name in self._known.shared:
             return self._known.shared[name]
         self._require(name == "inf" or name in _FROM_PYTHON, node, f"there is no variable {name}")
@@ -93,7 +93,7 @@ class ExpressionTypes:
         return self._known.fields[owner][name]
 
     def _element(self, items: ast.expr, index: ast.expr) -> str:
-        item = item_of(self._type(items))
+        item = item_of(self.type_of(items))
         self._require(
             item, items, "only a list[T] takes a subscript: unpack a Python object, or loop over it"
         )
@@ -101,7 +101,7 @@ class ExpressionTypes:
         return item
 
     def _whole(self, node: ast.expr) -> str:
-        kind = self._type(node)
+        kind = self.type_of(node)
         self._require(kind in _WHOLE, node, f"this must be an int, and is a {kind}")
         return kind
 
@@ -109,13 +109,13 @@ class ExpressionTypes:
         if isinstance(node, ast.BoolOp):  # only its truth is used, so its parts may differ in type
             kinds = {self._test(value) for value in node.values}
             return OBJECT if OBJECT in kinds else self._either(node, list(kinds))
-        kind = self._type(node)
+        kind = self.type_of(node)
         self._require(kind in (*NUMBERS, OBJECT), node, f"a {kind} is neither true nor false")
         self.can_raise |= kind == OBJECT
         return kind
 
     def _arithmetic(self, node: ast.AST, operator: ast.AST, operands: list[ast.expr]) -> str:
-        kinds = [self._type(operand) for operand in operands]
+        kinds = [self.type_of(operand) for operand in operands]
         if OBJECT in kinds:
             return self._python(operands)
         is_basic = isinstance(operator, ast.Add | ast.Sub | ast.Mult | ast.Div | ast.USub)
@@ -138,7 +138,7 @@ class ExpressionTypes:
                 self.can_raise = True
                 return known.type_of(node.func)
             case ast.Name("len"), [items]:
-                self._require(item_of(self._type(items)), node, "len is for a list[T]")
+                self._require(item_of(self.type_of(items)), node, "len is for a list[T]")
                 return "int"
             case ast.Name("int" | "Int64" | "float" | "bool" as name), [value]:
                 self._test(value)
@@ -146,16 +146,18 @@ class ExpressionTypes:
             case ast.Name("min" | "max"), [_, _, *_] if not node.keywords:
                 return self._either(node, [self._arithmetic(node, ast.Add(), node.args)])
             case ast.Name("abs"), [value]:
-                self._require(self._type(value) in NUMBERS, node, "abs is for a number")
-                return self._either(node, ["int", self._type(value)])
+                self._require(self.type_of(value) in NUMBERS, node, "abs is for a number")
+                return self._either(node, ["int", self.type_of(value)])
             case ast.Name("load" | "dump" as name), [items, item_type, _, *data]:
                 self._require(
-                    item_of(self._type(items)) == ast.unparse(item_type), node, "the list holds another type"
+                    item_of(self.type_of(items)) == ast.unparse(item_type),
+                    node,
+                    "the list holds another type",
                 )
                 self._python(data)
                 return OBJECT if name == "dump" else NONE
             case ast.Name("reserve" | "resize" as name), [items, *_]:
-                kind = self._type(items)
+                kind = self.type_of(items)
                 self._require(item_of(kind), node, f"{name} is for a list[T]")
                 return self._plain_call(
                     node, name, [kind, "Int64", item_of(kind)][: 2 + (name == "resize")], NONE
@@ -167,10 +169,11 @@ class ExpressionTypes:
             case ast.Name(name), _ if name in known.classes:
                 self.can_raise = True
                 start = known.functions.get(f"{name}.__init__")
+                self.calls |= {f"{name}.__init__"} if start else set()
                 return self._plain_call(node, "", list(start.arguments.values())[1:] if start else [], name)
             case ast.Name(name), _ if name in known.functions:
                 return self._kernel_call(node, name)
-            case ast.Attribute(owner, name), _ if item := item_of(kind := self._type(owner)):
+            case ast.Attribute(owner, name), _ if item := item_of(kind := self.type_of(owner)):
                 methods = {
                     "append": [item],
                     "insert": ["int", item],
@@ -181,12 +184,12 @@ class ExpressionTypes:
                 self._require(name in methods, node, f"a list[T] has no {name}")
                 return self._plain_call(node, name, methods[name], item if name == "pop" else NONE)
             case ast.Attribute(owner, name), _ if (
-                method := f"{self._type(owner)}.{name}"
+                method := f"{self.type_of(owner)}.{name}"
             ) in known.functions:
                 return self._kernel_call(node, method)
             case ast.Attribute(_, "_replace"), _:
                 self._require(False, node, "_replace is the whole right side of an assignment")
-        self._require(self._type(node.func) == OBJECT, node, "this cannot be called")
+        self._require(self.type_of(node.func) == OBJECT, node, "this cannot be called")
         return self._python([*node.args, *(keyword.value for keyword in node.keywords)])
 
     def _kernel_call(self, node: ast.Call, name: str) -> str:
@@ -214,7 +217,7 @@ class ExpressionTypes:
         return OBJECT
 
     def _pass(self, node: ast.expr, wanted: str) -> None:
-        self._convert(node, self._type(node), wanted)
+        self._convert(node, self.type_of(node), wanted)
 
     def _convert(self, node: ast.AST, kind: str, wanted: str) -> None:
         if kind == wanted or (wanted == OBJECT and (kind == NONE or kind in self._known.classes)):

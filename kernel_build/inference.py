@@ -10,8 +10,7 @@ from kernel_build.sources import OBJECT, Definitions, Function, item_of, spread
 class Inference:
     def __init__(self, definitions: Definitions) -> None:
         bodies = {name: _Body(definitions, function) for name, function in definitions.functions.items()}
-        self.locals = {name: body.locals for name, body in bodies.items()}
-        """By function, the type of each variable that is not an argument."""
+        self.bodies: dict[str, ExpressionTypes] = dict(bodies)
         self.raising = spread(
             {name for name, body in bodies.items() if body.can_raise},
             [(name, body.calls) for name, body in bodies.items()],
@@ -40,7 +39,7 @@ class _Body(ExpressionTypes):
     def _statement(self, node: ast.AST) -> None:
         match node:
             case ast.Assign([target], ast.Call(ast.Attribute(whole, "_replace"), [], changes)):
-                kind = self._type(whole)
+                kind = self.type_of(whole)
                 self._require(kind in self._known.structs, node, "_replace is for a NamedTuple")
                 self._require(not isinstance(target, ast.Tuple), node, "a NamedTuple cannot be unpacked")
                 for change in changes:
@@ -55,7 +54,7 @@ class _Body(ExpressionTypes):
             case ast.AugAssign(target, operator, value):
                 self._store(target, self._arithmetic(node, operator, [target, value]))
             case ast.Return(value):
-                kind = self._type(value) if value else NONE
+                kind = self.type_of(value) if value else NONE
                 self._convert(node, kind, self._function.result)
             case ast.For(target, items, body, otherwise):
                 self._store(target, self._each(items))
@@ -73,7 +72,7 @@ class _Body(ExpressionTypes):
             case ast.Delete([ast.Subscript(items, ast.Slice(ast.expr() as index) | index)]):
                 self._element(items, index)
             case ast.Expr(value):
-                self._type(value)
+                self.type_of(value)
             case _:
                 is_jump = isinstance(node, ast.Pass | ast.Break | ast.Continue)
                 self._require(
@@ -82,7 +81,7 @@ class _Body(ExpressionTypes):
 
     def _assign(self, target: ast.expr, value: ast.expr) -> None:
         if not (isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple)):
-            self._store(target, self._type(value))
+            self._store(target, self.type_of(value))
             return
         self._require(len(target.elts) == len(value.elts), target, "the two sides differ in length")
         for each, part in zip(target.elts, value.elts, strict=True):
@@ -99,9 +98,9 @@ class _Body(ExpressionTypes):
                 self.locals[name] = self._either(target, [self.locals.get(name, kind), kind])
             case ast.Name() | ast.Attribute() | ast.Subscript():
                 if isinstance(target, ast.Attribute):
-                    is_frozen = self._type(target.value) in self._known.structs
+                    is_frozen = self.type_of(target.value) in self._known.structs
                     self._require(not is_frozen, target, "a NamedTuple is changed with _replace")
-                self._convert(target, kind, self._type(target))
+                self._convert(target, kind, self.type_of(target))
             case _:
                 self._require(False, target, "this cannot be assigned to")
 
@@ -114,7 +113,7 @@ class _Body(ExpressionTypes):
                 self.can_raise |= len(limits) > 2 and not self._known.is_literal(limits[2])
                 return self._either(items, ["int", *kinds])
             case ast.Call(ast.Name("iter")):
-                return self._type(items)
-        item = item_of(self._type(items))
+                return self.type_of(items)
+        item = item_of(self.type_of(items))
         self._require(item, items, "a for runs over a range, a list[T] or iter(python_object)")
         return item

@@ -28,7 +28,7 @@ _SHARED = """
 _FILL_OBJECTS = "while self.count < count: self.append(filler)"
 _FILL_VALUES = """cdef {stored}* data = self.data
         cdef int index
-        for index in range(self.count, <int>count): data[index] = filler
+        for index in range(self.count, <int>count): {copy}(&data[index], &filler)
         self.count = max(self.count, <int>count)"""
 
 _VALUES = """
@@ -36,18 +36,20 @@ _VALUES = """
 @cython.no_gc
 cdef class {name}:{shared}
     cdef inline {item} get(self, int index) {may_raise}:
-        return self.data[{index}]
+        cdef {item} item
+        {copy}(&item, &self.data[{index}])
+        return item
 
     cdef inline {item}* slot(self, int index) {may_raise}:
         return &self.data[{index}]
 
     cdef inline void set(self, int index, {item} item) {may_raise}:
-        self.data[{index}] = item
+        {copy}(&self.data[{index}], &item)
 
     cdef inline int append(self, {item} item) except -1:
         if self.count == self.room:
             self.reserve(<Int64>self.count + 1)
-        self.data[self.count] = item
+        {copy}(&self.data[self.count], &item)
         self.count += 1
         return 0
 
@@ -168,14 +170,23 @@ def list_name(item: str) -> str:
 
 
 def list_class(
-    item: str, c_type: str, *, holds_objects: bool, is_collected: bool, packs: bool, checked: bool
+    item: str,
+    c_type: str,
+    *,
+    is_struct: bool,
+    holds_objects: bool,
+    is_collected: bool,
+    packs: bool,
+    checked: bool,
 ) -> str:
     """`packs` adds `load` and `dump`. `checked` makes a bad index raise."""
     template = _OBJECTS if is_collected else _LEAVES if holds_objects else _VALUES + _PACKING * packs
+    copy = f"_copy_{item}" if is_struct else "_copy_number"
     return template.replace("{shared}", _SHARED).format(
         name=list_name(item),
         item=c_type,
-        fill=_FILL_OBJECTS if holds_objects else _FILL_VALUES.format(stored=c_type),
+        fill=_FILL_OBJECTS if holds_objects else _FILL_VALUES.format(stored=c_type, copy=copy),
+        copy=copy,
         release="self.truncate(0); " if template is _LEAVES else "",
         stored="PyObject*" if holds_objects else c_type,
         slot="void*" if holds_objects else c_type,

@@ -61,6 +61,15 @@ cdef extern from *:
     double second_lane(Lanes lanes)
     Lanes where_less(Lanes a, Lanes b, Lanes then, Lanes otherwise)
 
+cdef extern from *:
+    """
+    #define _copy_number(to, from) (*(to) = *(from))
+    /* Cython keeps a result that it must check in a variable, and so counts no reference for it. */
+    static inline void* _lend(void* item) { __builtin_assume(item != NULL); return item; }
+    """
+    void _copy_number(void* to, void* source)
+    void* _lend(void* item) except NULL
+
 cdef extern from "Python.h":
     int check_signals "PyErr_CheckSignals"() except -1
 
@@ -109,12 +118,17 @@ cdef double seconds() except? -1:
 ctypedef struct _Sample:
     double part
 
-cdef _Sample _sample_failure() except *:
+cdef _Sample _sample_failure(_Sample given) except *:
     raise SystemError
 
 cdef Lanes _sample_lanes() except *:
     raise SystemError
 
-cdef double _samples(int whole, double part) except *:
+@cython.final
+cdef class _SampleClass:
+    cdef void method(self) noexcept:
+        pass
+
+cdef double _samples(int whole, double part, _Sample given) except *:
     _sample_lanes()
-    return min(whole + 1, 2) + max(part, _sample_failure().part)
+    return min(whole + 1, 2) + max(part, _sample_failure(given).part)

@@ -11,6 +11,7 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from kernel_build.borrowing import Borrowing, assigned_parts, replaced_attributes
 from kernel_build.inference import Inference
 from kernel_build.lists import list_class, list_name
 from kernel_build.sources import Definitions, is_exported, item_of
@@ -34,11 +35,12 @@ def translate(kernel: Path, *, checked: bool) -> Translation:
     rewriter = _Rewriter(definitions, checked)
     code = [(path, rewriter.top_level(copy.deepcopy(node))) for path, node in definitions.code]
     head = [f"# cython: {_DIRECTIVES}", Path(__file__).with_name("prelude.pxi").read_text(encoding="utf-8")]
-    head += [_struct(name, node) for name, node in definitions.structs.items()]
+    head += [_struct(name, definitions) for name in definitions.structs]
     head += [
         list_class(
             item,
             _C_NUMBERS.get(item, item),
+            is_struct=item in definitions.structs,
             holds_objects=item in definitions.classes,
             is_collected=item in definitions.collected,
             packs=item in rewriter.packed,
@@ -60,16 +62,24 @@ def _statements(module: ast.Module) -> list[ast.stmt]:
     return [node for node in ast.walk(module) if isinstance(node, ast.stmt)]
 
 
-def _struct(name: str, node: ast.ClassDef) -> str:
-    fields = [
-        (_C_NUMBERS.get(kind := ast.unparse(field.annotation), kind), ast.unparse(field.target))
-        for field in node.body
-        if isinstance(field, ast.AnnAssign)
-    ]
-    declared = [f"{kind} {field}" for kind, field in fields]
+def _struct(name: str, definitions: Definitions) -> str:
+    """With functions that make and copy it number by number.
+
+    A copy as a block is slower: the C compiler takes it to change anything, and the processor stalls on a
+    wide read of narrow writes.
+    """
+    fields = definitions.fields[name]
+    declared = [f"{_C_NUMBERS.get(kind, kind)} {field}" for field, kind in fields.items()]
     lines = [f"ctypedef struct {name}:", *(f"    {each}" for each in declared)]
+    lines += [f"cdef inline void _copy_{name}({name}* _to, {name}* _from) noexcept:"]
+    lines += [
+        f"    _copy_{kind}(&_to.{field}, &_from.{field})"
+        if kind in definitions.structs
+        else f"    _to.{field} = _from.{field}"
+        for field, kind in fields.items()
+    ]
     lines += [f"cdef inline {name} _new_{name}({', '.join(declared)}) noexcept:", f"    cdef {name} _made"]
-    lines += [f"    _made.{field} = {field}" for _, field in fields]
+    lines += [f"    _made.{field} = {field}" for field in fields]
     return "\n".join([*lines, "    return _made", ""])
 
 
@@ -83,6 +93,8 @@ class _Rewriter(ast.NodeTransformer):
     def __init__(self, definitions: Definitions, checked: bool) -> None:
         self._definitions, self._checked = definitions, checked
         self._inference = Inference(definitions)
+        self._replaced = replaced_attributes(definitions, self._inference)
+        self._borrowing: Borrowing | None = None  # of the function in hand
         self._class_prefix = ""
         self._counter = itertools.count()
         self._returns_status = False
@@ -140,11 +152,23 @@ class _Rewriter(ast.NodeTransformer):
                 failure = _FAILURES.get(returned, "check=True") if raises else "check=False"
                 decorators += [f"cython.exceptval({failure})"]
         node.decorator_list = [_filled(decorator) for decorator in decorators]
+        self._borrowing = borrowing = Borrowing(
+            self._definitions, self._inference, name, self._replaced[name]
+        )
         node.body = self.generic_visit(ast.Module(node.body, [])).body  # type: ignore[attr-defined]
+        self._borrowing = None
         # Left to itself, Cython would make an integer a C long, whose width differs between platforms.
         node.body[:0] = [
-            ast.copy_location(ast.AnnAssign(ast.Name(local), self._spelled(kind), None, 1), node)
-            for local, kind in self._inference.locals[name].items()
+            ast.copy_location(
+                ast.AnnAssign(
+                    ast.Name(local),
+                    _filled("cython.p_void") if local in borrowing.locals else self._spelled(kind),
+                    None,
+                    1,
+                ),
+                node,
+            )
+            for local, kind in self._inference.bodies[name].locals.items()
         ]
         return node
 
@@ -167,8 +191,23 @@ class _Rewriter(ast.NodeTransformer):
         return _filled("cython.cast(cython.bint, {})", self.generic_visit(node))
 
     def visit_Name(self, node: ast.Name) -> Any:
+        if isinstance(node.ctx, ast.Load) and (kind := self._borrowed_type(node)):
+            return _filled("cython.cast({}, {})", self._spelled(kind), node)
         constant = self._definitions.constants.get(node.id)
         return node if constant is None else self.visit(copy.deepcopy(constant))
+
+    def _borrowed_type(self, node: ast.expr) -> str:
+        """Empty unless it is a variable that borrows its object, and so is a plain pointer."""
+        is_variable = self._borrowing is not None and isinstance(node, ast.Name)
+        return self._borrowing.locals.get(node.id, "") if is_variable else ""  # type: ignore
+
+    def _lent(self, argument: ast.expr) -> ast.expr:
+        """Cython holds an attribute or a shared object while it is an argument, but not a pointer."""
+        is_variable = isinstance(argument, ast.Name) and argument.id not in self._definitions.shared
+        if is_variable or not (self._borrowing and self._borrowing.stays_alive(argument)):
+            return argument
+        kind = self._spelled(self._borrowing.type_of(argument))
+        return _filled("cython.cast({}, _lend(cython.cast(cython.p_void, {})))", kind, argument)
 
     def _element(self, node: ast.Subscript) -> tuple[ast.expr, ast.expr]:
         """The list and the index. Only a literal index counts from the end."""
@@ -190,6 +229,14 @@ class _Rewriter(ast.NodeTransformer):
         match node.value:
             case ast.Call(func=ast.Attribute(value=whole, attr="_replace"), keywords=changes):
                 return [ast.copy_location(each, node) for each in self._in_place(target, whole, changes)]
+        parts = assigned_parts(target, node.value)
+        if any(self._borrowed_type(part) for part, _ in parts):
+            values = [
+                _filled("cython.cast(cython.p_void, {})", value) if self._borrowed_type(part) else value
+                for part, value in parts
+            ]
+            node.targets = [ast.Tuple([part for part, _ in parts]) if len(parts) > 1 else target]
+            node.value = ast.Tuple(values) if len(parts) > 1 else values[0]
         if isinstance(target, ast.Subscript):
             call = _filled("{}.set({}, {})", *self._element(target), self.visit(node.value))
             return ast.copy_location(ast.Expr(call), node)
@@ -218,12 +265,13 @@ class _Rewriter(ast.NodeTransformer):
         return ast.copy_location(ast.Expr(call), node)
 
     def visit_For(self, node: ast.For) -> Any:
+        is_made = isinstance(node.iter, ast.Call)
         self.generic_visit(node)
         if isinstance(node.iter, ast.Call) and ast.unparse(node.iter.func) in ("range", "iter"):
             return node
         index = ast.Name(f"_index{next(self._counter)}")
         once = []
-        if isinstance(node.iter, ast.Call):  # it must not be called again for each item
+        if is_made:  # it must not be called again for each item
             items = ast.Name(f"_items{next(self._counter)}")
             once, node.iter = [ast.copy_location(ast.Assign([items], node.iter), node)], items
         fetch = ast.Assign([node.target], _filled("{}.get({})", node.iter, index))
@@ -235,6 +283,8 @@ class _Rewriter(ast.NodeTransformer):
         if isinstance(node.func, ast.Subscript):
             kind = self._type(node.func)
             return _filled("cython.cast({}, {}.__new__({}))", kind, kind, kind)
+        if ast.unparse(node.func) not in ("len", "reserve", "resize", "load", "dump", "cython.cast", "_lend"):
+            node.args = [self._lent(argument) for argument in node.args]
         self.generic_visit(node)
         match node.func, node.args:
             case ast.Name("len"), [items]:
