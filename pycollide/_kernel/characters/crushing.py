@@ -41,24 +41,28 @@ class Squeeze:
     squeezers: list[int]
     direction: Vec  # the way that it is being pushed and cannot go, or zero
     is_run_over: bool  # something that it could not get out of the way of has passed it
+    _was_put: bool  # it is not where its latest walk ended
     _overlapped: list[int]
 
     def __init__(self, slider: Slider) -> None:
         self.slider, self.mover = slider, slider.mover
         self.pushers, self.squeezers, self._overlapped = list[int](), list[int](), list[int]()
 
-    def start(self, direction: Vec, since: Int64, reach: float) -> None:
-        """Find the bodies near it that have moved since a walk; none if that is negative."""
+    def start(self, direction: Vec, since: Int64, was_put: bool, reach: float) -> None:
+        """List as pushers the bodies nearby that have moved since the walk numbered `since`.
+
+        A character that `was_put` here may have come after those moves, and simply leaves what it overlaps.
+        That cannot get it out of a one-way body, so those alone still push it.
+        """
         mover, table = self.mover, self.mover.table
-        self.direction, self.is_run_over = direction, False
+        self.direction, self.is_run_over, self._was_put = direction, False, was_put
         self.pushers.clear()
         self.squeezers.clear()
-        if since < 0:
-            return
         mover.find_blockers(grown(mover.bounds(), reach + mover.world.longest_shift + mover.skin))
         for row in mover.near:
             trail = table.trails[row]
-            is_felt = table.traits[row].kind != DYNAMIC or not is_zero(table.traits[row].one_way)
+            is_one_way = not is_zero(table.traits[row].one_way)
+            is_felt = is_one_way or (table.traits[row].kind != DYNAMIC and not was_put)
             if trail.walk >= since and is_felt and (trail.turn != 0.0 or not is_zero(trail.shift)):
                 self.pushers.append(row)
 
@@ -87,8 +91,8 @@ class Squeeze:
     def _push_from(self, row: int, start: Vec) -> Vec:
         mover, table, own_sweep, other = self.mover, self.mover.table, self.mover.own, self.mover.other
         trail, traits, state = table.trails[row], table.traits[row], table.states[row]
-        if not trail.is_swept:
-            # A write is a teleport. It shows the way that a body came, but only if it ends in the character.
+        if not trail.is_swept or self._was_put:
+            # One of the two has jumped, so the trail counts only if it ends in the character.
             own_sweep.become(mover.traits, mover.pose(), AT_REST, mover.skin)
             other.become(traits, table.pose_of(row), AT_REST, 0.0)
             if depth_along(own_sweep, other, Vec(0.0, 1.0), mover.slop) == 0.0:

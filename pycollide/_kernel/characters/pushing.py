@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pycollide._kernel.bodies.query_filters import QueryFilter
 from pycollide._kernel.bodies.traits import DYNAMIC
-from pycollide._kernel.characters.mover import Mover, ShapeHit
+from pycollide._kernel.characters.mover import NO_SHAPE_HIT, Mover, ShapeHit
 from pycollide._kernel.characters.sliding import Encounter, Gait, Shove, Slider, is_floor, shove_of
 from pycollide._kernel.geometry.manifold import narrowest
 from pycollide._kernel.math.boxes import centre_of
@@ -57,9 +57,26 @@ class Pusher:
         mover.passes.append(hit.row)
         below = mover.cast(drop)
         mover.passes.clear()
-        if below.row >= 0 and is_floor(gait, below.normal):
-            self._shoves(shove_of(hit, scaled(drop, below.time - hit.time), gait), gait)
-        return slider.find_floor(gait, within)
+        if below.row < 0 or not is_floor(gait, below.normal):
+            return floor
+        self._shoves(shove_of(hit, scaled(drop, below.time - hit.time), gait), gait)
+        floor = slider.find_floor(gait, within)
+        return floor if floor.row >= 0 else self._slide_down(drop, gait)
+
+    def _slide_down(self, drop: Vec, gait: Gait) -> ShapeHit:
+        """Reach the floor along the side of a crate that did not give way, or else stay."""
+        slider, mover = self.slider, self.slider.mover
+        start, mark, hit = mover.position, len(slider.corners), mover.cast(drop)
+        if hit.row < 0:
+            return NO_SHAPE_HIT
+        slider.go(scaled(drop, hit.time))
+        rest = scaled(ahead(drop, hit.normal, -dot(drop, hit.normal)), 1.0 - hit.time)
+        slider.go(scaled(rest, min(mover.cast(rest).time, 1.0)))
+        floor = slider.find_floor(gait, 0.0)
+        if floor.row < 0:
+            mover.position = start
+            del slider.corners[mark:]
+        return floor
 
     def _shoves(self, shove: Shove, gait: Gait) -> bool:
         """Returns whether the first crate moved."""

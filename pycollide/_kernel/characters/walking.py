@@ -229,15 +229,11 @@ class Walker:
                 minus(state.position, footing.floor_position),
                 minus(turned(arm, rotation_of(state.angle - footing.floor_angle)), arm),
             )
-        # What moved before it was put here has not moved into it.
         is_where_it_was = (
             same(start, footing.position) or stood_on >= 0 if footing.id >= 0 else table.walks == 0
         )
-        squeeze.start(
-            footing.squeeze if is_where_it_was else ZERO,
-            footing.walk if is_where_it_was else -1,
-            length_of(carry),
-        )
+        direction = footing.squeeze if is_where_it_was else ZERO
+        squeeze.start(direction, footing.walk, not is_where_it_was, length_of(carry))
         if not is_zero(carry):
             mover.passes.append(stood_on)
             squeeze.slide_past_pushers(carry)
