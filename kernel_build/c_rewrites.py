@@ -70,7 +70,7 @@ def _with_narrow_integers(code: str) -> str:
 
 
 def _without_method_tables(code: str) -> str:
-    """No class has a subclass, so they go unused. They would keep the compiler from inlining a method away."""
+    """No class has a subclass, so they go unused, and would only keep each inlined method alive."""
     return _replaced("method tables", r"^  __pyx_vtable_\w+\.\w+ = .*;$", "", code)
 
 

@@ -94,10 +94,9 @@ from pycollide._kernel.worlds.replay import (
     recall_trail,
 )
 from pycollide._kernel.worlds.simulation import Simulation
-from pycollide._kernel.worlds.snapshots import Archivist, Moment
+from pycollide._kernel.worlds.snapshots import SavedWorld, SnapshotStore
 
 __all__ = [
-    "Archivist",
     "Batch",
     "BodyTable",
     "CollisionFilter",
@@ -106,10 +105,11 @@ __all__ = [
     "Handle",
     "HitRecord",
     "JointHandle",
-    "Moment",
     "QueryFilter",
+    "SavedWorld",
     "Selection",
     "Simulation",
+    "SnapshotStore",
     "Stepper",
     "Traits",
     "Walker",

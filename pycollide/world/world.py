@@ -38,7 +38,7 @@ class Snapshot:
 
     __slots__ = ("_moment", "_simulation")
 
-    def __init__(self, simulation: _kernel.Simulation, moment: _kernel.Moment) -> None:
+    def __init__(self, simulation: _kernel.Simulation, moment: _kernel.SavedWorld) -> None:
         self._simulation, self._moment = simulation, moment
 
 
@@ -69,7 +69,7 @@ class World(Queries):
         self.sleep, self.max_push_speed = sleep, max_push_speed
         self._stepper = _kernel.Stepper(self._simulation)
         self._walker = _kernel.Walker(self._simulation, new_move, new_hit, Body)
-        self._archivist = _kernel.Archivist(self._simulation)
+        self._archivist = _kernel.SnapshotStore(self._simulation)
         self._provider: PairProvider | None = None
         self.art: Any = None
         """What `Canvas.draw_level` draws. `load_level` sets it, and another world may be given it."""

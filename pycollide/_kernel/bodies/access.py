@@ -59,7 +59,7 @@ def removed_handle(
     spin: float,
     enabled: bool,
 ) -> Handle:
-    """For the copy of a body that was removed from its world."""
+    """A handle with no row, for copying or unpickling a body that was removed from its world."""
     handle = new_handle(body_id, traits)
     handle.last, handle.was_enabled = State(Vec(x, y), angle, Vec(vx, vy), spin), enabled
     return handle
@@ -128,7 +128,10 @@ def write_enabled(table: BodyTable, handle: Handle, enabled: bool) -> None:
 
 @exported
 def write_traits(table: BodyTable, handle: Handle, traits: Traits) -> Traits:
-    """Returns the old ones, so that no object of a user's is freed before the write is whole."""
+    """Replace a body's traits and return the old ones.
+
+    The caller frees those afterwards, so that no finalizer of a user's runs in the middle of the write.
+    """
     row, before = table.living_row(handle), handle.traits
     table.disturb(row)
     table.set_traits(row, traits)

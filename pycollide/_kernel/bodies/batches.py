@@ -24,7 +24,7 @@ class Batch:
 
     table: BodyTable
     handles: list[Handle]
-    _rows: list[int]  # theirs, as of the turnover below
+    _rows: list[int]  # the handles' rows, cached until the table's `turnover` changes
     _turnover: Int64
 
     def __init__(self, table: BodyTable) -> None:
@@ -77,7 +77,7 @@ class Batch:
 
     @exported
     def distinct_settings(self) -> Any:
-        """The settings of each run of members that share theirs, and packed, each member's run."""
+        """The settings of each run of bodies that share traits, and the packed run number of each body."""
         settings: Any = []
         runs = list[int]()
         for index in range(len(self.handles)):
@@ -161,7 +161,7 @@ class Batch:
 
     @exported
     def write_vectors(self, packed: Buffer, velocities: bool) -> bool:
-        """One value for all, or one each."""
+        """Write the velocities, or else the positions. `packed` has one value for all, or one each."""
         load(_VECTORS, Vec, "2d", packed)
         stride, table, is_fine = self._stride(len(_VECTORS)), self.table, True
         for vector in _VECTORS:

@@ -8,7 +8,7 @@ from pycollide._kernel.dialect import Int64, Public
 from pycollide._kernel.math.sorting import Pair
 from pycollide._kernel.math.vectors import Vec
 
-# In this order, those that are alike are neighbours.
+# Kinds that are alike have neighbouring numbers, so that a range of numbers picks a family.
 JOINT_PIN = 0
 JOINT_WELD = 1
 JOINT_SLIDER = 2
@@ -22,7 +22,7 @@ JOINT_GRAB = 7
 class JointSettings(NamedTuple):
     anchor_a: Vec  # each in its body's own coordinates
     anchor_b: Vec
-    axis: Vec  # in those of b
+    axis: Vec  # in the coordinates of b
     rest_angle: float
     low: float  # infinite for no limit
     high: float
@@ -83,7 +83,7 @@ class JointTag:
 
 
 def joint_place(joints: list[JointRecord], joint_id: Int64) -> int:
-    """Where it is or would be."""
+    """The index of a joint in the list, which is sorted by id, or where it would be inserted."""
     low, high = 0, len(joints)
     while low < high:
         middle = low + (high - low) // 2

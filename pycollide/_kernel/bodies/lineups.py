@@ -1,14 +1,17 @@
-"""Who was in each row at some time. A frame holds one of these, and so need not hold each of its bodies."""
+"""Which body, with which traits, was in each row at some time.
+
+A frame of contacts keeps one lineup, which is cheaper than a reference to each of its bodies.
+"""
 
 from pycollide._kernel.bodies.traits import Handle, Traits
 from pycollide._kernel.dialect import resize
 
-# Rows a page. What is kept of an earlier time shares the pages that have not been written since.
+# The rows in a page. Lineups and snapshots are copied on write, a page at a time.
 PAGE_ROWS = 64
 
 
 class LineupPage:
-    """Never changes."""
+    """The handles and traits of PAGE_ROWS rows. It never changes, so lineups can share it."""
 
     handles: list[Handle]
     traits: list[Traits]
@@ -18,7 +21,7 @@ class LineupPage:
 
 
 class Lineup:
-    """Never changes."""
+    """The pages of all rows at one time. It never changes."""
 
     pages: list[LineupPage]
 

@@ -24,7 +24,7 @@ class Goal(NamedTuple):
 
 
 class Footing(NamedTuple):
-    """How a character's latest walk ended."""
+    """A character's ground state: how its latest walk, or `move_and_slide`, ended."""
 
     id: Int64
     walk: Int64
@@ -35,7 +35,7 @@ class Footing(NamedTuple):
     position: Vec
     squeeze: Vec  # the way that it is being crushed, or zero
     belt: Vec  # the velocity of the floor's surface
-    waited: float  # the time stepped since, if there is a belt
+    waited: float  # the time that steps have covered since, if the floor is a conveyor
     weight: float  # the mass with which it presses on its floor in the next step
 
 
@@ -51,7 +51,7 @@ def same_id_pair(first: IdPair, second: IdPair) -> bool:
 
 
 def id_pair_place(id_pairs: list[IdPair], wanted: IdPair) -> int:
-    """Where it is or would be."""
+    """The index of a pair in a sorted list, or where it would be inserted."""
     low, high = 0, len(id_pairs)
     while low < high:
         middle = low + (high - low) // 2
@@ -79,7 +79,10 @@ def footing_place(footings: list[Footing], body_id: Int64) -> int:
 
 
 class Memory:
-    """Owns those lists, and the world's own settings. An entry may outlast its body for a while."""
+    """Owns the world's settings, and its lists of joints, goals, footings and ignored pairs.
+
+    The entries of a removed body stay until `drop_removed`.
+    """
 
     gravity: Vec
     restitution_rule: int

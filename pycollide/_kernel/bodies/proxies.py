@@ -1,7 +1,7 @@
 """What the hottest loops need of each row's traits, side by side in memory.
 
-Following a row to its traits, geometry and corners misses the cache at every step, and costs more than the
-test.
+Following a row to its traits, geometry and corners misses the cache at each link, which costs more than
+testing the pair does.
 """
 
 from typing import NamedTuple
@@ -15,6 +15,8 @@ from pycollide._kernel.math.vectors import ZERO, Vec, distance_between, is_zero,
 
 
 class ShapeProxy(NamedTuple):
+    """A compact copy of what a row's traits say of its shape. `Traits` describes the fields."""
+
     anchor: Vec
     half: Vec
     reach: float
@@ -45,7 +47,7 @@ class MassData(NamedTuple):
     inverse_mass: float
     inverse_inertia: float
     centre: Vec  # what it turns about, in its own frame
-    swing: float  # how far its surface is from that, or 0 if turning changes nothing
+    swing: float  # how far its surface is from that centre at most, or 0 if turning changes nothing
     min_extent: float
     thinnest: float
 
@@ -102,9 +104,7 @@ def bounds_of_proxy(proxy: ShapeProxy, pose: Pose) -> Box:
 
 
 class ShapeProxies:
-    """Owns each row's proxy, and a pool of the small pieces' corners that is filled as they
-    are first placed.
-    """
+    """Owns each row's proxy, and a pool that takes a small piece's corners when it is first placed."""
 
     of: list[ShapeProxy]
     materials: list[Material]
@@ -145,8 +145,8 @@ class ShapeProxies:
             return self._placed_first(row, pose)
         return place_piece(self._pool, self.of[row].piece, posed(IN_PLACE, pose))
 
-    def touch_corners(self, row: int) -> float:
-        """Reads every cache line of the row's pooled corners, with no branch on their number."""
+    def prefetch_corners(self, row: int) -> float:
+        """Prefetch a row's pooled corners by reading each cache line. The sum only keeps the reads alive."""
         piece = self.of[row].piece
         if len(self._pool) == 0:
             return 0.0
@@ -170,7 +170,7 @@ class ShapeProxies:
         return place_piece(corners, piece, posed(IN_PLACE, pose))
 
     def _make_pool_room(self) -> None:
-        """Once it holds more than the rows can be using, start it again."""
+        """Reserve room for one piece. First empty the pool, if it holds more than the rows can be using."""
         if len(self._pool) > (_MOST_POOLED + 2) * len(self.of) + _SPARE_CORNERS:
             self._pool.clear()
             self._age += 1

@@ -9,9 +9,10 @@ from pycollide._kernel.math.sorting import Ranked, ranked_item, sort_ranked
 
 
 class QueryFilter:
-    """Owns a set of groups, where None is all of them, and the ids of some bodies.
+    """A set of groups, where None is all of them, and the ids of some bodies.
 
-    Its user says what they mean.
+    For a query, they are the groups to find and the bodies to leave out. For a character's `push`, they are
+    the groups that give way.
     """
 
     groups: Any

@@ -20,7 +20,7 @@ from pycollide._kernel.math.vectors import ZERO, Vec, ahead, minus, plus, same, 
 
 
 class Place(NamedTuple):
-    """What follows from a row's pose."""
+    """What `refresh` derives from a row's pose, and caches."""
 
     centre: Vec  # of its bounds
     reach: float
@@ -30,7 +30,7 @@ class Place(NamedTuple):
 
 
 class Trail(NamedTuple):
-    """A body's latest move, from one walk of a character to the next."""
+    """How far a body has moved and turned since a character last walked, for it to push that character."""
 
     shift: Vec
     turn: float
@@ -83,14 +83,15 @@ class BodyTable:
     activities: list[Activity]
     sleepers: RowIndex
     sleeper_count: int
-    is_stirred: bool  # since the latest step, in a way that the clock does not show
+    # Whether something was written since the latest step that `clock` misses, such as a velocity.
+    is_stirred: bool
     previous: list[Transform]  # before the latest step or walk; only drawing uses it
     by_id: list[Ranked]  # of rows; a removed body leaves a gap, -1, until the gaps outnumber the rest
     interrupted: list[Ranked]  # the ids that were disabled since events were last counted
-    written_pages: list[bool]
-    recast_pages: list[bool]  # written in more than the rows' states
-    vacant: Handle
-    disturbed: list[bool]  # the rows that were, since joints last passed that on
+    written_pages: list[bool]  # for each page, whether it was written since the latest snapshot or restore
+    stale_occupants: list[bool]  # the same, for a change of its handles, traits or enabled flags
+    vacant: Handle  # stands in every free row
+    disturbed: list[bool]  # for each row, whether it was written since its joints last woke their other ends
     has_disturbed: bool
     _woken: list[int]
     _free: list[int]
@@ -118,7 +119,7 @@ class BodyTable:
         self.previous, self.activities, self._woken = list[Transform](), list[Activity](), list[int]()
         self.disturbed, self.has_disturbed = list[bool](), False
         self.sleepers, self.sleeper_count, self.is_stirred = RowIndex(list[Box]()), 0, True
-        self.by_id, self.interrupted, self.recast_pages = list[Ranked](), list[Ranked](), list[bool]()
+        self.by_id, self.interrupted, self.stale_occupants = list[Ranked](), list[Ranked](), list[bool]()
         self._free, self._is_free_listed, self._stale, self._is_stale = (
             list[int](),
             list[bool](),
@@ -151,7 +152,7 @@ class BodyTable:
         self.sleepers.make_room(rows)
         resize(self.previous, rows, Transform(ZERO, 0.0))
         resize(self.written_pages, rows // PAGE_ROWS, True)
-        resize(self.recast_pages, rows // PAGE_ROWS, True)
+        resize(self.stale_occupants, rows // PAGE_ROWS, True)
         resize(self._is_stale, rows, False)
         reserve(self._stale, rows)
         reserve(self._free, rows)
@@ -173,6 +174,7 @@ class BodyTable:
                 return row
 
     def admit(self, row: int, handle: Handle, state: State, enabled: bool) -> None:
+        """Put a body in a free row."""
         place = first_ranked(self.by_id, float(handle.id))
         if place < len(self.by_id) and self.by_id[place].rank == float(handle.id):
             self.by_id[place] = Ranked(float(handle.id), row)
@@ -188,10 +190,10 @@ class BodyTable:
         self.trails[row] = NO_TRAIL
         self.members.ids[row] = handle.id
         self.members.unsettle()
-        self.recast(row)
+        self.invalidate(row)
 
     def evict(self, row: int) -> None:
-        """The caller holds the handle, so that no object of a user's is freed in here."""
+        """Free a row. The caller holds its handle, so that no finalizer of a user's runs in here."""
         handle = self.handles[row]
         handle.row, handle.last, handle.was_enabled = -1, self.states[row], self.enabled[row]
         self.by_id[first_ranked(self.by_id, float(handle.id))] = Ranked(float(handle.id), -1)
@@ -201,7 +203,7 @@ class BodyTable:
         self._give_traits(row, self.vacant.traits)
         self.enabled[row] = False
         self.set_activity(row, AWAKE)
-        self.recast(row)
+        self.invalidate(row)
         if not self._is_free_listed[row]:
             self._is_free_listed[row] = True
             self._free.append(row)
@@ -214,7 +216,7 @@ class BodyTable:
             del self.by_id[kept:]
 
     def row_of(self, body_id: Int64) -> int:
-        """-1 if there is no such body."""
+        """The row of the body with this id, or -1 if there is none."""
         place = first_ranked(self.by_id, float(body_id))
         return (
             self.by_id[place].item
@@ -222,15 +224,15 @@ class BodyTable:
             else -1
         )
 
-    def recast(self, row: int) -> None:
-        """Note a change in more than the row's pose."""
+    def invalidate(self, row: int) -> None:
+        """Tell the broad phase and snapshots that a row's body, filter, kind or enabled flag changed."""
         traits, enabled = self.traits[row], self.enabled[row]
-        self.members.cast(
+        self.members.assign(
             row, traits.collision_filter, enabled and traits.kind == STATIC, enabled and traits.kind != STATIC
         )
         self.members.reaches[row] = traits.reach
-        self.upkeep.recast(row)
-        self.recast_pages[row // PAGE_ROWS] = True
+        self.upkeep.invalidate(row)
+        self.stale_occupants[row // PAGE_ROWS] = True
         self.moved(row)
 
     def moved(self, row: int) -> None:
@@ -240,12 +242,12 @@ class BodyTable:
             self._stale.append(row)
 
     def jump(self, row: int, position: Vec, angle: float) -> None:
-        """A write of the pose, which is not blended when drawn."""
+        """Write a pose as a jump: drawing does not blend from the old pose."""
         self.previous[row] = Transform(position, angle)
         self.move(row, position, angle)
 
     def move(self, row: int, position: Vec, angle: float) -> None:
-        """Characters will feel it."""
+        """Set a pose, wake what is near, and leave a trail so that the move can push characters."""
         state = self.states[row]
         if self.walks > 0 or self.proxies.of[row].is_one_way:
             self.leave_trail(row, minus(position, state.position), angle - state.angle, False)
@@ -258,7 +260,7 @@ class BodyTable:
             self.disturb(row)
 
     def set_motion(self, row: int, velocity: Vec, spin: float) -> None:
-        """A write of the velocities."""
+        """Write the velocity and spin. The body wakes if either changes."""
         if not same(velocity, self.states[row].velocity) or spin != self.states[row].spin:
             self.wake(row)
         self.states[row] = self.states[row]._replace(velocity=velocity, spin=spin)
@@ -275,13 +277,13 @@ class BodyTable:
         self.written_pages[row // PAGE_ROWS] = True
 
     def _reached_box(self, row: int) -> Box:
-        """Holds all that the row can be resting on or holding up."""
+        """The row's bounds, grown to touch whatever it may rest on or hold up."""
         proxy, state = self.proxies.of[row], self.states[row]
         box = bounds_of_proxy(proxy, Pose(state.position, rotation_of(state.angle)))
         return grown(box, SEAM_SLACK * proxy.reach + 2.0 * SKIN_TOLERANCES * tolerance_in(box))
 
     def wake(self, row: int) -> None:
-        """The next step wakes the rest of its island."""
+        """Wake one row, and restart its sleep timer. The next step wakes the rest of its island."""
         activity = self.activities[row]
         if activity.still_time > 0.0:
             self.set_activity(row, Activity(0.0, False, activity.is_crowded, activity.is_on_one_way))
@@ -316,12 +318,12 @@ class BodyTable:
         )
         handle.traits = traits
         self._give_traits(row, traits)
-        self.recast_pages[row // PAGE_ROWS] = True
+        self.stale_occupants[row // PAGE_ROWS] = True
         if is_alike:
             self.members.reaches[row] = traits.reach
             self.moved(row)
         else:
-            self.recast(row)
+            self.invalidate(row)
 
     def leave_trail(self, row: int, shift: Vec, turn: float, is_swept: bool) -> None:
         trail = self.trails[row]
@@ -341,11 +343,11 @@ class BodyTable:
             self.interrupted.append(Ranked(float(self.members.ids[row]), 0))
         self.disturb(row)
         self.enabled[row] = enabled
-        self.recast(row)
+        self.invalidate(row)
         self.disturb(row)
 
     def sort_interrupted(self) -> None:
-        """Also drops repeats, and the bodies that are gone."""
+        """Sort the interrupted ids, and drop repeats and the bodies that are gone."""
         sort_ranked(self.interrupted)
         kept = 0
         for entry in self.interrupted:
@@ -372,7 +374,7 @@ class BodyTable:
             self.places[row] = Place(centre, proxy.reach, tolerance, rotation, self.clock)
             self.members.set_box(row, grown(box, LEEWAY * tolerance))
             if proxy.kind == STATIC:
-                self.upkeep.recast(row)
+                self.upkeep.invalidate(row)
             self._is_stale[row] = False
         self._stale.clear()
 
@@ -380,7 +382,7 @@ class BodyTable:
         return Transform(self.states[row].position, self.states[row].angle)
 
     def blended(self, row: int, fraction: float) -> Transform:
-        """Measured back from the present pose, so that a fraction of 1 gives that to the bit."""
+        """Interpolate between the previous pose and the present one. A fraction of 1 gives that exactly."""
         now, before, back = self.transform_of(row), self.previous[row], 1.0 - fraction
         return Transform(
             ahead(now.position, minus(before.position, now.position), back),
@@ -388,7 +390,7 @@ class BodyTable:
         )
 
     def fitted_box(self, row: int) -> Box:
-        """The box that `refresh` gave it, which a step enlarges for a while."""
+        """The box that `refresh` gave the row. During a step, the broad phase holds a larger one."""
         place = self.places[row]
         box = box_about(place.centre, extent_of(self.proxies.of[row].half, place.reach, place.rotation))
         return grown(box, LEEWAY * place.tolerance)

@@ -48,7 +48,7 @@ class Traits:
     """Shared by bodies that are alike. It never changes once a body has it: a write makes another."""
 
     anchor: Vec  # the middle of its bounds, in its own frame
-    half: Vec  # of its bounds
+    half: Vec  # half the width and height of its bounds
     reach: float  # from the anchor to its farthest point
     is_convex: bool
     is_disc: bool
@@ -79,8 +79,8 @@ class Traits:
     centre: Vec  # what it turns about: its centre of mass if contacts turn it, or else (0, 0)
     spread: float  # the inertia of a unit mass about that
 
-    pool_age: int  # of the pool of corners that last took its piece
-    pooled_at: int
+    pool_age: int  # which filling of the proxies' pool of corners holds its piece
+    pooled_at: int  # where its corners start in that pool
 
     is_mask: Public[bool]
     figure: Figure
@@ -118,7 +118,7 @@ class Traits:
         return self.own_centre if self.has_own_centre else measures.centroid
 
     def _spread_among(self, measures: Measures) -> float:
-        """By the parallel-axis theorem."""
+        """The inertia of a unit mass about the centre of mass, by the parallel-axis theorem."""
         offset = minus(self._centre_among(measures), measures.centroid)
         return measures.spread + dot(offset, offset)
 
@@ -132,7 +132,7 @@ class Traits:
         )
 
     def measure(self) -> None:
-        """Find what only motion needs, which for a large shape takes a while."""
+        """Compute the mass data and extents. That is slow for a large shape, so it waits until needed."""
         if self.is_measured:
             return
         if self.kind == DYNAMIC and (self.rotates or not self.is_convex):
@@ -153,13 +153,16 @@ class Traits:
 
 
 def inverse_inertia_of(traits: Traits) -> float:
-    """For measured traits. 0 if contacts do not turn it, which a point has no size for."""
+    """The inverse inertia, or 0 for a body that contacts do not turn or that has no size.
+
+    The traits must have been measured.
+    """
     inertia = traits.inertia if traits.inertia > 0.0 else traits.mass * traits.spread
     return 1.0 / inertia if traits.rotates and traits.kind == DYNAMIC and inertia > 1e-120 else 0.0
 
 
 def point_velocity(traits: Traits, state: State, point: Vec) -> Vec:
-    """For measured traits."""
+    """The body's velocity at a point of the world. The traits must have been measured."""
     if traits.kind == STATIC:
         return ZERO
     centre = plus(state.position, turned(traits.centre, rotation_of(state.angle)))

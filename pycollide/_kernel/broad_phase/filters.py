@@ -10,7 +10,7 @@ from pycollide._kernel.math.sorting import Ranked, sort_ranked
 class CollisionFilter:
     """A group and the groups that it admits, shared by all bodies that have both.
 
-    Remembers its latest answers.
+    It caches its latest comparison, because that needs look-ups in Python's sets.
     """
 
     group: Public[Any]
@@ -20,7 +20,7 @@ class CollisionFilter:
     avoids_its_own: bool
     partner: Int64  # the serial of the filter last compared with it
     meets_partner: bool
-    crowd: int  # while layers are dealt, its place among the crowds, or -1
+    crowd: int  # scratch for `assign_layers`: its index among the crowds, and then its layer
 
     def __init__(self, group: Any, admitted: Any, serial: Int64) -> None:
         self.group, self.admitted, self.serial = group, admitted, serial
@@ -30,7 +30,7 @@ class CollisionFilter:
 
 
 def is_among(collision_filter: CollisionFilter, groups: Any) -> bool:
-    """None stands for all groups."""
+    """Whether the filter's group is one of `groups`, where None stands for all."""
     return groups is None or collision_filter.group in groups
 
 
@@ -42,8 +42,14 @@ def may_meet(a: CollisionFilter, b: CollisionFilter) -> bool:
     return a.meets_partner
 
 
-def deal_layers(rows: list[int], filters: list[CollisionFilter], layers: list[int], meets: list[int]) -> None:
-    """Give each of the largest crowds that avoid their own kind a layer, so that it is never searched."""
+def assign_layers(
+    rows: list[int], filters: list[CollisionFilter], layers: list[int], meets: list[int]
+) -> None:
+    """Give a layer to each of the largest crowds whose members do not collide with each other.
+
+    No such layer is searched against itself. All other rows are in layer 0. `meets` gets a bit mask for each
+    layer, as `search_layers` takes it.
+    """
     crowds, samples = list[Ranked](), list[int]()
     layers.clear()
     meets.clear()

@@ -7,7 +7,7 @@ MOST_PAIRS = 5_000_000
 
 
 def keep_pair(pairs: list[Pair], a: int, b: int) -> bool:
-    """False once there are too many, and the search must stop."""
+    """Append a pair. Returns False once there are too many, and the search must stop."""
     pairs.append(Pair(a, b))
     return len(pairs) <= MOST_PAIRS
 
@@ -31,11 +31,11 @@ def sort_pairs(pairs: list[Pair], count: int) -> None:
     for index in range(len(pairs)):
         pair = pairs[index]
         pairs[index] = Pair(min(pair.a, pair.b), max(pair.a, pair.b))
-    _deal_by_second(pairs, dealt, starts, count)
-    _deal_by_second(dealt, pairs, starts, count)
+    _counting_sort_pass(pairs, dealt, starts, count)
+    _counting_sort_pass(dealt, pairs, starts, count)
 
 
-def _deal_by_second(pairs: list[Pair], dealt: list[Pair], starts: list[int], count: int) -> None:
+def _counting_sort_pass(pairs: list[Pair], dealt: list[Pair], starts: list[int], count: int) -> None:
     """A counting sort that also swaps each pair, so that doing it twice sorts by both."""
     starts.clear()
     resize(starts, count + 1, 0)
@@ -85,7 +85,7 @@ def sort_by_ids(pairs: list[Pair], ids: list[Int64]) -> None:
 
 
 def merge_by_ids(pairs: list[Pair], more: list[Pair], ids: list[Int64]) -> None:
-    """Both are sorted, and `pairs` takes in the others."""
+    """Merge `more` into `pairs`. Both must be sorted by ids."""
     own, place = len(pairs) - 1, len(pairs) + len(more) - 1
     pairs.extend(more)
     for index in range(len(more) - 1, -1, -1):

@@ -14,7 +14,7 @@ _WIDEST_MAP = 256.0
 
 
 def hierarchy_pairs(nodes: list[Node], depths: list[Interval], pairs: list[Pair]) -> None:
-    """Two items touch only if, where their paths from the root part, the two siblings do.
+    """Append the pairs of items whose boxes touch, by descending into each two siblings that touch.
 
     `depths` is empty, or has each node's extent along a third axis.
     """
@@ -48,20 +48,20 @@ def _wait_for_those_touching(
 
 def bvh_pairs(boxes: list[Box], pairs: list[Pair]) -> None:
     tree = BoxTree()
-    tree.plant(boxes)
+    tree.rebuild(boxes)
     hierarchy_pairs(tree.nodes, list[Interval](), pairs)
 
 
 def bvh_nodes(boxes: list[Box], cells: list[Box]) -> None:
     """The inner nodes, root first."""
     tree = BoxTree()
-    tree.plant(boxes)
+    tree.rebuild(boxes)
     for node in range(tree.root(), tree.leaves - 1, -1):
         cells.append(tree.nodes[node].box)
 
 
 class _Coverage:
-    """Owns a coarse map of where some boxes are, which rules most others out in a look or two."""
+    """A coarse occupancy grid of some boxes, which rules out most other boxes with no search of a tree."""
 
     bounds: Box
     side: int
@@ -98,7 +98,7 @@ def pairs_between(a: list[Box], b: list[Box], pairs: list[Pair]) -> None:
     if len(few) == 0:
         return
     tree, coverage, near = BoxTree(), _Coverage(), list[int]()
-    tree.plant(few)
+    tree.rebuild(few)
     # Marking must stay cheaper than the searches that it saves, even if every box covers the map.
     side = min(_WIDEST_MAP, sqrt(float(len(many))) / 2.0, 16.0 * sqrt(float(len(many)) / float(len(few))))
     coverage.mark(few, tree.nodes[-1].box, max(1, int(side)))

@@ -29,13 +29,13 @@ class _Drift(NamedTuple):
 
 # A move of more than this many sizes is a teleport, and no box is stretched further than that.
 _LONGEST_STRETCH = 12.0
-_WIDEST_ROOM = 1.3  # sizes on every side
-_MEMORY = 0.95
+_WIDEST_MARGIN = 1.3  # the widest margin of an enlarged box, in body sizes
+_MEMORY = 0.95  # the share of a row's expected speed that is kept each time its box is enlarged
 _PACE_SAMPLES = 64
 
 
 class Members:
-    """Owns a column for each of those things, and an index each of the static and the moving rows."""
+    """The broad phase's proxies: a column for each fact, and indices of the static and the moving rows."""
 
     ids: list[Int64]
     filters: list[CollisionFilter]
@@ -77,8 +77,8 @@ class Members:
         resize(self.reaches, rows, 0.0)
         resize(self.boxes, rows, NOWHERE)
 
-    def cast(self, row: int, collision_filter: CollisionFilter, is_static: bool, is_moving: bool) -> None:
-        """Neither static nor moving is disabled or gone."""
+    def assign(self, row: int, collision_filter: CollisionFilter, is_static: bool, is_moving: bool) -> None:
+        """Set a row's filter, and which index holds it. A disabled or removed row is in neither."""
         self.filters[row] = collision_filter
         self._is_filtering = self._is_filtering or not collision_filter.is_open
         self.static_count += (1 if is_static else 0) - (1 if self.statics.holds[row] else 0)
@@ -93,10 +93,11 @@ class Members:
         self.movers.hold(row, is_moving)
 
     def unsettle(self) -> None:
-        """A row has a new id."""
+        """Note that a row has a new id, so that `moving` must be sorted again."""
         self._is_settled = False
 
     def settle(self) -> None:
+        """Sort `moving` by id, and drop the rows that have left it."""
         if self._is_settled:
             return
         order = list[Ranked]()
@@ -136,7 +137,7 @@ class Members:
         )
 
     def judge_pace(self) -> None:
-        """Find the usual size and speed, from a sample."""
+        """Estimate the median size and the mean speed of the moving rows, from a sample."""
         sizes, total = list[Ranked](), 0.0
         reserve(sizes, _PACE_SAMPLES)
         for place in range(0, len(self.moving), len(self.moving) // _PACE_SAMPLES + 1):
@@ -150,10 +151,10 @@ class Members:
         self._usual_speed = total / float(max(len(sizes), 1))
 
     def enlarged(self, row: int, frames: int) -> Box:
-        """A box that should hold the row for some frames, judging by its latest move.
+        """The row's fat box: one that should hold it for some frames, judging by its latest move.
 
-        A slow row gets room all round, which survives a bounce or a jitter. A fast one gets the rest ahead of
-        it.
+        A slow row gets a margin all round, which survives a bounce or a jitter. A fast one's box is also
+        stretched ahead of it.
         """
         box, reach = self.boxes[row], self.reaches[row]
         if frames == 0:
@@ -164,10 +165,10 @@ class Members:
         pace = max(drift.speed, _MEMORY * min(self._paces[row], size / float(frames)))
         self._paces[row] = pace
         travel = min(pace * span, _LONGEST_STRETCH * size)
-        room = min(max(travel, self._usual_speed * span), _WIDEST_ROOM * size)
+        margin = min(max(travel, self._usual_speed * span), _WIDEST_MARGIN * size)
         last = self._last_boxes[row]
         if not is_nowhere(last) and largest_part(minus(half_of(box), half_of(last))) > 1e-6 * reach:
             box = around(box, box_about(centre_of(box), Vec(reach, reach)))  # it is turning
-        if travel > room:
-            box = around(box, shifted(box, scaled(drift.motion, (travel - room) / pace)))
-        return grown(box, room + 1e-6 * reach)
+        if travel > margin:
+            box = around(box, shifted(box, scaled(drift.motion, (travel - margin) / pace)))
+        return grown(box, margin + 1e-6 * reach)

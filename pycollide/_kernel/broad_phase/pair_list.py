@@ -1,8 +1,6 @@
-"""The kept pair list: the pairs whose enlarged boxes touch, true for each row while it
-stays inside its own.
-"""
+"""The kept pair list: the pairs whose enlarged boxes touch. It holds while each row stays in its box."""
 
-from pycollide._kernel.broad_phase.filters import deal_layers
+from pycollide._kernel.broad_phase.filters import assign_layers
 from pycollide._kernel.broad_phase.found import MOST_PAIRS, lower_id_first, merge_by_ids, sort_by_ids
 from pycollide._kernel.broad_phase.hierarchy import pairs_between
 from pycollide._kernel.broad_phase.members import Members
@@ -11,16 +9,14 @@ from pycollide._kernel.dialect import reserve, resize
 from pycollide._kernel.math.boxes import NOWHERE, Box, boxes_touch, encloses
 from pycollide._kernel.math.sorting import Pair
 
-# How a row stands with a list.
-_LISTED = 0
-_EVICTED = 1  # its pairs are in the short list
-_STRAY = 2  # the list no longer speaks for it
+# Where a list has a row's pairs.
+_LISTED = 0  # in the main list
+_EVICTED = 1  # in the short list, as it has been looked up again
+_STRAY = 2  # nowhere: it has left its box or changed, and must be looked up again
 
 
 class PairList:
-    """Owns the enlarged boxes, the main list of their pairs, and a short list for the rows
-    looked up since.
-    """
+    """Owns the enlarged boxes, the main list of their pairs, and a short list for rows looked up since."""
 
     members: Members
     frames: int  # how long it is meant to last
@@ -28,8 +24,8 @@ class PairList:
     evictions: int
     strays: list[int]
     rows: list[int]  # the moving rows when it was begun, by id
-    boxes: list[Box]  # theirs, enlarged, until it is filled
-    _room: list[Box]  # for each row
+    boxes: list[Box]  # those rows' enlarged boxes, kept until the list is filled
+    _fat_boxes: list[Box]  # each row's enlarged box
     _standing: list[int]
     _main: list[Pair]
     _extra: list[Pair]
@@ -38,7 +34,7 @@ class PairList:
     def __init__(self, members: Members, frames: int) -> None:
         self.members, self.frames, self.age, self.evictions = members, frames, 0, 0
         self.strays, self.rows, self.boxes = list[int](), list[int](), list[Box]()
-        self._room, self._standing = list[Box](), list[int]()
+        self._fat_boxes, self._standing = list[Box](), list[int]()
         self._main, self._extra, self._near_extra = list[Pair](), list[Pair](), list[Pair]()
 
     def begin(self) -> None:
@@ -49,19 +45,19 @@ class PairList:
         reserve(self.boxes, len(self.rows))
         members.judge_pace()
         for row in self.rows:
-            self._room[row] = members.enlarged(row, self.frames)
-            self.boxes.append(self._room[row])
+            self._fat_boxes[row] = members.enlarged(row, self.frames)
+            self.boxes.append(self._fat_boxes[row])
 
     def make_room(self, rows: int) -> None:
-        resize(self._room, rows, NOWHERE)
+        resize(self._fat_boxes, rows, NOWHERE)
         resize(self._standing, rows, _LISTED)
         reserve(self.strays, rows)
 
     def size(self) -> int:
         return len(self._main) + len(self._extra)
 
-    def recast(self, row: int) -> None:
-        """The row has changed in more than a moving body's place."""
+    def invalidate(self, row: int) -> None:
+        """Mark a row as a stray, whose listed pairs no longer count."""
         if self._standing[row] != _STRAY:
             self.evictions += 1 if self._standing[row] == _LISTED else 0
             self._standing[row] = _STRAY
@@ -70,7 +66,7 @@ class PairList:
     def search(self, method: int) -> bool:
         """Fill the list here and now. False if there are too many pairs."""
         layers, meets, pairs = list[int](), list[int](), list[Pair]()
-        deal_layers(self.rows, self.members.filters, layers, meets)
+        assign_layers(self.rows, self.members.filters, layers, meets)
         search_layers(self.boxes, layers, meets, method, pairs)
         return len(pairs) <= MOST_PAIRS and self.fill(pairs)
 
@@ -92,22 +88,22 @@ class PairList:
         return True
 
     def _add_statics(self, row: int, pairs: list[Pair]) -> bool:
-        """Those that are strays find the row from their own side."""
+        """Append a row's pairs with static rows, but for strays, which `mend` pairs from their own side."""
         members = self.members
         if members.static_count == 0:
             return True
         _NEAR_ROWS.clear()
-        members.statics.find_touching(self._room[row], _NEAR_ROWS)
+        members.statics.find_touching(self._fat_boxes[row], _NEAR_ROWS)
         for other in _NEAR_ROWS:
             if self._standing[other] != _STRAY and members.may_touch(row, other):
                 pairs.append(lower_id_first(row, other, members.ids))
         return len(pairs) <= MOST_PAIRS
 
     def find_strays(self) -> None:
-        boxes, room = self.members.boxes, self._room
+        boxes, fat_boxes = self.members.boxes, self._fat_boxes
         for row in self.members.moving:
-            if not encloses(room[row], boxes[row]):
-                self.recast(row)
+            if not encloses(fat_boxes[row], boxes[row]):
+                self.invalidate(row)
 
     def mend(self) -> bool:
         """Look the strays up on the spot. False if there are too many pairs."""
@@ -117,12 +113,12 @@ class PairList:
                 extra.append(pair)
         for row in self.strays:
             if members.movers.holds[row]:
-                self._room[row] = members.enlarged(row, self.frames)
+                self._fat_boxes[row] = members.enlarged(row, self.frames)
                 if not self._add_statics(row, extra):
                     return False
             if members.movers.holds[row] or members.statics.holds[row]:
                 seekers.append(row)
-                boxes.append(self._room[row] if members.movers.holds[row] else members.boxes[row])
+                boxes.append(self._fat_boxes[row] if members.movers.holds[row] else members.boxes[row])
         if len(seekers) > 0 and not self._add_movers(seekers, boxes, extra):
             return False
         sort_by_ids(extra, members.ids)
@@ -136,7 +132,7 @@ class PairList:
         members, others, found = self.members, list[Box](), list[Pair]()
         reserve(others, len(members.moving))
         for row in members.moving:
-            others.append(self._room[row])
+            others.append(self._fat_boxes[row])
         pairs_between(boxes, others, found)
         for pair in found:
             seeker, other = seekers[pair.a], members.moving[pair.b]

@@ -65,7 +65,7 @@ class Quadtree:
             self.children.append(Pair(first_child, len(self.cells)))
 
     def _can_part(self, cell: Cell) -> bool:
-        """No division parts boxes that share a centre."""
+        """Whether dividing a cell can separate its boxes. It cannot if they all share one centre."""
         first = self.order[cell.first]
         for place in range(cell.first + 1, cell.end):
             item = self.order[place]

@@ -2,15 +2,15 @@
 
 from pycollide._kernel.broad_phase.found import keep_pair
 from pycollide._kernel.math.boxes import NOWHERE, Box, around, boxes_touch
-from pycollide._kernel.math.sorting import Pair, Ranked, first_ranked, sort_spread
+from pycollide._kernel.math.sorting import Pair, Ranked, bucket_sort, first_ranked
 
 
 def order_along(boxes: list[Box], upright: bool) -> list[Ranked]:
-    """By their tops, or else by their left sides."""
+    """The boxes sorted by their tops if `upright`, and otherwise by their left sides."""
     order = list[Ranked]()
     for index in range(len(boxes)):
         order.append(Ranked(boxes[index].top if upright else boxes[index].left, index))
-    sort_spread(order)
+    bucket_sort(order)
     return order
 
 

@@ -22,7 +22,7 @@ class _RowSpan(NamedTuple):
 class _Listing(NamedTuple):
     box: Box
     item: int
-    starts_here: bool  # two that both came from the row above have met there
+    starts_here: bool  # two boxes that both start in earlier rows were already paired there
 
 
 # Taller rows enter a box fewer times, and flatter ones give fewer candidates.
@@ -35,10 +35,10 @@ _MOST_CELLS_DRAWN = 64.0
 
 
 def cell_side(boxes: list[Box]) -> float:
-    """Suits the median box. It is a half power of two, so that a drawn grid holds still as its boxes move."""
+    """A cell size to suit the median box. It is a power of √2, so a drawn grid holds still as boxes move."""
     heights, scene = list[Ranked](), NOWHERE
     for sample in range(_SAMPLES):
-        # Steps of the golden ratio cannot fall in with a pattern in the list.
+        # Samples at steps of the golden ratio are unlikely to line up with a pattern in the list.
         share = float(sample) * 0.6180339887498949
         box = boxes[int((share - floor(share)) * float(len(boxes)))]
         heights.append(Ranked(box.bottom - box.top, 0))
@@ -56,7 +56,7 @@ def cell_side(boxes: list[Box]) -> float:
 
 
 def _number_rows(boxes: list[Box], by_top: list[Ranked], side: float, spans: list[_RowSpan]) -> int:
-    """Fills in the rows of each box, and returns how many rows there are; or -1 if they are too flat."""
+    """Fill in each box's rows, and return their count; or -1 if boxes would be entered in too many."""
     rows, scale, entries = list[float](), 1.0 / side, 0.0
     for entry in by_top:
         row = floor(entry.rank * scale)
@@ -77,7 +77,7 @@ def _number_rows(boxes: list[Box], by_top: list[Ranked], side: float, spans: lis
 
 
 def uniform_grid_pairs(boxes: list[Box], pairs: list[Pair], patience: float) -> bool:
-    """Gives up, and returns False, past `patience` candidates for each box and pair."""
+    """Append the touching pairs. Gives up with False past `patience` candidates for each box and pair."""
     spans, by_top, side = list[_RowSpan](), order_along(boxes, True), cell_side(boxes)
     resize(spans, len(boxes), _RowSpan(0, 0))
     rows = _number_rows(boxes, by_top, side, spans)

@@ -1,8 +1,8 @@
-"""Keeps a true pair list: when to mend it, when to build another, and when to have a worker do so."""
+"""Keeps the pair list valid: when to mend it, when to build another, and when to have a worker do so."""
 
 from typing import Any
 
-from pycollide._kernel.broad_phase.filters import deal_layers
+from pycollide._kernel.broad_phase.filters import assign_layers
 from pycollide._kernel.broad_phase.found import refuse_too_many_pairs
 from pycollide._kernel.broad_phase.members import Members
 from pycollide._kernel.broad_phase.methods import AUTO
@@ -14,8 +14,8 @@ from pycollide._kernel.math.sorting import Pair
 _FRAMES_A_LIST = 8
 _STRAY_SHARE = 8  # past one row in this many, a new list is cheaper than mending
 _FEW_STRAYS = 16
-_HEAVY = 3000  # moving rows
-_LONGEST_LEAD = 12  # frames
+_HEAVY = 3000  # the moving rows from which a worker is asked for help
+_LONGEST_LEAD = 12  # the most frames by which a job is started before the list runs out
 _PATIENCE = 120  # frames to wait for a reply before asking again
 
 
@@ -48,19 +48,20 @@ class Upkeep:
         self.current.make_room(rows)
         self._coming.make_room(rows)
 
-    def recast(self, row: int) -> None:
-        self.current.recast(row)
+    def invalidate(self, row: int) -> None:
+        self.current.invalidate(row)
         if self.is_waiting:
-            self._coming.recast(row)
+            self._coming.invalidate(row)
 
     def update(self, is_new_frame: bool) -> None:
-        """Make `current` true for the members' boxes."""
+        """Bring `current` up to date with the boxes: take a worker's reply, mend it or rebuild it."""
         self.members.settle()
         if is_new_frame:
             self.current.age += 1
             self._coming.age += 1 if self.is_waiting else 0
             self.is_waiting = self.is_waiting and self._coming.age <= _PATIENCE
-        was_true, self._is_true = self._is_true, False  # until it is again, should memory run out
+        # The list counts as invalid meanwhile, in case memory runs out part of the way through.
+        was_true, self._is_true = self._is_true, False
         if not (self._takes_reply() or (was_true and self._mends(self.current))):
             self._rebuild(was_true)
         self._is_true = True
@@ -116,21 +117,21 @@ class Upkeep:
         )
 
     def begin_job(self) -> Any:
-        """The packed boxes, layers and table of layers to search."""
+        """Start the next list, and return what a worker searches: packed boxes, layers and layer masks."""
         coming, layers, meets = (
             PairList(self.members, max(self._frames, 2 * self._lead - 1)),
             list[int](),
             list[int](),
         )
         coming.begin()
-        deal_layers(coming.rows, self.members.filters, layers, meets)
+        assign_layers(coming.rows, self.members.filters, layers, meets)
         job = dump(coming.boxes, Box, "4d"), dump(layers, int, "i"), dump(meets, int, "i")
         self._coming, self.is_waiting, self._has_reply = coming, True, False
         return job
 
     @exported
     def receive(self, packed: Buffer) -> None:
-        """The packed pairs of the job that is out, or None if there were too many."""
+        """Take a worker's reply: the packed pairs of the job that is out, or None if there were too many."""
         self.replies += 1
         if packed is None or not self.is_waiting:
             self.is_waiting = False

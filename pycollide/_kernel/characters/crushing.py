@@ -72,7 +72,7 @@ class Squeeze:
         self.mover.passes.clear()
 
     def give_way(self, start: Vec) -> None:
-        """Be pushed by each body that has moved into it on its way from `start`."""
+        """Let each pusher that ran into the character, as that came from `start`, push it along."""
         for row in self.pushers:
             push, before = self._push_from(row, start), self.mover.position
             if not is_zero(push):
@@ -84,11 +84,13 @@ class Squeeze:
                     self.blame(row)
 
     def blame(self, row: int) -> None:
+        """Count a row among those that squeeze the character, with all that its latest slide met."""
         add_once(self.squeezers, row)
         for encounter in self.slider.encounters:
             add_once(self.squeezers, encounter.hit.row)
 
     def _push_from(self, row: int, start: Vec) -> Vec:
+        """The move that a pusher gives the character: the rest of its own move after they meet, or zero."""
         mover, table, own_sweep, other = self.mover, self.mover.table, self.mover.own, self.mover.other
         trail, traits, state = table.trails[row], table.traits[row], table.states[row]
         if not trail.is_swept or self._was_put:
@@ -130,7 +132,7 @@ class Squeeze:
         return push
 
     def find_overlapped(self, depth: float) -> list[int]:
-        """The list lasts until the next call."""
+        """The rows that the character overlaps by more than `depth`. The next call reuses the list."""
         mover = self.mover
         self._overlapped.clear()
         for contact in mover.contacts_within(-depth, True):
@@ -143,11 +145,11 @@ class Squeeze:
         return self._overlapped
 
     def is_squeezed(self) -> bool:
-        """By more than the rounding that an exact fit leaves."""
+        """Whether the character overlaps something by more than the rounding that an exact fit leaves."""
         return len(self.find_overlapped(4.0 * self.mover.skin)) > 0
 
     def step_out(self) -> None:
-        """Leave what it overlaps, without passing through anything. What it cannot leave squeezes it."""
+        """Depenetrate the character without passing through anything. What it cannot leave squeezes it."""
         mover = self.mover
         if len(self.find_overlapped(mover.slop / 4.0)) == 0:
             self.direction = ZERO
@@ -169,7 +171,7 @@ class Squeeze:
         self._blame_what_bars()
 
     def _blame_what_bars(self) -> None:
-        """Whatever stops it from leaving by its deepest contact squeezes it too."""
+        """Add to the squeezers whatever stops the character from leaving along its deepest contact."""
         mover, push, depth, row = self.mover, ZERO, 0.0, -1
         for contact in mover.contacts_within(0.0, True):
             if contact.manifold.points > 0 and -contact.gap > depth:
@@ -181,7 +183,7 @@ class Squeeze:
             self.direction = ZERO if mover.table.traits[row].kind == STATIC else unit(push)
 
     def _follow_press(self) -> None:
-        """Keep going the way that it was pushed: the shortest way may by now be through the press."""
+        """Go on the way that the character was pushed, as the shortest way may now be through the pusher."""
         mover, table, depth = self.mover, self.mover.table, 0.0
         mover.own.become(mover.traits, mover.pose(), AT_REST, mover.skin)
         for row in self._overlapped:

@@ -76,11 +76,11 @@ NO_SHAPE_HIT = ShapeHit(inf, -1, ZERO, ZERO)
 
 # In tolerances: how far into a piece counts as entering it.
 ENTERING = 64.0
-_TREMBLING = 1e-5  # in a body's reaches
+_TREMBLING = 1e-5  # as a share of a body's reach: a move so small that it wakes nothing
 
 
 def entering_rule(tolerance: float) -> SweepRule:
-    """What a shape is deep in still stops it from going deeper."""
+    """The rule of a mover's sweeps: only sinking further into a piece is a hit, however deep it starts."""
     slop = ENTERING * tolerance
     return SweepRule(0.0, 0.0, 0.0, inf, slop, 0.0, 2.0 * SKIN_TOLERANCES * tolerance + 4.0 * slop, tolerance)
 
@@ -99,7 +99,7 @@ def hit_of(manifolds: CompositeManifolds, contact: PieceContact, time: float) ->
 def hardest_hit(
     manifolds: CompositeManifolds, contacts: list[PieceContact], path: Path, swept: ShapeHit
 ) -> ShapeHit:
-    """The contact that a path closes fastest, if it can with the body that the sweep met.
+    """The contact that a path closes fastest, with a preference for the body that the sweep met.
 
     The sweep's own normal may come through a seam, so it serves only if no contact closes.
     """
@@ -117,7 +117,7 @@ def hardest_hit(
 
 
 class Mover:
-    """Owns where a body has got to. The table has it where it started until `commit`."""
+    """A body's trial position, and the casts from it. The table is not written until `commit`."""
 
     world: Simulation
     table: BodyTable
@@ -131,7 +131,7 @@ class Mover:
     skin: float
     rule: SweepRule
     passes: list[int]  # rows that do not block it for now
-    riders: list[int]  # and those that never do, as they move with it
+    riders: list[int]  # rows that move with it, and so do not block it
     only_statics: bool
     near: list[int]
     manifolds: CompositeManifolds
@@ -139,7 +139,7 @@ class Mover:
     other: Sweep
     _passed: list[_Entered]
     _searched: Box
-    _neighbours: list[int]  # all that may block it there
+    _neighbours: list[int]  # the rows that may block it within `_searched`
 
     def __init__(self, world: Simulation) -> None:
         self.world, self.table = world, world.table
@@ -153,7 +153,7 @@ class Mover:
         self._passed = list[_Entered]()
 
     def take(self, row: int, query_filter: QueryFilter, reach: float) -> None:
-        """`reach` is about how far it will go."""
+        """Start to move the body in a row. `reach` is about how far it will go, which sets the tolerance."""
         self.row, self.traits, self.query_filter = row, self.table.traits[row], query_filter
         self.position, self.rotation = self.table.states[row].position, self.table.places[row].rotation
         self.tolerance = max(self.table.places[row].tolerance + TOLERANCE * reach, 1e-100)
@@ -176,7 +176,7 @@ class Mover:
         return bounds_at(self.traits, self.pose())
 
     def wall_skin(self) -> float:
-        """A wall with no thickness could slip into one of its own seams."""
+        """The thickness to give a wall that has none, or it could slip into a seam of a composite mover."""
         return 0.0 if self.traits.is_convex else self.skin
 
     def _may_block(self, row: int) -> bool:
@@ -208,7 +208,7 @@ class Mover:
                 self.near.append(row)
 
     def forget_neighbours(self) -> None:
-        """Call when another body has moved."""
+        """Drop the cached search. Call it when another body has moved."""
         self._searched = NOWHERE
 
     def gather(self, reach: float, only_solid: bool) -> None:
@@ -241,7 +241,7 @@ class Mover:
             self._passed.append(first)
 
     def _lets_through(self, contacts: list[PieceContact], entered: _Entered) -> bool:
-        """A sweep sees one piece at a time. Among its neighbours, a one-way piece may prove open."""
+        """Whether a one-way piece that a sweep met proves open once its neighbours are taken into account."""
         if not self.table.proxies.of[entered.row].is_one_way:
             return False
         for contact in contacts:
@@ -264,7 +264,7 @@ class Mover:
         return first
 
     def _first_along(self, index: RowIndex, box: Box, motion: Vec, first: _Entered) -> _Entered:
-        """A long move costs what it passes, and not what lies in its bounds."""
+        """Search an index along the path, so that a long move costs what it passes and not its bounds."""
         length = length_of(motion)
         WALK.start(index, centre_of(box), half_of(box), divided(motion, length), length)
         row = WALK.next_row(length * min(first.time, 1.0))
@@ -275,7 +275,7 @@ class Mover:
         return first
 
     def _earlier_of(self, first: _Entered, row: int) -> _Entered:
-        """A tie goes to the lower id."""
+        """The earlier of `first` and the mover's impact with a row. A tie goes to the lower id."""
         self.other.become(self.table.traits[row], self.table.pose_of(row), AT_REST, self.wall_skin())
         for passed in self._passed:
             if passed.row == row:
@@ -292,7 +292,7 @@ class Mover:
         table, state = self.table, self.table.states[self.row]
         if same(self.position, state.position):
             return
-        # A character follows its floor's last trembling, which must not keep that floor awake.
+        # A character follows the tiny moves of a floor that is settling. They must not wake that floor.
         is_slight = distance_between(self.position, state.position) <= _TREMBLING * self.traits.reach
         if is_slight and self.traits.kind != DYNAMIC:
             table.states[self.row] = state._replace(position=self.position)

@@ -21,7 +21,7 @@ class _Pending(NamedTuple):
 
 
 class Pusher:
-    """Owns the row of crates in hand."""
+    """Pushes crates for a character. It owns the stack of those that wait for the ones ahead to move."""
 
     slider: Slider
     _crate: Slider
@@ -33,7 +33,7 @@ class Pusher:
         self._pending, self._any_body = list[_Pending](), QueryFilter(None)
 
     def slide(self, motion: Vec, gait: Gait) -> None:
-        """As the slider's, but what may be pushed gives way."""
+        """As `Slider.slide`, but a body that may be pushed gives way."""
         slider = self.slider
         slider.begin(motion)
         slider.forget_shoves()
@@ -45,7 +45,7 @@ class Pusher:
                 slider.note(Encounter(shove.hit, False, True))
 
     def find_floor(self, gait: Gait, within: float) -> ShapeHit:
-        """As the slider's. Downhill, the back of a crate may overhang the floor, and is pushed clear."""
+        """As `Slider.find_floor`, but a crate that overhangs the floor on a slope is first pushed clear."""
         slider, mover = self.slider, self.slider.mover
         floor = slider.find_floor(gait, within)
         if floor.row >= 0 or within == 0.0 or slider.pushes.groups is None:
@@ -79,7 +79,7 @@ class Pusher:
         return floor
 
     def _shoves(self, shove: Shove, gait: Gait) -> bool:
-        """Returns whether the first crate moved."""
+        """Push a crate, and those that it meets in turn. Returns whether the first one moved."""
         crate, hero, pending = self._crate, self.slider.mover, self._pending
         table, walk = hero.table, Gait(gait.up, gait.least_rise, 0.0, True)
         start = table.states[shove.hit.row].position
@@ -111,7 +111,7 @@ class Pusher:
 
 
 def _leave_resting_overlap(mover: Mover) -> None:
-    """A step leaves a crate a little way in its floor, where it would catch on the next slope."""
+    """Lift a crate out of the slight overlap that it rests in, or it would catch on the next slope."""
     lift, depth, deepest = ZERO, 0.0, DEEPEST_SINKING * mover.traits.min_extent
     for contact in mover.contacts_within(-mover.slop, False):
         is_wall = mover.table.proxies.of[mover.manifolds.other_of(contact).row].kind != DYNAMIC

@@ -8,7 +8,7 @@ from pycollide._kernel.bodies.table import NO_TRAIL
 from pycollide._kernel.bodies.traits import DYNAMIC, STATIC
 from pycollide._kernel.characters.mover import Mover
 from pycollide._kernel.characters.sliding import PLAIN_GAIT, Gait, Slider, is_floor
-from pycollide._kernel.math.boxes import centre_of, grown, half_of, shadow_of_box
+from pycollide._kernel.math.boxes import centre_of, grown, half_of, projection_of_box
 from pycollide._kernel.math.sorting import has_item
 from pycollide._kernel.math.tuning import SEAM_SLACK
 from pycollide._kernel.math.vectors import Vec, across, dot, is_zero, length_of, minus, plus, scaled
@@ -35,7 +35,7 @@ class Riders:
         self._riders, self._carried, self._any_body = list[_Rider](), list[int](), QueryFilter(None)
 
     def find(self, gait: Gait) -> None:
-        """They then no longer block the character."""
+        """List the bodies that stand on the character or on its riders. They then no longer block it."""
         self._riders.clear()
         if is_zero(gait.up):
             return
@@ -55,7 +55,7 @@ class Riders:
             has_any = has_any or self._may_ride(row, carrier, gait)
         if not has_any:
             return
-        width = shadow_of_box(bounds, across(gait.up))
+        width = projection_of_box(bounds, across(gait.up))
         for contact in carrier.contacts_within(gap, False):
             other = carrier.manifolds.other_of(contact)
             if (
@@ -81,7 +81,7 @@ class Riders:
         return memory.footing_of(table.members.ids[row]).floor == table.members.ids[carrier.row]
 
     def carry(self, move: Vec, gait: Gait, is_made: bool) -> None:
-        """Take them along from where they began, as far as each can go. They block the character again after.
+        """Move the riders by `move` from where they began, as far as each can go. They then block again.
 
         `is_made` says whether the character has made that move, or has yet to try.
         """

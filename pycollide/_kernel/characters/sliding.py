@@ -29,13 +29,17 @@ from pycollide._kernel.math.vectors import (
 
 
 class Gait(NamedTuple):
+    """The options of `move_and_slide` that decide how a motion turns along surfaces."""
+
     up: Vec  # unit, or zero when no surface is a floor
-    least_rise: float  # of a floor's normal along `up`
+    least_rise: float  # the cosine of `max_slope`: the least that a floor's normal has along `up`
     step_height: float
     slides_on_ceiling: bool
 
 
 class Encounter(NamedTuple):
+    """A surface that a slide met, and whether it was a floor or was pushed away."""
+
     hit: ShapeHit  # its time is a share of the whole motion
     is_floor: bool
     gave_way: bool
@@ -51,14 +55,14 @@ class Shove(NamedTuple):
 # For moves that the character did not ask for.
 PLAIN_GAIT = Gait(ZERO, 0.0, 0.0, True)
 
-# Between two round posts of its own width, a disc takes a dozen or so slides that get nowhere to find the
-# way.
+# The most slides in a row that make no progress. A disc needs a dozen or so to find its way between two round
+# posts that are just its width apart.
 _MOST_STALLS = 32
 # After this many the character waits, and the rest of its motion is not made.
 _MOST_SLIDES = 4096
-_FACING = -0.9999
+_FACING = -0.9999  # two normals whose dot product is below this all but face each other
 _STEP_TRIES = 3
-_SLIP_SKINS = 8.0
+_SLIP_SKINS = 8.0  # in skins: the sidestep that `_slips_past` tries
 _NO_SHOVE = Shove(NO_SHAPE_HIT, ZERO)
 
 
@@ -89,24 +93,24 @@ def _deflected(asked: Vec, normal: Vec, gait: Gait) -> Vec:
 
 
 def shove_of(hit: ShapeHit, motion: Vec, gait: Gait) -> Shove:
-    """Seen from above a body gives way along the normal, and otherwise along the ground."""
+    """The move that clears a body out of the way: along the ground, or with no `up` along the normal."""
     way = hit.normal if is_zero(gait.up) else _sideways(gait, hit.normal)
     return Shove(hit, scaled(way, dot(motion, hit.normal) / dot(way, hit.normal)))
 
 
 class Slider:
-    """Owns a mover, the corners of the path that it has taken, and what it met in its latest slide."""
+    """Collide and slide: owns a mover, the corners of its path, and what it met in its latest slide."""
 
     mover: Mover
     corners: list[Vec]
     encounters: list[Encounter]
     is_grounded: bool
-    foothold: float  # along `up`, of the point that it last stood on
+    foothold: float  # the height, along `up`, of the point that it last stood on
     barred: Vec  # the normal of a surface that it is in and cannot move against, or zero
     pushes: QueryFilter  # the groups that give way to it
     _motion: Vec  # as asked for
-    _share: float  # of that, still to make
-    _left: Vec  # the same, as the surfaces have turned it
+    _share: float  # the share of that motion which is still to be made
+    _left: Vec  # that remainder, turned along the surfaces that it has met
     _slides: int
     _stalls: int
     _planes: list[Vec]  # the normals of what it has met since it last got anywhere
@@ -186,7 +190,7 @@ class Slider:
             self._left = asked
 
     def _slips_past(self, asked: Vec) -> bool:
-        """A corner that only a wall's skin has caught is clear after a slide as short as that skin."""
+        """Sidestep a corner that only a wall's skin has caught, and say whether the motion is then clear."""
         mover, start = self.mover, self.mover.position
         if is_zero(self._left) or not is_zero(self.barred):
             return False
@@ -209,7 +213,7 @@ class Slider:
         self._stamp += 1
 
     def mark_shoved(self, row: int) -> bool:
-        """False if it already has been."""
+        """Record that a row has given way in this slide. Returns False if it already had."""
         resize(self._shoved_at, self.mover.table.rows(), 0)
         is_new = self._shoved_at[row] != self._stamp
         self._shoved_at[row] = self._stamp
@@ -234,9 +238,7 @@ class Slider:
         self.encounters.append(Encounter(hit, encounter.is_floor, encounter.gave_way))
 
     def _along_planes(self, asked: Vec, normal: Vec, gait: Gait) -> Vec:
-        """The motion turned along the newest surface that lets it into none of the others;
-        zero if it is wedged.
-        """
+        """The motion turned along the newest plane that leads it into no other, or zero if it is wedged."""
         self._planes.append(normal)
         for index in range(len(self._planes) - 1, -1, -1):
             turned_motion, is_free = _deflected(asked, self._planes[index], gait), True
@@ -245,14 +247,13 @@ class Slider:
             if is_free:
                 return turned_motion
         if len(self._planes) == 2 and dot(self._planes[0], normal) < _FACING:
-            # Two surfaces that all but face each other may be a gap of its own width. The next cast will
-            # tell.
+            # Two surfaces that all but face each other may be a gap of its own width. The next cast tells.
             middle = across(unit(minus(self._planes[0], normal)))
             return scaled(middle, dot(_deflected(asked, normal, gait), middle))
         return ZERO
 
     def lowest_point(self, gait: Gait) -> float:
-        """Along `up`."""
+        """The height of the mover's lowest point, along `up`."""
         mover = self.mover
         return lowest_along(mover.traits.geometry, posed(mover.traits.placement, mover.pose()), gait.up)
 
@@ -267,9 +268,7 @@ class Slider:
         return dot(hit.point, gait.up) - sole <= gait.step_height + self.mover.skin + 8.0 * self.mover.slop
 
     def _is_ledge(self, hit: ShapeHit, gait: Gait, sole: float) -> bool:
-        """Whether a round foot is on the corner of a step, whose normal is not that of the
-        floor beyond it.
-        """
+        """Whether a round foot is on a step's corner, where the normal is steeper than the tread's."""
         rise, table = dot(hit.normal, gait.up), self.mover.table
         if gait.step_height == 0.0 or not self.is_grounded or rise <= 0.0:
             return False
@@ -294,9 +293,9 @@ class Slider:
         return 0.0 < tread.when < inf and is_floor(gait, tread.normal) and is_corner
 
     def _step_up(self, pace: Vec, gait: Gait) -> float:
-        """Go up, on and down again.
+        """Climb a step by three casts: up, forward and down again.
 
-        Returns the share of the pace that this took, or 0 if it could not be done.
+        Returns the share of the sideways motion `pace` that this used, or 0 if it could not be done.
         """
         mover, start, mark, sole = self.mover, self.mover.position, len(self.corners), self._sole(gait)
         rise = scaled(gait.up, gait.step_height + 2.0 * mover.slop)
@@ -342,7 +341,7 @@ class Slider:
         return hit
 
     def _support_among_contacts(self, gait: Gait, time: float) -> ShapeHit:
-        """A floor at the foot of a steep face, or two steep faces that it is wedged between."""
+        """What holds the mover up when its cast met a steep face: a floor beside it, or a wedge."""
         mover, left, right, left_rise, right_rise = self.mover, NO_SHAPE_HIT, NO_SHAPE_HIT, -inf, -inf
         for contact in mover.contacts_within(4.0 * mover.slop, False):
             if contact.manifold.points == 0:

@@ -12,7 +12,7 @@ from pycollide._kernel.characters.mover import NO_SHAPE_HIT, Mover, ShapeHit, to
 from pycollide._kernel.characters.pushing import Pusher
 from pycollide._kernel.characters.riders import Riders
 from pycollide._kernel.characters.sliding import Gait, Slider, is_ceiling
-from pycollide._kernel.composite.field import FIELD, gather_at
+from pycollide._kernel.composite.field import MID_PHASE, gather_at
 from pycollide._kernel.composite.figures import COMPOSITE_A, COMPOSITE_B
 from pycollide._kernel.composite.hits import Hit
 from pycollide._kernel.contacts.body_sweeps import any_touch, first_impact
@@ -47,9 +47,10 @@ from pycollide._kernel.worlds.simulation import Simulation
 
 
 class Walker:
-    """Owns the working lists of a world's walks.
+    """Runs a world's `move_and_slide` calls, and owns their working lists.
 
-    It checks the numbers and makes the result itself, which in the browser takes Python as long as the walk.
+    It checks the numbers and builds the result itself: in the browser, Python would take as long over that as
+    the walk takes.
     """
 
     world: Simulation
@@ -119,7 +120,7 @@ class Walker:
         return self._result(gait, floor)
 
     def _move(self, motion: Vec, gait: Gait, was_on_floor: bool, snap: float) -> ShapeHit:
-        """Its own motion. Returns the floor that it ends on."""
+        """Make the character's own motion, and return the floor that it ends on."""
         slider, squeeze, goal = self.slider, self.squeeze, plus(self.mover.position, motion)
         slider.is_grounded, slider.barred = was_on_floor, squeeze.direction
         if gait.step_height > 0.0 and not was_on_floor and dot(motion, gait.up) <= 0.0:
@@ -139,7 +140,10 @@ class Walker:
         return floor
 
     def _carries_riders(self, start: Vec, gait: Gait) -> bool:
-        """If one cannot keep out of its way, they are only lifted, and it moves again with them there."""
+        """Take the riders along, and say whether they kept out of the character's way.
+
+        If not, they are only lifted, and the character is put back to move again with them as obstacles.
+        """
         move = minus(self.mover.position, start)
         self.riders.carry(move, gait, True)
         if not self.riders.has_any_of(self.squeeze.find_overlapped(self.mover.slop)):
@@ -215,6 +219,7 @@ class Walker:
         return row
 
     def _be_moved(self, footing: Footing, stood_on: int, gait: Gait) -> None:
+        """Apply what has happened since its last walk: its floor's move, pushes, overlaps and a conveyor."""
         table, mover, squeeze, carry, start = (
             self.world.table,
             self.mover,
@@ -316,9 +321,7 @@ class Walker:
 
     @exported
     def fits(self, handle: Handle, traits: Traits, x: float, y: float) -> bool:
-        """Whether the body would be clear of all that blocks it, with these traits' shape
-        at this position.
-        """
+        """Whether the body would be clear of all that blocks it, with these traits, at this position."""
         table, mover = self.world.table, self.mover
         row = table.living_row(handle)
         table.refresh()
@@ -335,4 +338,4 @@ class Walker:
             mover.manifolds.others[index].add_to(COMPOSITE_B)
         # As much overlap as a walk leaves counts as touching.
         gather_at(COMPOSITE_A, COMPOSITE_B, ZERO, max(2.0 * mover.slop, tolerance_in(COMPOSITE_B.bounds)))
-        return FIELD.blocker_at(ZERO).corners == 0
+        return MID_PHASE.blocker_at(ZERO).corners == 0

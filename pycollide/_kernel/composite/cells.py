@@ -99,9 +99,7 @@ class _CellSearch:
 
 @exported
 def painted(mask: Figure, shape: Figure, solid: bool) -> Buffer:
-    """The mask's geometry with the pixels whose centres are in the shape set or cleared,
-    and how many changed.
-    """
+    """Set or clear the pixels whose centres are in a shape. Returns the new geometry and the count."""
     CORNERS.clear()
     grid, by, parts, codes = mask.geometry, mask.placement, list[Part](), list[int]()
     area = mapped_box(cells_box(grid.tiling, grid.window), by)

@@ -1,4 +1,4 @@
-"""The pairs of pieces of two shapes that can meet while the first makes any of a box of moves."""
+"""The mid-phase: which pieces of two shapes can meet while the first makes any move within a box."""
 
 from typing import NamedTuple
 
@@ -7,8 +7,8 @@ from pycollide._kernel.composite.obstacles import Obstacle, gap_at, obstacle_of
 from pycollide._kernel.composite.slots import NO_PLUG, slot_plug
 from pycollide._kernel.dialect import inf
 from pycollide._kernel.geometry.lookup import Region, region_along, region_near
-from pycollide._kernel.geometry.pieces import CORNERS, Part, Piece, point_of, shadow_of
-from pycollide._kernel.math.box_tree import FAN, BoxTree
+from pycollide._kernel.geometry.pieces import CORNERS, Part, Piece, point_of, projection_of
+from pycollide._kernel.math.box_tree import BRANCHING, BoxTree
 from pycollide._kernel.math.boxes import (
     NOWHERE,
     Box,
@@ -21,7 +21,7 @@ from pycollide._kernel.math.boxes import (
     grown,
     longer_side,
     meeting_moves,
-    shadow_of_box,
+    projection_of_box,
     shifted,
     stretch_within,
 )
@@ -41,7 +41,7 @@ from pycollide._kernel.math.vectors import (
 
 
 class _Bounded(NamedTuple):
-    """A piece with its bounds in the frames of both shapes, which is exact for two grids at any angles."""
+    """A piece with its bounds in the frames of both shapes, which fit two grids tightly at any angles."""
 
     piece: Piece
     in_tree: Box
@@ -52,12 +52,12 @@ class _Bounded(NamedTuple):
 _MUCH_DEEPER = 1.25
 
 
-class Field:
-    """Owns the near pieces of both shapes. The more numerous lie under a tree."""
+class MidPhase:
+    """Owns the pieces of both shapes that are near each other. The side with more of them gets a BVH."""
 
     tolerance: float
     work: float  # counted in edges and boxes looked at
-    touching: list[Obstacle]  # of the latest verdict
+    touching: list[Obstacle]  # the pairs that the latest `deepest_at` or `blocker_at` found
     _few: list[_Bounded]
     _many: list[_Bounded]
     _few_are_a: bool
@@ -81,7 +81,10 @@ class Field:
         return len(self._few) + len(self._many)
 
     def gather(self, a: Composite, b: Composite, moves: Box, direction: Vec, tolerance: float) -> None:
-        """If `direction` is not zero, the moves are all along that line."""
+        """Collect the pieces that can meet when `a` makes a move within the box `moves`.
+
+        If `direction` is not zero, the moves are all along that line.
+        """
         self.tolerance = tolerance
         self._first.clear()
         self._second.clear()
@@ -91,7 +94,7 @@ class Field:
         back = meeting_moves(moves, box_at(ZERO))
         axis, margin = across(direction), LEEWAY * tolerance
         reached = box_sum(second.bounds, back if a_first else moves)
-        first.find(region_along(reached, axis, shadow_of_box(second.bounds, axis), margin), self._first)
+        first.find(region_along(reached, axis, projection_of_box(second.bounds, axis), margin), self._first)
         if len(self._first) > 0:
             second.find(self._reached_by(moves if a_first else back, axis), self._second)
         first_are_few = len(self._first) <= len(self._second)
@@ -104,11 +107,11 @@ class Field:
     def _reached_by(self, moves: Box, axis: Vec) -> Region:
         bounds, band = NOWHERE, Interval(inf, -inf)
         for part in self._first:
-            bounds, shadow = around(bounds, part.bounds), shadow_of(part.piece, axis)
+            bounds, shadow = around(bounds, part.bounds), projection_of(part.piece, axis)
             band = Interval(min(band.low, shadow.low), max(band.high, shadow.high))
         if is_zero(axis) and len(self._first) == 1:
             own = region_near(self._first[0].piece, 0.0)
-            spread = shadow_of_box(moves, own.axis)
+            spread = projection_of_box(moves, own.axis)
             axis, band = own.axis, Interval(own.band.low + spread.low, own.band.high + spread.high)
         return region_along(box_sum(bounds, moves), axis, band, LEEWAY * self.tolerance)
 
@@ -134,8 +137,8 @@ class Field:
             for part in many:
                 self._many.append(self._bounded(part.piece))
                 self._boxes.append(self._many[-1].in_tree)
-        self._tree.plant(self._boxes)
-        self.work += float(FAN * self.size())
+        self._tree.rebuild(self._boxes)
+        self.work += float(BRANCHING * self.size())
 
     def _bounded(self, piece: Piece) -> _Bounded:
         in_tree, in_other = NOWHERE, NOWHERE
@@ -150,11 +153,11 @@ class Field:
         self.work += float(few.corners + many.corners)
         return obstacle_of(few, many) if self._few_are_a else obstacle_of(many, few)
 
-    def deepest_at(self, move: Vec, greed: float) -> Obstacle:
-        """The pair that overlaps most after a move, to within a factor; with an infinite one, any that
-        touches.
+    def deepest_at(self, move: Vec, depth_factor: float) -> Obstacle:
+        """The pair of pieces that overlaps most after a move, to within the factor `depth_factor`.
 
-        If none overlaps, the rim has no corners, and `touching` has those that touch.
+        With an infinite factor, it is any pair that touches. If none overlaps, the result's rim has no
+        corners, and `touching` has the pairs that only touch.
         """
         deepest, depth, start = Obstacle(NO_PLUG, NO_PLUG, NO_PLUG), 0.0, len(CORNERS)
         best = Pair(-1, -1)
@@ -177,10 +180,10 @@ class Field:
                     continue
                 obstacle = self.obstacle(Pair(index, item))
                 gap = gap_at(obstacle.rim, move, self.tolerance)
-                if gap <= self.tolerance and greed == inf:
+                if gap <= self.tolerance and depth_factor == inf:
                     return obstacle
                 if gap < -max(depth, self.tolerance):
-                    best, depth = Pair(index, item), -gap * greed
+                    best, depth = Pair(index, item), -gap * depth_factor
                 if best.a < 0 and gap <= self.tolerance:
                     self.touching.append(obstacle)
                 else:
@@ -193,17 +196,15 @@ class Field:
         return deepest
 
     def blocker_at(self, move: Vec) -> Piece:
-        """What rules a move out, or NO_PLUG.
+        """A convex region of blocked moves that holds this move, or NO_PLUG if the move is free.
 
-        `touching` then has the obstacles that block it, or that it touches.
+        `touching` then has the obstacles that block the move, or else those that it touches.
         """
         rim = self.deepest_at(move, _MUCH_DEEPER).rim
         return rim if rim.corners > 0 else slot_plug(self.touching, move, self.tolerance)
 
     def pairs_along(self, direction: Vec, stretch: Interval, pairs: list[Pair], order: list[Ranked]) -> None:
-        """The pairs that may touch on part of a straight path, and their order by the least
-        distance to that.
-        """
+        """List the pairs that may touch along part of a straight path, and rank them by how soon they may."""
         own = direction if self._few_are_a else opposite(direction)
         in_tree, in_other = turned_back(own, self._tree_frame), turned_back(own, self._other_frame)
         moves = box_between(scaled(in_tree, stretch.low), scaled(in_tree, stretch.high))
@@ -222,16 +223,16 @@ class Field:
         sort_ranked(order)
 
 
-FIELD = Field()
+MID_PHASE = MidPhase()
 
 
 def gather_at(a: Composite, b: Composite, move: Vec, tolerance: float) -> None:
-    FIELD.gather(a, b, box_at(move), ZERO, tolerance)
+    MID_PHASE.gather(a, b, box_at(move), ZERO, tolerance)
 
 
 def composites_touch(a: Composite, b: Composite, tolerance: float) -> bool:
     mark = len(CORNERS)
     gather_at(a, b, ZERO, tolerance)
-    touch = FIELD.deepest_at(ZERO, inf).rim.corners > 0
+    touch = MID_PHASE.deepest_at(ZERO, inf).rim.corners > 0
     del CORNERS[mark:]
     return touch

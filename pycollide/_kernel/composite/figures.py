@@ -17,18 +17,18 @@ from pycollide._kernel.math.affine import (
     posed,
     pulled_back,
 )
-from pycollide._kernel.math.boxes import NOWHERE, Box, around, box_at, is_nowhere, shadow_of_box
+from pycollide._kernel.math.boxes import NOWHERE, Box, around, box_at, is_nowhere, projection_of_box
 from pycollide._kernel.math.trigonometry import rotation_of
 from pycollide._kernel.math.vectors import Vec, dot, opposite
 
 
 class Figure:
-    """Shares a geometry, and owns where it lies."""
+    """A shape as Python holds it: a geometry, which may be shared, and its placement."""
 
     geometry: Public[Geometry]
     placement: Placement
-    box: Box  # exact; a point if it is empty
-    serial: Public[float]  # tells it from other figures, for those who draw it
+    box: Box  # the tight bounds; a point if the shape is empty
+    serial: Public[float]  # a unique key, by which the painter caches its outline
 
     def place(self, geometry: Geometry, placement: Placement) -> None:
         self.geometry, self.placement = geometry, placement
@@ -58,7 +58,7 @@ class Figure:
 
     @exported
     def at(self, x: float, y: float, angle: float) -> "Figure":
-        """Turned, then moved, to the bit as a body with this figure is."""
+        """A copy that is turned and then moved, with the same rounding as a body at that pose."""
         figure = Figure()
         figure.place(self.geometry, posed(self.placement, Pose(Vec(x, y), rotation_of(angle))))
         return figure
@@ -74,7 +74,7 @@ def figure_of(geometry: Geometry, a: float, b: float, c: float, d: float, e: flo
 def _box_reach(box: Box, by: Placement, axis: Vec) -> float:
     if is_nowhere(box):
         return -inf
-    return shadow_of_box(box, pulled_back(axis, by)).high + dot(by.shift, axis)
+    return projection_of_box(box, pulled_back(axis, by)).high + dot(by.shift, axis)
 
 
 def lowest_along(geometry: Geometry, by: Placement, axis: Vec) -> float:
@@ -120,7 +120,7 @@ class Composite:
     placements: list[Placement]
     owners: list[int]
     bounds: Box
-    grain: float  # the size of its smallest member's ordinary piece
+    piece_size: float  # the size of its smallest member's ordinary piece
 
     def __init__(self) -> None:
         self.geometries, self.placements, self.owners = list[Geometry](), list[Placement](), list[int]()
@@ -130,16 +130,17 @@ class Composite:
         self.geometries.clear()
         self.placements.clear()
         self.owners.clear()
-        self.bounds, self.grain = NOWHERE, inf
+        self.bounds, self.piece_size = NOWHERE, inf
 
     def add(self, geometry: Geometry, placement: Placement, bounds: Box, owner: int) -> None:
         self.placements.append(placement)
         self.owners.append(owner)
         self.geometries.append(geometry)
         self.bounds = around(self.bounds, bounds)
-        self.grain = min(self.grain, geometry.grain * greatest_stretch(placement))
+        self.piece_size = min(self.piece_size, geometry.piece_size * greatest_stretch(placement))
 
     def become(self, geometry: Geometry, placement: Placement, bounds: Box) -> None:
+        """Reuse it for one placed geometry."""
         self.clear()
         self.add(geometry, placement, bounds, 0)
 
@@ -161,6 +162,7 @@ COMPOSITE_B = Composite()
 
 
 def ask_about(a: Figure, b: Figure) -> None:
+    """Start a question about two figures: clear CORNERS, and load COMPOSITE_A and COMPOSITE_B."""
     CORNERS.clear()
     COMPOSITE_A.become(a.geometry, a.placement, a.box)
     COMPOSITE_B.become(b.geometry, b.placement, b.box)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pycollide._kernel.composite.field import FIELD, composites_touch, gather_at
+from pycollide._kernel.composite.field import MID_PHASE, composites_touch, gather_at
 from pycollide._kernel.composite.figures import COMPOSITE_A, COMPOSITE_B, Composite
 from pycollide._kernel.composite.nearest import nearest_pieces, separation_of
 from pycollide._kernel.composite.obstacles import Obstacle
@@ -47,16 +47,17 @@ class Hit(NamedTuple):
 
 NO_HIT = Hit(inf, ZERO, ZERO)
 
-_TIP = Geometry()
+_POINT_GEOMETRY = Geometry()
 _TOUCHING = list[Obstacle]()
 
 
-def become_point(whole: Composite, point: Vec) -> None:
-    if len(_TIP.pieces) == 0:
-        _TIP.corners.append(Corner(ZERO, ZERO))
-        _TIP.pieces.append(Piece(0, 1, 0.0, ZERO, 0.0))
-        _TIP.is_convex, _TIP.bounds = True, box_at(ZERO)
-    whole.become(_TIP, Placement(IN_PLACE.x_axis, IN_PLACE.y_axis, point, 1.0), box_at(point))
+def become_point(shape: Composite, point: Vec) -> None:
+    """Reuse a composite as a single point."""
+    if len(_POINT_GEOMETRY.pieces) == 0:
+        _POINT_GEOMETRY.corners.append(Corner(ZERO, ZERO))
+        _POINT_GEOMETRY.pieces.append(Piece(0, 1, 0.0, ZERO, 0.0))
+        _POINT_GEOMETRY.is_convex, _POINT_GEOMETRY.bounds = True, box_at(ZERO)
+    shape.become(_POINT_GEOMETRY, Placement(IN_PLACE.x_axis, IN_PLACE.y_axis, point, 1.0), box_at(point))
 
 
 def ray_hit(
@@ -68,7 +69,7 @@ def ray_hit(
     length: float,
     tolerance: float,
 ) -> Hit:
-    """From inside, the distance is 0 and the normal faces the ray."""
+    """Where a ray first meets a placed geometry. From inside, the distance is 0 and the normal faces it."""
     if geometry.is_convex:
         return piece_ray_hit(
             place_piece(geometry.corners, geometry.pieces[0], by), origin, direction, length, tolerance
@@ -80,7 +81,7 @@ def ray_hit(
     normal = cast.normal
     if cast.travel == 0.0:
         gather_at(COMPOSITE_A, COMPOSITE_B, ZERO, tolerance)
-        is_inside = FIELD.blocker_at(ZERO).corners > 0
+        is_inside = MID_PHASE.blocker_at(ZERO).corners > 0
     if cast.travel < inf and len(_TOUCHING) > 1 and not is_inside:
         touches = touches_of(_TOUCHING, scaled(direction, cast.travel), tolerance)
         normal = outward_normal(touches, direction, tolerance)
@@ -89,7 +90,7 @@ def ray_hit(
 
 
 def piece_ray_hit(piece: Piece, origin: Vec, direction: Vec, length: float, tolerance: float) -> Hit:
-    """For the piece that was placed last, which it takes away."""
+    """As `ray_hit`, for the piece that was placed last. It drops that piece's corners from CORNERS."""
     cast = cast_point(piece, origin, direction, length, tolerance)
     is_inside = (
         cast.travel == 0.0 and gap_to_point(piece, origin, tolerance, inf).width < piece.radius - tolerance
@@ -136,7 +137,7 @@ def ray_hit_beyond(
 
 
 def sweep_hit(a: Composite, path: Path, b: Composite, tolerance: float) -> Hit:
-    """At time 0 if they already touch."""
+    """The first touch of `a` with `b` as `a` follows a path. It is at time 0 if they already touch."""
     mark = len(CORNERS)
     hit = NO_HIT
     if composites_touch(a, b, tolerance):
@@ -160,7 +161,7 @@ def sweep_hit(a: Composite, path: Path, b: Composite, tolerance: float) -> Hit:
 
 
 def _hit_among(time: float, move: Vec, direction: Vec, normal: Vec, tolerance: float) -> Hit:
-    """The middle of the longest contact of the pairs in _TOUCHING. `normal` serves if there is only one."""
+    """A hit at the middle of the longest contact in _TOUCHING. `normal` is used if just one pair touches."""
     touches = touches_of(_TOUCHING, move, tolerance)
     if len(touches) > 1 or is_zero(normal):
         normal = outward_normal(touches, direction, tolerance)

@@ -1,4 +1,4 @@
-"""Area, centroid and spread, summed along outlines by Green's theorem."""
+"""Area, centroid and inertia, summed along outlines by Green's theorem."""
 
 from typing import Any, NamedTuple
 
@@ -114,7 +114,7 @@ def _moments_of(geometry: Geometry, origin: Vec) -> Moments:
 
 
 def _moments_of_tiles(tiling: Tiling) -> list[Moments]:
-    """For each code, about its cell's corner."""
+    """The moments of each kind of tile, about its cell's top-left corner."""
     tiles, parts = list[Moments](), list[Part]()
     for code in range(len(tiling.starts) - 1):
         parts.clear()
@@ -146,13 +146,13 @@ def _moments_of_cells(block: Geometry, tiles: list[Moments], origin: Vec) -> Mom
 
 
 def _moments_of_union(parts: list[Part], tolerance: float) -> Moments:
-    """From the stretches of outline that no other piece covers."""
+    """The moments of overlapping pieces, summed over the stretches of outline that no other covers."""
     solids, boxes, tree, total = list[Piece](), list[Box](), BoxTree(), _NOTHING
     for part in parts:
         if not is_thin(part.piece):
             solids.append(part.piece)
             boxes.append(part.bounds)
-    tree.plant(boxes)
+    tree.rebuild(boxes)
     near, own, others, cuts, places = list[int](), list[Span](), list[Span](), list[float](), list[Ranked]()
     for index in range(len(solids)):
         near.clear()
@@ -199,7 +199,10 @@ def _is_inside_others(
 
 
 def _swept_from_origin(span: Span, low: float, high: float, following: Span) -> Moments:
-    """The next span's start is this one's end without the rounding."""
+    """The moments of the region between (0, 0) and part of a span.
+
+    Where a straight span ends, the start of the `following` one is used, as that has no rounding error.
+    """
     start = point_at(span, low)
     end = (
         following.origin
@@ -209,12 +212,12 @@ def _swept_from_origin(span: Span, low: float, high: float, following: Span) -> 
     if span.radius == 0.0:
         return _triangle(start, end)
     square, middle, turn = span.radius * span.radius, normal_at(span, (low + high) / 2.0), high - low
-    lever = 2.0 / 3.0 * square * span.radius * rotation_of(turn / 2.0).y
+    first_moment = 2.0 / 3.0 * square * span.radius * rotation_of(turn / 2.0).y
     even, uneven = square * square * turn / 8.0, square * square * rotation_of(turn).y / 8.0
     tilt = uneven * (middle.x * middle.x - middle.y * middle.y)
     sector = Moments(
         square * turn / 2.0,
-        scaled(middle, lever),
+        scaled(middle, first_moment),
         even + tilt,
         2.0 * uneven * middle.x * middle.y,
         even - tilt,
@@ -239,6 +242,7 @@ def _sum(a: Moments, b: Moments) -> Moments:
 
 
 def _moved(moments: Moments, by: Vec) -> Moments:
+    """The moments of the same area after a shift, by the parallel-axis theorem."""
     first, weight = moments.first, moments.weight
     return Moments(
         weight,

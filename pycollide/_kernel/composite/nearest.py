@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pycollide._kernel.composite.field import FIELD, gather_at
+from pycollide._kernel.composite.field import MID_PHASE, gather_at
 from pycollide._kernel.composite.figures import Composite
 from pycollide._kernel.composite.slots import NO_PLUG
 from pycollide._kernel.dialect import inf
@@ -19,12 +19,12 @@ from pycollide._kernel.math.boxes import (
     grown,
     is_nowhere,
     longer_side,
-    shadow_of_box,
+    projection_of_box,
 )
 from pycollide._kernel.math.vectors import ZERO, Vec, ahead, divided, dot, midway, minus, plus
 
 
-class Nearness(NamedTuple):
+class NearestPieces(NamedTuple):
     """Two pieces, and the gap between them, which is infinite if there are none."""
 
     gap: float
@@ -38,13 +38,13 @@ class Separation(NamedTuple):
     on_b: Vec
 
 
-_FAR = Nearness(inf, NO_PLUG, NO_PLUG)
+_FAR = NearestPieces(inf, NO_PLUG, NO_PLUG)
 
 
 class _NearestSearch:
     """Branch and bound for the piece of a placed geometry that is nearest to a probe."""
 
-    best: Nearness
+    best: NearestPieces
     bound: float  # only a narrower gap is of use
     tolerance: float
     probe_is_a: bool
@@ -56,7 +56,7 @@ class _NearestSearch:
         """No piece in a box of the geometry's own frame is nearer than this."""
         if is_nowhere(box):
             return inf
-        shadow = shadow_of_box(box, pulled_back(self.region.axis, self.by))
+        shadow = projection_of_box(box, pulled_back(self.region.axis, self.by))
         offset = dot(self.region.axis, self.by.shift)
         aside = max(shadow.low + offset - self.region.band.high, self.region.band.low - shadow.high - offset)
         return max(aside, box_distance(mapped_box(box, self.by), self.region.box)) - self.tolerance
@@ -96,7 +96,7 @@ class _NearestSearch:
         gap = gap_between(a, b, self.tolerance, self.bound).width
         if gap < self.bound:
             # Once two pieces touch, none can be nearer.
-            self.best, self.bound = Nearness(gap, a, b), gap if gap > self.tolerance else -inf
+            self.best, self.bound = NearestPieces(gap, a, b), gap if gap > self.tolerance else -inf
         else:
             del CORNERS[piece.first :]
 
@@ -105,12 +105,12 @@ _NEAREST = _NearestSearch()
 _PROBES = list[Part]()
 
 
-def nearest_pieces(a: Composite, b: Composite, within: float, tolerance: float) -> Nearness:
+def nearest_pieces(a: Composite, b: Composite, within: float, tolerance: float) -> NearestPieces:
     """The nearest two pieces, if their gap is below `within`. If the shapes meet, any two that do."""
     if a.is_convex() and b.is_convex():
         piece_a, piece_b = a.only_piece(), b.only_piece()
         gap = gap_between(piece_a, piece_b, tolerance, within).width
-        return Nearness(gap, piece_a, piece_b) if gap < within else _FAR
+        return NearestPieces(gap, piece_a, piece_b) if gap < within else _FAR
     search = _NEAREST
     search.probe_is_a = a.is_convex() or (
         not b.is_convex() and longer_side(a.bounds) <= longer_side(b.bounds)
@@ -127,13 +127,13 @@ def nearest_pieces(a: Composite, b: Composite, within: float, tolerance: float) 
     return search.best
 
 
-def deepest_pieces(a: Composite, b: Composite, tolerance: float) -> Nearness:
+def deepest_pieces(a: Composite, b: Composite, tolerance: float) -> NearestPieces:
     """The two pieces that are deepest in each other, or else the nearest two."""
     gather_at(a, b, ZERO, tolerance)
-    deepest = FIELD.deepest_at(ZERO, 1.0)
+    deepest = MID_PHASE.deepest_at(ZERO, 1.0)
     if deepest.rim.corners == 0:
         return nearest_pieces(a, b, inf, tolerance)
-    return Nearness(gap_between(deepest.a, deepest.b, tolerance, inf).width, deepest.a, deepest.b)
+    return NearestPieces(gap_between(deepest.a, deepest.b, tolerance, inf).width, deepest.a, deepest.b)
 
 
 def separation_of(a: Piece, b: Piece, tolerance: float) -> Separation:

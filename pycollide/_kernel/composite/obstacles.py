@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pycollide._kernel.composite.spans import Span, add_crossings, add_spans, point_at
 from pycollide._kernel.dialect import inf
-from pycollide._kernel.geometry.cast import difference
+from pycollide._kernel.geometry.cast import minkowski_difference
 from pycollide._kernel.geometry.gap import gap_to_point
 from pycollide._kernel.geometry.pieces import Piece, normal_of, point_of
 from pycollide._kernel.math.boxes import Interval
@@ -13,7 +13,10 @@ from pycollide._kernel.math.vectors import Vec, cross, dot, minus
 
 
 class Obstacle(NamedTuple):
-    """A move to the outline of `rim` leaves the two pieces only touching."""
+    """The Minkowski difference of two pieces, as `rim`: the moves of `a` that make it overlap `b`.
+
+    A move to the outline of `rim` leaves the two only touching.
+    """
 
     rim: Piece
     a: Piece
@@ -25,7 +28,7 @@ _CROSSINGS = list[float]()
 
 
 def obstacle_of(a: Piece, b: Piece) -> Obstacle:
-    return Obstacle(difference(a, b), a, b)
+    return Obstacle(minkowski_difference(a, b), a, b)
 
 
 def gap_at(rim: Piece, move: Vec, tolerance: float) -> float:
@@ -45,14 +48,14 @@ def blocks_move(rim: Piece, move: Vec, tolerance: float) -> bool:
 
 
 def is_on_side(rim: Piece, edge: int, move: Vec, tolerance: float) -> bool:
-    """Whether a flat side passes through a point of the outline."""
+    """Whether a move that is on the rim's outline lies on the line of this edge."""
     return rim.corners > 1 and height_over(rim, edge, move) >= rim.radius - LEEWAY * tolerance
 
 
 def add_unblocked(
     rim: Piece, span: Span, within: Interval, place: float, tolerance: float, left: list[Interval]
 ) -> None:
-    """Append what is left of a range of a span without the blocked stretch around `place`."""
+    """Cut from a range of a span the stretch around `place` that the rim blocks, and append what is left."""
     low, high = within.low, within.high
     if low == high:
         return
@@ -91,7 +94,10 @@ def _blocked_stretch(rim: Piece, span: Span, within: Interval, place: float, tol
 
 
 def _last_free(rim: Piece, span: Span, free: float, blocked: float, tolerance: float) -> float:
-    """`free` itself if it is on the outline. Otherwise rounding hid a crossing, which halving finds."""
+    """The last free place on the way from `free` to `blocked`.
+
+    That is `free` itself if it is on the outline. Otherwise rounding hid a crossing, which bisection finds.
+    """
     if gap_at(rim, point_at(span, free), tolerance) > tolerance:
         for _ in range(60):
             middle = (free + blocked) / 2.0

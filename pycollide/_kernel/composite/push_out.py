@@ -8,7 +8,7 @@ The first point that nothing covers is the answer, and only the obstacles met on
 
 from typing import NamedTuple
 
-from pycollide._kernel.composite.field import FIELD, gather_at
+from pycollide._kernel.composite.field import MID_PHASE, gather_at
 from pycollide._kernel.composite.figures import Composite
 from pycollide._kernel.composite.obstacles import Obstacle, add_unblocked, blocks_move
 from pycollide._kernel.composite.slots import NO_PLUG
@@ -39,6 +39,8 @@ from pycollide._kernel.math.vectors import (
 
 
 class WayOut(NamedTuple):
+    """The penetration of two shapes: its depth and normal, and the minimum translation vector as `move`."""
+
     depth: float  # negative if the shapes are apart
     normal: Vec  # from a to b
     move: Vec  # of a
@@ -48,7 +50,7 @@ class WayOut(NamedTuple):
 class _Candidate(NamedTuple):
     span: Span
     within: Interval
-    place: float  # its nearest
+    place: float  # where, within that range, the span is nearest to (0, 0)
 
 
 APART = WayOut(-1.0, ZERO, ZERO, True)
@@ -66,7 +68,7 @@ _WIDENING = 2.5
 
 
 def way_out(a: Composite, b: Composite, tolerance: float, points: list[Vec]) -> WayOut:
-    """Appends the places where they press on each other, halfway between their surfaces."""
+    """The shortest move of `a` out of `b`. Appends the contact points, halfway between the surfaces."""
     return way_out_within(a, b, inf, tolerance, points)
 
 
@@ -78,7 +80,7 @@ def way_out_within(a: Composite, b: Composite, longest: float, tolerance: float,
         return convex_way_out(a.only_piece(), b.only_piece(), tolerance, points)
     move, is_exact = ZERO, True
     gather_at(a, b, ZERO, tolerance)
-    if FIELD.blocker_at(ZERO).corners > 0:
+    if MID_PHASE.blocker_at(ZERO).corners > 0:
         search = _PushOut()
         is_exact = search.run(a, b, longest, tolerance)
         if search.least > longest:
@@ -86,9 +88,9 @@ def way_out_within(a: Composite, b: Composite, longest: float, tolerance: float,
         move = search.move
         if not is_exact:
             move = _move_that_separates(a, b, search.least, tolerance)
-    if len(FIELD.touching) == 0:
+    if len(MID_PHASE.touching) == 0:
         return APART
-    touches = touches_of(FIELD.touching, move, tolerance)
+    touches = touches_of(MID_PHASE.touching, move, tolerance)
     ends = contact_points(places_of(touches), tolerance)
     for end in ends:
         points.append(ahead(end, move, -0.5))
@@ -119,7 +121,7 @@ class _PushOut:
     _candidates: list[_Candidate]
     _heap: list[Ranked]
     _rims: list[Piece]  # those whose outlines have been added
-    _signatures: list[Ranked]  # of those, sorted
+    _signatures: list[Ranked]  # a hash of each of those rims, sorted, to find repeats
     _recent: list[Piece]
     _spans: list[Span]
 
@@ -130,11 +132,14 @@ class _PushOut:
         self.move, self.least = ZERO, 0.0
 
     def run(self, a: Composite, b: Composite, longest: float, tolerance: float) -> bool:
-        """Starts from the obstacles in FIELD.touching, and leaves there those that the move touches."""
+        """Search for the move, and return whether it was found within the budget and `longest`.
+
+        It starts from the obstacles in `MID_PHASE.touching`, and leaves there those that the move touches.
+        """
         reach, left = -inf, list[Interval]()
-        FIELD.work = 0.0
+        MID_PHASE.work = 0.0
         self._add_outlines()
-        while len(self._heap) > 0 and FIELD.work < _BUDGET:
+        while len(self._heap) > 0 and MID_PHASE.work < _BUDGET:
             nearest = heap_pop(self._heap)
             candidate = self._candidates[nearest.item]
             self.least, self.move = max(self.least, nearest.rank), point_at(candidate.span, candidate.place)
@@ -144,15 +149,15 @@ class _PushOut:
             if blocker.corners == 0:
                 if nearest.rank > reach:
                     reach = min(_WIDENING * nearest.rank, longest)
-                    FIELD.gather(a, b, Box(-reach, -reach, reach, reach), ZERO, tolerance)
-                blocker = FIELD.blocker_at(self.move)
+                    MID_PHASE.gather(a, b, Box(-reach, -reach, reach, reach), ZERO, tolerance)
+                blocker = MID_PHASE.blocker_at(self.move)
                 if blocker.corners == 0:
-                    return len(FIELD.touching) > 0
+                    return len(MID_PHASE.touching) > 0
                 self._recent.insert(0, blocker)
                 del self._recent[_RECENT:]
                 self._add_outlines()
             is_round = candidate.span.radius > 0.0 or blocker.radius > 0.0
-            FIELD.work += float(blocker.corners) * (_ROUND_COST if is_round else 1.0) + _OUTLINE_COST
+            MID_PHASE.work += float(blocker.corners) * (_ROUND_COST if is_round else 1.0) + _OUTLINE_COST
             left.clear()
             add_unblocked(blocker, candidate.span, candidate.within, candidate.place, tolerance, left)
             for within in left:
@@ -168,8 +173,8 @@ class _PushOut:
     def _add_outlines(self) -> None:
         # Everything nearer than `least` is known to be covered. The margin keeps rounding out of it.
         covered = 0.99 * self.least
-        for obstacle in FIELD.touching:
-            FIELD.work += _OUTLINE_COST * float(obstacle.rim.corners)
+        for obstacle in MID_PHASE.touching:
+            MID_PHASE.work += _OUTLINE_COST * float(obstacle.rim.corners)
             if self._is_new(obstacle.rim):
                 self._spans.clear()
                 add_spans(obstacle.rim, self._spans)
@@ -177,7 +182,7 @@ class _PushOut:
                     self._offer(span, _beyond(span, covered))
 
     def _is_new(self, rim: Piece) -> bool:
-        """Notes the rim. Repeating patterns give the same one many times."""
+        """Record a rim, and say whether it was new. Repeating patterns give the same one many times."""
         signature = dot(point_of(rim, 0), Vec(0.7548776662, 0.5698402910)) + rim.centre.x
         place = first_ranked(self._signatures, signature)
         while place < len(self._signatures) and self._signatures[place].rank == signature:
@@ -224,7 +229,7 @@ def _beyond(span: Span, radius: float) -> Interval:
 
 
 def _free_move(a: Composite, b: Composite, least: float, tolerance: float) -> Vec:
-    """Found by trying eight directions at growing lengths."""
+    """Some move that frees `a`, though not the shortest: eight directions are tried at doubling lengths."""
     moves = meeting_moves(a.bounds, b.bounds)
     clear = Vec(moves.left if -moves.left < moves.right else moves.right, 0.0)
     if min(-moves.top, moves.bottom) < abs(clear.x):
@@ -234,7 +239,7 @@ def _free_move(a: Composite, b: Composite, least: float, tolerance: float) -> Ve
         for eighth in range(8):
             mark, move = len(CORNERS), scaled(rotation_of(float(eighth - 2) * TAU / 8.0), length)
             gather_at(a, b, move, tolerance)
-            is_free = FIELD.deepest_at(move, inf).rim.corners == 0
+            is_free = MID_PHASE.deepest_at(move, inf).rim.corners == 0
             del CORNERS[mark:]
             if is_free:
                 return move
@@ -243,7 +248,10 @@ def _free_move(a: Composite, b: Composite, least: float, tolerance: float) -> Ve
 
 
 def _move_that_separates(a: Composite, b: Composite, least: float, tolerance: float) -> Vec:
-    """Jump to somewhere free, then come back until the shapes touch. Leaves those pairs in FIELD.touching."""
+    """The answer once the budget is spent: jump to a free place, and sweep back until the shapes touch.
+
+    It leaves the touching pairs in `MID_PHASE.touching`.
+    """
     move, away = _free_move(a, b, least, tolerance), Composite()
     if not is_zero(move):
         for member in range(len(a.geometries)):
@@ -253,5 +261,5 @@ def _move_that_separates(a: Composite, b: Composite, least: float, tolerance: fl
         hit = first_touch(away, b, divided(move, -length), length, tolerance, list[Obstacle]())
         move = scaled(move, 1.0 - hit.travel / length if hit.travel < inf else 1.0)
     gather_at(a, b, move, LEEWAY * tolerance)
-    FIELD.blocker_at(move)
+    MID_PHASE.blocker_at(move)
     return move

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from pycollide._kernel.composite.field import FIELD, composites_touch, gather_at
+from pycollide._kernel.composite.field import MID_PHASE, composites_touch, gather_at
 from pycollide._kernel.composite.figures import COMPOSITE_A, COMPOSITE_B, Figure, ask_about
 from pycollide._kernel.composite.hits import Hit, ray_hit, ray_hit_beyond
 from pycollide._kernel.composite.nearest import deepest_pieces, nearest_pieces, separation_of
 from pycollide._kernel.composite.push_out import APART, convex_way_out, way_out
 from pycollide._kernel.dialect import exported, inf
-from pycollide._kernel.geometry.cast import difference
+from pycollide._kernel.geometry.cast import minkowski_difference
 from pycollide._kernel.geometry.gap import gap_between
-from pycollide._kernel.geometry.pieces import CORNERS, Piece, normal_of, point_of, shadow_of
+from pycollide._kernel.geometry.pieces import CORNERS, Piece, normal_of, point_of, projection_of
 from pycollide._kernel.geometry.time_of_impact import Path, swept_box
 from pycollide._kernel.math.boxes import Box, around, box_at, box_gap, tolerance_in
 from pycollide._kernel.math.python_vectors import pair_of
@@ -37,7 +37,7 @@ def _tolerance_of(a: Figure, b: Figure) -> float:
 
 
 def sweep_tolerance(bounds: Box, path: Path, other: Box) -> float:
-    """A turn about a far pivot rounds by as much as the pivot's coordinates do."""
+    """The tolerance for a sweep. It takes in the pivot, as a turn about a far one rounds by that much."""
     if path.turn != 0.0:
         bounds = around(swept_box(bounds, Path(path.pivot, ZERO, path.turn), 1.0), box_at(path.pivot))
     return tolerance_in(around(bounds, other))
@@ -56,7 +56,7 @@ def figures_overlap(a: Figure, b: Figure, touching: bool) -> bool:
     if touching:
         return composites_touch(COMPOSITE_A, COMPOSITE_B, tolerance)
     gather_at(COMPOSITE_A, COMPOSITE_B, ZERO, tolerance)
-    return FIELD.blocker_at(ZERO).corners > 0
+    return MID_PHASE.blocker_at(ZERO).corners > 0
 
 
 @exported
@@ -112,10 +112,10 @@ def _described(piece: Piece) -> Any:
 
 @exported
 def figures_axes(a: Figure, b: Figure) -> Any:
-    """The deepest or nearest two pieces, and each axis between them; or None if either is empty.
+    """The deepest or nearest two pieces, and each axis between them; or None if either shape is empty.
 
-    An axis is 0 or 1 for the piece whose edge it is, or 2 for corners; its direction; both shadows; the
-    overlap.
+    An axis is (source, direction, projection of a, projection of b, overlap). Its source is 0 for an edge of
+    a, 1 for an edge of b, and 2 for the line between the nearest corners.
     """
     ask_about(a, b)
     tolerance = _tolerance_of(a, b)
@@ -127,7 +127,7 @@ def figures_axes(a: Figure, b: Figure) -> Any:
         piece = nearest.b if source else nearest.a
         for edge in range(piece.corners if piece.corners > 1 else 0):
             axes.append(_axis(source, normal_of(piece, edge), nearest.a, nearest.b, tolerance))
-    rim = difference(nearest.a, nearest.b)
+    rim = minkowski_difference(nearest.a, nearest.b)
     if rim.radius > 0.0 or max(nearest.a.corners, nearest.b.corners) < 3:
         corner = point_of(rim, 0)
         for index in range(rim.corners):
@@ -138,7 +138,7 @@ def figures_axes(a: Figure, b: Figure) -> Any:
 
 
 def _axis(source: int, direction: Vec, a: Piece, b: Piece, tolerance: float) -> Any:
-    on_a, on_b = shadow_of(a, direction), shadow_of(b, direction)
+    on_a, on_b = projection_of(a, direction), projection_of(b, direction)
     overlap = min(on_a.high - on_b.low, on_b.high - on_a.low)
     shadow_a, shadow_b = (on_a.low + 0.0, on_a.high + 0.0), (on_b.low + 0.0, on_b.high + 0.0)
     return source, pair_of(direction), shadow_a, shadow_b, overlap if abs(overlap) > tolerance else 0.0

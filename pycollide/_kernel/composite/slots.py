@@ -13,7 +13,7 @@ from pycollide._kernel.dialect import inf
 from pycollide._kernel.geometry.gap import Stretch
 from pycollide._kernel.geometry.pieces import CORNERS, Corner, Piece, is_thin, normal_of, point_of
 from pycollide._kernel.math.boxes import Interval
-from pycollide._kernel.math.sorting import Ranked, join_groups, leader_of, sort_ranked, start_groups
+from pycollide._kernel.math.sorting import Ranked, find_root, make_sets, merge_sets, sort_ranked
 from pycollide._kernel.math.tolerances import LEEWAY
 from pycollide._kernel.math.trigonometry import TAU, angle_of, rotation_of
 from pycollide._kernel.math.vectors import ZERO, Vec, across, ahead, cross, dot, minus, opposite
@@ -26,14 +26,16 @@ class _FlatSide(NamedTuple):
 
 NO_PLUG = Piece(0, 0, 0.0, ZERO, 0.0)
 
-# Half the width of a plug for a slot, and at most for a point, in tolerances.
+# A plug is a thin box that is added as an obstacle, to block a slot. In tolerances, these are its half-width
+# along a slot, and its largest half-width over a single point.
 _PLUG = 4.0
 _PINHOLE = 4096.0
 
 
 def slot_plug(touching: list[Obstacle], move: Vec, tolerance: float) -> Piece:
-    """If the move is in such a slot: a piece that fills it, with `touching` cut to the
-    obstacles on its sides.
+    """A plug that blocks the slot in which a move lies, or NO_PLUG if it lies in none.
+
+    With a plug, `touching` is cut down to the obstacles that form the slot.
     """
     count = 0
     for obstacle in touching:
@@ -62,9 +64,9 @@ def slot_plug(touching: list[Obstacle], move: Vec, tolerance: float) -> Piece:
 
 
 def _held_at_one_place(obstacles: list[Obstacle], move: Vec, tolerance: float) -> list[Ranked]:
-    """Groups of obstacles whose contacts share a point, or between lines, join up.
+    """Group the obstacles whose contacts share a point or, for contacts between lines, join end to end.
 
-    Each has a rank of its own.
+    The result lists obstacles by index, and those of one group have the same rank.
     """
     count, places, members, leaders = len(obstacles), list[Stretch](), list[Ranked](), list[int]()
     for obstacle in obstacles:
@@ -73,16 +75,16 @@ def _held_at_one_place(obstacles: list[Obstacle], move: Vec, tolerance: float) -
         place = places[index]
         places.append(Stretch(place.start, place.start))
         places.append(Stretch(place.end, place.end))
-    start_groups(leaders, count)
+    make_sets(leaders, count)
     meeting = meeting_places(places, tolerance)
     for pair in meeting:
         if pair.a < count <= pair.b:
             members.append(Ranked(float(pair.b), pair.a))
         elif pair.b < count and _is_of_lines(obstacles[pair.a]) and _is_of_lines(obstacles[pair.b]):
             # A line can run along a chain for a while and then leave it on the other side.
-            join_groups(leaders, pair.a, pair.b)
+            merge_sets(leaders, pair.a, pair.b)
     for index in range(count):
-        members.append(Ranked(float(len(places) + leader_of(leaders, index)), index))
+        members.append(Ranked(float(len(places) + find_root(leaders, index)), index))
     sort_ranked(members)
     return members
 
@@ -109,7 +111,7 @@ def _plug_between_sides(group: list[Obstacle], move: Vec, tolerance: float) -> P
 
 
 def _add_flat_sides(rim: Piece, move: Vec, tolerance: float, sides: list[_FlatSide]) -> None:
-    """Append each side that the move is well within."""
+    """Append each side of the rim that passes through the move, and goes on past it both ways."""
     margin = LEEWAY * tolerance
     for edge in range(rim.corners):
         if not is_on_side(rim, edge, move, tolerance):
@@ -138,7 +140,7 @@ def _enters(rim: Piece, move: Vec, direction: Vec, tolerance: float) -> bool:
 
 
 def _plug_among_corners(group: list[Obstacle], move: Vec, tolerance: float) -> Piece:
-    """Fill the point of the move if the obstacles' corners surround it."""
+    """Plug the single point of the move, if the obstacles' corners leave no direction out of it."""
     edges, room = list[Ranked](), inf
     for obstacle in group:
         rim = obstacle.rim

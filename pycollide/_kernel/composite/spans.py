@@ -34,13 +34,13 @@ class Span(NamedTuple):
     extent: float
 
 
-class _Meetings(NamedTuple):
+class _Intersections(NamedTuple):
     found: int
     first: float
     second: float
 
 
-_NO_MEETINGS = _Meetings(0, 0.0, 0.0)
+_NO_INTERSECTIONS = _Intersections(0, 0.0, 0.0)
 
 # Crossings this share past the end of a span still count, so that none slips between two spans.
 _OVERRUN = 1e-7
@@ -106,7 +106,7 @@ def add_crossings(
     reach = (within.high - within.low) / 2.0 * (span.radius if span.radius > 0.0 else 1.0) + tolerance
     for other in others:
         # Most of the others are plainly out of reach.
-        seen, met = turned_back(minus(middle, other.origin), other.normal), _NO_MEETINGS
+        seen, met = turned_back(minus(middle, other.origin), other.normal), _NO_INTERSECTIONS
         if other.radius > 0.0:
             if dot(seen, seen) <= (reach + other.radius) * (reach + other.radius) * (1.0 + _OVERRUN):
                 met = _meets_circle(span, other, tolerance)
@@ -122,32 +122,32 @@ def add_crossings(
                 places.append(place)
 
 
-def _meets_line(span: Span, line: Span, tolerance: float) -> _Meetings:
+def _meets_line(span: Span, line: Span, tolerance: float) -> _Intersections:
     height = dot(line.normal, minus(line.origin, span.origin))
     if span.radius > 0.0:
         return _reaches(span, line.normal, height, tolerance)
     slope = cross(span.normal, line.normal)
-    return _Meetings(1, height / slope, 0.0) if abs(slope) > 1e-30 else _NO_MEETINGS
+    return _Intersections(1, height / slope, 0.0) if abs(slope) > 1e-30 else _NO_INTERSECTIONS
 
 
-def _meets_circle(span: Span, arc: Span, tolerance: float) -> _Meetings:
+def _meets_circle(span: Span, arc: Span, tolerance: float) -> _Intersections:
     offset = minus(arc.origin, span.origin)
     if span.radius == 0.0:
         seen = turned_back(offset, span.normal)
         if abs(seen.x) > arc.radius + tolerance:
-            return _NO_MEETINGS
+            return _NO_INTERSECTIONS
         half = sqrt(max(0.0, (arc.radius - seen.x) * (arc.radius + seen.x)))
-        return _Meetings(2, seen.y - half, seen.y + half)
+        return _Intersections(2, seen.y - half, seen.y + half)
     apart = length_of(offset)
     if apart <= tolerance:
-        return _NO_MEETINGS
+        return _NO_INTERSECTIONS
     height = (span.radius * span.radius + (apart - arc.radius) * (apart + arc.radius)) / (2.0 * apart)
     return _reaches(span, divided(offset, apart), height, tolerance)
 
 
-def _reaches(arc: Span, direction: Vec, height: float, tolerance: float) -> _Meetings:
+def _reaches(arc: Span, direction: Vec, height: float, tolerance: float) -> _Intersections:
     """Where an arc's circle is some height from its centre along a unit direction."""
     if abs(height) > arc.radius + tolerance:
-        return _NO_MEETINGS
+        return _NO_INTERSECTIONS
     middle, half = angle_of(turned_back(direction, arc.normal)), arccosine(height / arc.radius)
-    return _Meetings(2, _wrapped(middle - half), _wrapped(middle + half))
+    return _Intersections(2, _wrapped(middle - half), _wrapped(middle + half))

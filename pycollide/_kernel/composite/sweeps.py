@@ -1,6 +1,6 @@
 """How far one shape goes, straight or turning, before it touches another."""
 
-from pycollide._kernel.composite.field import FIELD
+from pycollide._kernel.composite.field import MID_PHASE
 from pycollide._kernel.composite.figures import Composite
 from pycollide._kernel.composite.obstacles import Obstacle, gap_at, obstacle_of
 from pycollide._kernel.dialect import inf
@@ -39,7 +39,7 @@ _FIXED = list[Part]()
 def first_touch(
     a: Composite, b: Composite, direction: Vec, length: float, tolerance: float, touching: list[Obstacle]
 ) -> Cast:
-    """`a` goes along a unit direction. Fills `touching` with the pairs of pieces that touch at the hit."""
+    """Cast `a` along a unit direction at `b`. Fills `touching` with the pairs of pieces at the hit."""
     touching.clear()
     within = stretch_within(grown(meeting_moves(a.bounds, b.bounds), LEEWAY * tolerance), direction)
     start, end = within.low, min(within.high, length)
@@ -48,16 +48,18 @@ def first_touch(
     if a.is_convex() and b.is_convex():
         touching.append(obstacle_of(a.only_piece(), b.only_piece()))
         return cast_point(touching[0].rim, ZERO, direction, end, tolerance)
-    grain = b.grain if a.is_convex() else a.grain if b.is_convex() else min(a.grain, b.grain)
+    piece_size = (
+        b.piece_size if a.is_convex() else a.piece_size if b.is_convex() else min(a.piece_size, b.piece_size)
+    )
     step = max(
-        _FIRST_LEG * grain,
+        _FIRST_LEG * piece_size,
         min(longer_side(a.bounds), longer_side(b.bounds)) / 8.0,
         (end - start) * _LEAST_LEG,
         tolerance,
     )
     while True:
         stop, mark = min(end, start + step), len(CORNERS)
-        FIELD.gather(
+        MID_PHASE.gather(
             a, b, box_between(scaled(direction, start), scaled(direction, stop)), direction, tolerance
         )
         hit = _first_in_leg(direction, Interval(start, stop), end, touching)
@@ -68,13 +70,13 @@ def first_touch(
 
 
 def _first_in_leg(direction: Vec, leg: Interval, end: float, touching: list[Obstacle]) -> Cast:
-    first, tolerance = MISS, FIELD.tolerance
-    FIELD.pairs_along(direction, leg, _PAIRS, _NEAREST_FIRST)
+    first, tolerance = MISS, MID_PHASE.tolerance
+    MID_PHASE.pairs_along(direction, leg, _PAIRS, _NEAREST_FIRST)
     _TRIED.clear()
     for entry in _NEAREST_FIRST:
         if entry.rank > min(first.travel, leg.high):
             break
-        _TRIED.append(FIELD.obstacle(_PAIRS[entry.item]))
+        _TRIED.append(MID_PHASE.obstacle(_PAIRS[entry.item]))
         hit = cast_point(_TRIED[-1].rim, ZERO, direction, end, tolerance)
         if hit.travel <= min(first.travel, leg.high):
             first = hit
@@ -84,7 +86,7 @@ def _first_in_leg(direction: Vec, leg: Interval, end: float, touching: list[Obst
 
 
 def keep_nearest(obstacles: list[Obstacle], move: Vec, tolerance: float, touching: list[Obstacle]) -> None:
-    """Append those that touch after a move, or if rounding leaves none, the nearest."""
+    """Append to `touching` the obstacles that a move touches or, if rounding leaves none, the nearest."""
     least = inf
     for obstacle in obstacles:
         least = min(least, gap_at(obstacle.rim, move, tolerance))
@@ -96,9 +98,9 @@ def keep_nearest(obstacles: list[Obstacle], move: Vec, tolerance: float, touchin
 def first_turning_touch(
     a: Composite, path: Path, b: Composite, tolerance: float, touching: list[Obstacle]
 ) -> float:
-    """The time from 0 to 1, or infinity.
+    """The time of impact from 0 to 1 of `a` on a turning path, or infinity for a miss.
 
-    `touching` gets the pairs that touch, with a's pieces as they are then.
+    `touching` gets the pairs that touch, with a's pieces posed at that time.
     """
     touching.clear()
     _MOVING.clear()
@@ -106,7 +108,10 @@ def first_turning_touch(
     a.find(region_in(EVERYWHERE), _MOVING)
     reach = length_of(half_of(swept_box(a.bounds, Path(path.pivot, ZERO, 2.0), 1.0)))
     travel = largest_part(path.motion) + min(abs(path.turn), 2.0) * reach
-    start, step = 0.0, max(_FIRST_LEG * max(b.grain, a.grain) / travel, _LEAST_LEG) if travel > 0.0 else 1.0
+    start, step = (
+        0.0,
+        max(_FIRST_LEG * max(b.piece_size, a.piece_size) / travel, _LEAST_LEG) if travel > 0.0 else 1.0,
+    )
     while True:
         step = min(step, 1.0 - start)
         time = _first_in_turning_leg(path, start, step, b, tolerance)
@@ -119,7 +124,7 @@ def first_turning_touch(
 
 
 def _first_in_turning_leg(path: Path, start: float, step: float, b: Composite, tolerance: float) -> float:
-    """Leaves in _TRIED the pairs that are near at the time returned."""
+    """The time of impact within one leg, counted from its start. _TRIED gets the pairs that are near then."""
     onward, first = Path(ahead(path.pivot, path.motion, start), path.motion, path.turn), inf
     for part in _MOVING:
         mark, piece = len(CORNERS), piece_after(part.piece, path, start)

@@ -11,10 +11,10 @@ from pycollide._kernel.math.boxes import Box, box_between, grown
 from pycollide._kernel.math.sorting import (
     Pair,
     Ranked,
-    join_groups,
-    leader_of,
+    find_root,
+    make_sets,
+    merge_sets,
     sort_ranked,
-    start_groups,
 )
 from pycollide._kernel.math.tolerances import SAME_PLACE
 from pycollide._kernel.math.vectors import (
@@ -81,7 +81,7 @@ def meeting_places(places: list[Stretch], tolerance: float) -> list[Pair]:
     )
     for place in places:
         boxes.append(box_between(place.start, place.end))
-    tree.plant(boxes)
+    tree.rebuild(boxes)
     for index in range(len(places)):
         near.clear()
         tree.touching(grown(boxes[index], slack), near)
@@ -121,7 +121,7 @@ def joined_places(places: list[Stretch], tolerance: float) -> list[Stretch]:
     if len(places) < 2:
         return places
     leaders, absorbed, joined = list[int](), list[bool](), list[Stretch]()
-    start_groups(leaders, len(places))
+    make_sets(leaders, len(places))
     resize(absorbed, len(places), False)
     meeting = meeting_places(places, tolerance)
     for pair in meeting:
@@ -131,9 +131,9 @@ def joined_places(places: list[Stretch], tolerance: float) -> list[Stretch]:
         elif same(a.start, a.end):
             absorbed[pair.a] = True
         elif _in_line(a, b, tolerance):
-            join_groups(leaders, pair.a, pair.b)
+            merge_sets(leaders, pair.a, pair.b)
     for index in range(len(places)):
-        leader = leader_of(leaders, index)
+        leader = find_root(leaders, index)
         places[leader] = _spanning(places[leader], places[index])
     for index in range(len(places)):
         if leaders[index] == index and not absorbed[index]:
@@ -179,7 +179,7 @@ def _find_normal(normals: list[Vec], normal: Vec) -> int:
 
 
 def _candidate_normals(touches: list[Touch], tolerance: float) -> list[Vec]:
-    """Those of the longest contacts first."""
+    """The distinct normals that the touches offer, with those of the longest contacts first."""
     order, normals = list[Ranked](), list[Vec]()
     for index in range(len(touches)):
         order.append(Ranked(-stretch_length(touches[index].place), index))
@@ -196,9 +196,9 @@ def _candidate_normals(touches: list[Touch], tolerance: float) -> list[Vec]:
 
 
 def outward_normal(touches: list[Touch], direction: Vec, tolerance: float) -> Vec:
-    """The normal out of the second shape as a whole: a piece's own may come through a seam.
+    """The normal out of the second shape as a whole, since one piece's own may come through a seam.
 
-    With a direction of travel, the normal that faces it.
+    If `direction` is not zero, a normal that faces that direction of travel is preferred.
     """
     best = touches[0].outward
     if len(touches) == 1:

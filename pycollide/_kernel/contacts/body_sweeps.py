@@ -10,7 +10,7 @@ from pycollide._kernel.bodies.traits import Traits
 from pycollide._kernel.contacts.colliders import Collider
 from pycollide._kernel.contacts.one_way import passes_one_way
 from pycollide._kernel.dialect import Int64, inf
-from pycollide._kernel.geometry.cast import cast_point, difference
+from pycollide._kernel.geometry.cast import cast_point, minkowski_difference
 from pycollide._kernel.geometry.gap import Gap, gap_between
 from pycollide._kernel.geometry.lookup import Region, region_along, region_in
 from pycollide._kernel.geometry.pieces import CORNERS, Part, Piece, is_thin
@@ -22,7 +22,7 @@ from pycollide._kernel.math.boxes import (
     boxes_touch,
     grown,
     longer_side,
-    shadow_of_box,
+    projection_of_box,
     shifted,
 )
 from pycollide._kernel.math.tolerances import LEEWAY
@@ -98,9 +98,9 @@ class Sweep:
     def bounds(self) -> Box:
         return grown(self.collider.bounds, self.collider.skin)
 
-    def grain(self) -> float:
+    def piece_size(self) -> float:
         geometry = self.collider.geometry
-        return inf if geometry.is_convex else geometry.grain * greatest_stretch(self.collider.placement)
+        return inf if geometry.is_convex else geometry.piece_size * greatest_stretch(self.collider.placement)
 
     def find(self, region: Region) -> None:
         self.parts.clear()
@@ -115,7 +115,7 @@ class Sweep:
             self.find(region_in(grown(swept_box(reached, Path(own.pivot, ZERO, -own.turn), end), margin)))
         else:
             axis = across(unit(motion))
-            self.find(region_along(reached, axis, shadow_of_box(box, axis), margin))
+            self.find(region_along(reached, axis, projection_of_box(box, axis), margin))
 
     def one_way_at(self, time: float) -> Vec:
         side = self.collider.one_way
@@ -125,7 +125,9 @@ class Sweep:
 def first_impact(a: Sweep, b: Sweep, rule: SweepRule, end: float) -> Impact:
     """Between times 0 and `end`."""
     speed, first = largest_part(minus(a.path.motion, b.path.motion)), NO_IMPACT
-    leg = _PIECES_A_LEG * min(a.grain(), b.grain()) + min(longer_side(a.bounds()), longer_side(b.bounds()))
+    leg = _PIECES_A_LEG * min(a.piece_size(), b.piece_size()) + min(
+        longer_side(a.bounds()), longer_side(b.bounds())
+    )
     start, step = 0.0, max(leg / speed, end * _SHORTEST_LEG) if speed * end > leg else end
     while True:
         stop = min(start + step, end)
@@ -216,7 +218,7 @@ def depth_along(a: Sweep, b: Sweep, direction: Vec, tolerance: float) -> float:
                 and gap_between(own.piece, other.piece, tolerance, 0.0).width < -tolerance
             ):
                 far = 2.0 * (longer_side(own.bounds) + longer_side(other.bounds))
-                rim = difference(own.piece, other.piece)
+                rim = minkowski_difference(own.piece, other.piece)
                 back = cast_point(rim, scaled(direction, far), opposite(direction), far, tolerance)
                 depth = max(depth, far - back.travel)
     del CORNERS[mark:]

@@ -99,7 +99,7 @@ class Detector:
             total += state.position.x + state.angle
         for index in range(count):
             pair = self._close[index]
-            total += table.proxies.touch_corners(pair.a) + table.proxies.touch_corners(pair.b)
+            total += table.proxies.prefetch_corners(pair.a) + table.proxies.prefetch_corners(pair.b)
         self._fetched = total
 
     def pieces_of(self, pair: Pair) -> Pieces:

@@ -24,7 +24,7 @@ from pycollide._kernel.math.boxes import (
     grown,
     half_of,
     longer_side,
-    shadow_of_box,
+    projection_of_box,
     shifted,
     tolerance_in,
 )
@@ -118,7 +118,7 @@ def _cast_past(mover: Mover, rows: list[int], motion: Vec) -> ShapeHit:
 def _width_of(mover: Mover, hit: ShapeHit) -> Interval:
     """From the hit's point and along its surface: where the body's middle is in line with what it hit."""
     widened = box_sum(mover.table.members.boxes[hit.row], box_about(ZERO, half_of(mover.bounds())))
-    return shadow_of_box(shifted(widened, opposite(hit.point)), across(hit.normal))
+    return projection_of_box(shifted(widened, opposite(hit.point)), across(hit.normal))
 
 
 def _sidestep(mover: Mover, inside: list[int], hit: ShapeHit, move: Vec) -> Vec:
@@ -188,7 +188,7 @@ def _add_barrier(walls: Composite, hit: ShapeHit, width: Interval, body: Box, se
     eye = minus(centre_of(searched), hit.point)
     low, high = clamped(width.low, -far, -far * SEAM_SLACK), clamped(width.high, far * SEAM_SLACK, far)
     height, start, end = (
-        max(shadow_of_box(shifted(body, opposite(hit.point)), hit.normal).low, 0.0),
+        max(projection_of_box(shifted(body, opposite(hit.point)), hit.normal).low, 0.0),
         ahead(hit.point, along, low),
         ahead(hit.point, along, high),
     )
@@ -202,7 +202,7 @@ def _add_barrier(walls: Composite, hit: ShapeHit, width: Interval, body: Box, se
     barrier.corners.append(Corner(ahead(far_start, inward, far), ZERO))
     barrier.corners.append(Corner(far_start, ZERO))
     barrier.pieces.append(finish_piece(barrier.corners, 0, 0.0))
-    barrier.is_convex, barrier.bounds, barrier.grain = (
+    barrier.is_convex, barrier.bounds, barrier.piece_size = (
         True,
         bounds_in(barrier.corners, barrier.pieces[0]),
         far,

@@ -6,7 +6,7 @@ from pycollide._kernel.contacts.table import BodyPair, ContactTable, blocking_ro
 from pycollide._kernel.dialect import resize
 from pycollide._kernel.dynamics.articulations import Articulations
 from pycollide._kernel.dynamics.context import StepContext
-from pycollide._kernel.math.sorting import join_groups, leader_of, start_groups
+from pycollide._kernel.math.sorting import find_root, make_sets, merge_sets
 from pycollide._kernel.math.tuning import SMALL_ISLAND
 
 
@@ -59,7 +59,7 @@ class Islands:
     def build(self, contacts: ContactTable) -> None:
         """Also wakes each island that has a body awake, or that something is about to meet."""
         context = self.context
-        start_groups(self._leaders, context.count)
+        make_sets(self._leaders, context.count)
         self._is_stirred.clear()
         resize(self._is_stirred, context.count, False)
         for place in range(len(contacts.pairs)):
@@ -68,7 +68,7 @@ class Islands:
         self.articulations.build()
         for ends in self.articulations.ends:
             if context.bodies[ends.a].is_dynamic and context.bodies[ends.b].is_dynamic:
-                join_groups(self._leaders, ends.a, ends.b)
+                merge_sets(self._leaders, ends.a, ends.b)
             elif context.bodies[ends.a].is_driven or context.bodies[ends.b].is_driven:
                 self._is_stirred[ends.a] = True
                 self._is_stirred[ends.b] = True
@@ -82,7 +82,7 @@ class Islands:
         context, rows = self.context, blocking_rows(pair)
         a, b = context.slot_of(rows.a), context.slot_of(rows.b)
         if pair.contacts > 0 and context.bodies[b].is_dynamic:
-            join_groups(self._leaders, a, b)
+            merge_sets(self._leaders, a, b)
         elif context.table.sleeper_count > 0:
             is_active = context.bodies[b].is_driven or (
                 context.bodies[b].is_dynamic and context.bodies[a].is_awake != context.bodies[b].is_awake
@@ -98,9 +98,9 @@ class Islands:
         resize(numbers, context.count, -1)
         for slot in range(1, context.count):
             if context.bodies[slot].is_awake or self._is_stirred[slot]:
-                self._is_stirred[leader_of(self._leaders, slot)] = True
+                self._is_stirred[find_root(self._leaders, slot)] = True
         for slot in range(1, context.count):
-            leader = leader_of(self._leaders, slot)
+            leader = find_root(self._leaders, slot)
             if context.bodies[slot].is_dynamic and self._is_stirred[leader]:
                 if leader == slot:
                     numbers[slot] = len(awake)

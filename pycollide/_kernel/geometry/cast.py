@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pycollide._kernel.dialect import inf, sqrt
 from pycollide._kernel.geometry.gap import gap_to_point
 from pycollide._kernel.geometry.pieces import CORNERS, Corner, Piece, after, before, normal_of, point_of
-from pycollide._kernel.math.trigonometry import bearing_of
+from pycollide._kernel.math.trigonometry import pseudo_angle_of
 from pycollide._kernel.math.vectors import (
     ZERO,
     Vec,
@@ -25,11 +25,12 @@ class Cast(NamedTuple):
 
 MISS = Cast(inf, ZERO)
 
-# A fall in bearing of this much between two edges is the wrap round, and not rounding.
+# Where the pseudo-angle falls by this much from one edge to the next, it has wrapped round. A smaller fall is
+# rounding.
 _WRAP = 0.5
 
 
-def difference(a: Piece, b: Piece) -> Piece:
+def minkowski_difference(a: Piece, b: Piece) -> Piece:
     """The Minkowski difference b - a: the moves of `a` that make the two meet."""
     first = len(CORNERS)
     # Merge both loops' edges by direction. A lone point has none.
@@ -40,41 +41,44 @@ def difference(a: Piece, b: Piece) -> Piece:
         CORNERS.append(Corner(minus(point_of(b, 0), point_of(a, 0)), ZERO))
     while left_a + left_b > 0:
         point, back = minus(point_of(b, j), point_of(a, i)), opposite(normal_of(a, i))
-        bearing_a = bearing_of(back) if left_a > 0 else inf
-        bearing_b = bearing_of(normal_of(b, j)) if left_b > 0 else inf
-        takes_b = left_b > 0 and not bearing_a < bearing_b
+        angle_a = pseudo_angle_of(back) if left_a > 0 else inf
+        angle_b = pseudo_angle_of(normal_of(b, j)) if left_b > 0 else inf
+        takes_b = left_b > 0 and not angle_a < angle_b
         CORNERS.append(Corner(point, normal_of(b, j) if takes_b else back))
         if takes_b:
             j, left_b = after(b, j), left_b - 1
-        if not takes_b or (left_a > 0 and bearing_a == bearing_b):
+        if not takes_b or (left_a > 0 and angle_a == angle_b):
             i, left_a = after(a, i), left_a - 1
     return Piece(
         first, len(CORNERS) - first, a.radius + b.radius, minus(b.centre, a.centre), a.inner + b.inner
     )
 
 
-def _edge_bearing(piece: Piece, edge: int, sign: float) -> float:
+def _edge_pseudo_angle(piece: Piece, edge: int, sign: float) -> float:
     normal = normal_of(piece, edge)
-    return bearing_of(normal if sign > 0.0 else opposite(normal))
+    return pseudo_angle_of(normal if sign > 0.0 else opposite(normal))
 
 
 def _first_edge(piece: Piece, sign: float) -> int:
-    """Where the bearings of the normals, or of their opposites, wrap round."""
+    """The edge at which the normals' pseudo-angles wrap round. A negative `sign` reverses the normals."""
     first, least = 0, inf
     for edge in range(piece.corners):
-        bearing = _edge_bearing(piece, edge, sign)
-        if bearing < least:
-            first, least = edge, bearing
+        angle = _edge_pseudo_angle(piece, edge, sign)
+        if angle < least:
+            first, least = edge, angle
     # Rounding can swap or tie two edges that are all but parallel.
     for _ in range(piece.corners):
-        if _edge_bearing(piece, before(piece, first), sign) - _edge_bearing(piece, first, sign) > _WRAP:
+        if (
+            _edge_pseudo_angle(piece, before(piece, first), sign) - _edge_pseudo_angle(piece, first, sign)
+            > _WRAP
+        ):
             break
         first = before(piece, first)
     return first
 
 
 def cast_point(piece: Piece, origin: Vec, direction: Vec, length: float, tolerance: float) -> Cast:
-    """A ray, with a unit direction, against a piece. Against a difference, it is the cast of two pieces."""
+    """Cast a ray with a unit direction at a piece. At a Minkowski difference, that is a shape cast."""
     reach = piece.radius + tolerance
     start = gap_to_point(piece, origin, tolerance, reach)
     if start.width <= reach:
@@ -96,17 +100,17 @@ def _entry(piece: Piece, origin: Vec, direction: Vec, tolerance: float) -> Cast:
     side, corner, steepest, radius = MISS, MISS, 0.0, piece.radius
     start, normal = minus(point_of(piece, piece.corners - 1), origin), normal_of(piece, piece.corners - 1)
     for index in range(piece.corners):
-        end, approach = minus(point_of(piece, index), origin), dot(normal, direction)
-        if approach < 0.0:
-            travel = (dot(normal, start) + radius) / approach
+        end, slope = minus(point_of(piece, index), origin), dot(normal, direction)
+        if slope < 0.0:
+            travel = (dot(normal, start) + radius) / slope
             hit = ahead(ZERO, direction, travel)
             if (
                 0.0 <= travel <= side.travel + tolerance
-                and (approach < steepest or travel < side.travel - tolerance)
+                and (slope < steepest or travel < side.travel - tolerance)
                 and cross(normal, minus(hit, start)) >= -tolerance
                 and cross(normal, minus(hit, end)) <= tolerance
             ):
-                side, steepest = Cast(travel, normal), approach
+                side, steepest = Cast(travel, normal), slope
         aside = cross(direction, end)
         if abs(aside) <= radius + tolerance:
             # The square root would blow up the rounding of a path that only grazes.

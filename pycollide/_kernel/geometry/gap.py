@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pycollide._kernel.dialect import inf
-from pycollide._kernel.geometry.pieces import Piece, after, before, farthest, normal_of, point_of
+from pycollide._kernel.geometry.pieces import Piece, after, before, normal_of, point_of, support_corner
 from pycollide._kernel.math.boxes import Interval
 from pycollide._kernel.math.tolerances import NOISE
 from pycollide._kernel.math.vectors import (
@@ -18,7 +18,7 @@ from pycollide._kernel.math.vectors import (
     opposite,
 )
 
-# What a gap is measured from.
+# The features that a gap is measured from: two corners, or an edge of one of the pieces.
 FROM_CORNERS = 0
 FROM_EDGE_OF_A = 1
 FROM_EDGE_OF_B = 2
@@ -38,7 +38,7 @@ class Stretch(NamedTuple):
     end: Vec
 
 
-class _Parting(NamedTuple):
+class _SeparatingAxis(NamedTuple):
     """An edge of one piece, and the corner of the other that lies deepest behind it."""
 
     width: float
@@ -47,7 +47,10 @@ class _Parting(NamedTuple):
 
 
 def gap_between(a: Piece, b: Piece, tolerance: float, beyond: float) -> Gap:
-    """A gap that is wider than `beyond` may be understated, but is still wider than that."""
+    """The signed distance between two pieces, with its normal.
+
+    Once it is known to be over `beyond` the search stops, and gives a lower bound that is also over it.
+    """
     radii = a.radius + b.radius
     if b.corners == 1:
         core = gap_to_point(a, point_of(b, 0), tolerance, beyond + radii)
@@ -66,7 +69,10 @@ def _reversed(gap: Gap) -> Gap:
 
 
 def gap_to_point(piece: Piece, point: Vec, tolerance: float, beyond: float) -> Gap:
-    """From the core alone. Its edges may be parallel or have no length."""
+    """The signed distance from a piece's core to a point. The piece's radius is not subtracted.
+
+    The core's edges may be parallel or have no length.
+    """
     if piece.corners == 1:
         offset = minus(point, point_of(piece, 0))
         length = length_of(offset)
@@ -98,7 +104,7 @@ def gap_to_point(piece: Piece, point: Vec, tolerance: float, beyond: float) -> G
 
 
 def _gap_between_cores(a: Piece, b: Piece, tolerance: float, beyond: float) -> Gap:
-    """Separating axes give an overlap exactly. Cores that are apart may be nearest corner to corner."""
+    """The separating-axis test. It is exact for an overlap, but cores apart may be nearest at corners."""
     of_a = _widest_axis(a, b, -inf, tolerance, beyond)
     if of_a.width > beyond:
         return Gap(of_a.width, normal_of(a, of_a.edge), FROM_EDGE_OF_A, of_a.edge)
@@ -108,13 +114,13 @@ def _gap_between_cores(a: Piece, b: Piece, tolerance: float, beyond: float) -> G
     return _reversed(_gap_along(b, a, of_b, tolerance, beyond))
 
 
-def _widest_axis(a: Piece, b: Piece, least: float, tolerance: float, beyond: float) -> _Parting:
+def _widest_axis(a: Piece, b: Piece, least: float, tolerance: float, beyond: float) -> _SeparatingAxis:
     """The edge of a that b lies farthest outside, or edge -1 if none is wider than `least`.
 
     Walks both ways from the edges that face b, until the pieces' inner discs show that no other can be wider.
     """
-    apart, room = minus(b.centre, a.centre), a.inner + b.inner - tolerance
-    widest, facing, left = _Parting(least, -1, 0), farthest(a, apart, -1), a.corners
+    apart, inner_radii = minus(b.centre, a.centre), a.inner + b.inner - tolerance
+    widest, facing, left = _SeparatingAxis(least, -1, 0), support_corner(a, apart, -1), a.corners
     corner = -1
     first_corner = -1
     for way in range(2):
@@ -122,19 +128,19 @@ def _widest_axis(a: Piece, b: Piece, least: float, tolerance: float, beyond: flo
         corner = first_corner
         while left > 0 and widest.width <= beyond:
             normal = normal_of(a, edge)
-            if dot(normal, apart) - room < widest.width:
+            if dot(normal, apart) - inner_radii < widest.width:
                 break
-            corner = farthest(b, opposite(normal), corner)
+            corner = support_corner(b, opposite(normal), corner)
             first_corner = corner if first_corner < 0 else first_corner
             width = dot(normal, minus(point_of(b, corner), point_of(a, edge)))
             if width > widest.width:
-                widest = _Parting(width, edge, corner)
+                widest = _SeparatingAxis(width, edge, corner)
             edge, left = after(a, edge) if way == 0 else before(a, edge), left - 1
-    return _Parting(widest.width, 0, 0) if widest.edge < 0 and least == -inf else widest
+    return _SeparatingAxis(widest.width, 0, 0) if widest.edge < 0 and least == -inf else widest
 
 
-def _gap_along(a: Piece, b: Piece, axis: _Parting, tolerance: float, beyond: float) -> Gap:
-    """The gap, given the widest of all axes, which is an edge of a."""
+def _gap_along(a: Piece, b: Piece, axis: _SeparatingAxis, tolerance: float, beyond: float) -> Gap:
+    """Turn the axis of greatest separation, an edge of a, into the true gap, which may be between corners."""
     facing, noise = Gap(axis.width, normal_of(a, axis.edge), FROM_EDGE_OF_A, axis.edge), NOISE * tolerance
     if axis.width < -noise or axis.width > beyond:
         return facing
@@ -172,10 +178,10 @@ def _gap_to_edge(piece: Piece, edge: int, point: Vec) -> Gap:
 def facing_stretch(a: Piece, b: Piece, normal: Vec, tolerance: float) -> Stretch:
     """The point or stretch halfway between the sides that face each other along a normal from a to b."""
     origin, back = point_of(a, 0), opposite(normal)
-    top_a = dot(minus(point_of(a, farthest(a, normal, -1)), origin), normal)
-    top_b = dot(minus(point_of(b, farthest(b, back, -1)), origin), back)
-    crest_a = _crest(a, origin, normal, top_a - tolerance)
-    crest_b = _crest(b, origin, back, top_b - tolerance)
+    top_a = dot(minus(point_of(a, support_corner(a, normal, -1)), origin), normal)
+    top_b = dot(minus(point_of(b, support_corner(b, back, -1)), origin), back)
+    crest_a = _support_interval(a, origin, normal, top_a - tolerance)
+    crest_b = _support_interval(b, origin, back, top_b - tolerance)
     low, high = max(crest_a.low, -crest_b.high), min(crest_a.high, -crest_b.low)
     level = ahead(origin, normal, ((top_a + a.radius) - (top_b + b.radius)) / 2.0)
     if high - low <= tolerance:
@@ -183,8 +189,8 @@ def facing_stretch(a: Piece, b: Piece, normal: Vec, tolerance: float) -> Stretch
     return Stretch(ahead(level, across(normal), low), ahead(level, across(normal), high))
 
 
-def _crest(piece: Piece, origin: Vec, normal: Vec, height: float) -> Interval:
-    """From where to where, across the normal, the corners reach a height."""
+def _support_interval(piece: Piece, origin: Vec, normal: Vec, height: float) -> Interval:
+    """The extent, across the normal, of the corners that lie at least `height` along it."""
     low, high = inf, -inf
     for corner in range(piece.corners):
         offset = minus(point_of(piece, corner), origin)

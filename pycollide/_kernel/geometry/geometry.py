@@ -25,7 +25,7 @@ class Window(NamedTuple):
 
 
 class Moments(NamedTuple):
-    """The integrals of 1, of the point, and of the products of its coordinates."""
+    """The moments of an area: the integrals over it of 1, of the position, and of x², xy and y²."""
 
     weight: float
     first: Vec
@@ -54,12 +54,15 @@ _NO_CODES = list[int]()
 
 
 class Geometry:
-    """Owns pieces, or in a grid the two halves that do. Nothing changes what it covers."""
+    """A shape's convex pieces under a BVH, or a block of a grid, which may be split into two halves.
+
+    What it covers never changes, so shapes and snapshots can share it.
+    """
 
     is_convex: Public[bool]
     is_disjoint: bool  # no two pieces overlap
     bounds: Box
-    grain: float  # the size of an ordinary piece
+    piece_size: float  # the typical size of a piece, which scales the searches among them
     corners: list[Corner]
     pieces: list[Piece]
     tree: BoxTree
@@ -77,7 +80,7 @@ class Geometry:
 
     def __init__(self) -> None:
         self.is_convex, self.is_disjoint, self.is_split, self.is_built = False, False, False, True
-        self.bounds, self.grain, self.has_moments = NOWHERE, 0.0, False
+        self.bounds, self.piece_size, self.has_moments = NOWHERE, 0.0, False
         self.corners, self.pieces, self.tree = list[Corner](), list[Piece](), _NO_TREE
         self.tiling, self.window, self.fill, self.codes = NO_TILING, Window(0, 0, 0, 0), EMPTY, _NO_CODES
 
@@ -89,13 +92,13 @@ class Geometry:
         block = (self.window.row // 64 & 0x3FFF) * 0x4000 + (self.window.column // 64 & 0x3FFF)
         return Int64(block) * 0x1000000 + Int64(index)
 
-    def plant_tree(self) -> Box:
-        """Returns the bounds of the pieces."""
+    def build_tree(self) -> Box:
+        """Build the BVH of the pieces, and return their bounds."""
         boxes, bounds, tree = list[Box](), NOWHERE, BoxTree()
         for piece in self.pieces:
             boxes.append(bounds_in(self.corners, piece))
             bounds = around(bounds, boxes[-1])
-        tree.plant(boxes)
+        tree.rebuild(boxes)
         self.tree = tree
         return bounds
 
@@ -123,9 +126,9 @@ def geometry_of(packed: Buffer, is_disjoint: bool) -> Geometry:
     geometry.is_convex, geometry.is_disjoint = len(geometry.pieces) == 1, is_disjoint
     if geometry.is_convex:
         geometry.bounds = bounds_in(geometry.corners, geometry.pieces[0])
-        geometry.grain = longer_side(geometry.bounds)
+        geometry.piece_size = longer_side(geometry.bounds)
         return geometry
-    geometry.bounds = geometry.plant_tree()
+    geometry.bounds = geometry.build_tree()
     for leaf in range(geometry.tree.leaves):
-        geometry.grain += longer_side(geometry.tree.nodes[leaf].box) / float(geometry.tree.leaves)
+        geometry.piece_size += longer_side(geometry.tree.nodes[leaf].box) / float(geometry.tree.leaves)
     return geometry

@@ -97,7 +97,7 @@ def cells_near(grid: Geometry, box: Box) -> Window:
 
 
 def code_in(block: Geometry, row: int, column: int) -> int:
-    """For a block that is not split."""
+    """The code of one cell of a block that is not split."""
     return block.codes[place_in(block.window, row, column)] if block.fill == MIXED else block.fill
 
 
@@ -124,15 +124,17 @@ def _copy_out(block: Geometry, window: Window, codes: list[int]) -> None:
 
 
 def _even_block(tiling: Tiling, window: Window, fill: int) -> Geometry:
+    """A block whose cells all have the code `fill`. For MIXED, the caller fills in the rest."""
     block = Geometry()
     block.tiling, block.window, block.fill = tiling, window, fill
-    block.grain, block.is_built = largest_part(tiling.size), False
+    block.piece_size, block.is_built = largest_part(tiling.size), False
     if fill == FULL:
         block.bounds = cells_box(tiling, window)
     return block
 
 
 def rewritten(block: Geometry, window: Window, codes: list[int]) -> Geometry:
+    """A copy of a block with new codes in a window. It shares the blocks that the window does not touch."""
     own = block.window
     if shared_cells(own, window).rows == 0:
         return block
@@ -194,7 +196,7 @@ def build_pieces(block: Geometry) -> None:
         for index in range(len(block.codes)):
             if block.codes[index] >= FIRST_SHAPED:
                 _add_tile(block, index)
-    block.plant_tree()
+    block.build_tree()
     block.is_built = True
 
 

@@ -12,7 +12,7 @@ from pycollide._kernel.geometry.pieces import (
     bounds_of,
     normal_of,
     place_piece,
-    shadow_of,
+    projection_of,
 )
 from pycollide._kernel.math.affine import Placement, mapped, mapped_box, pulled_back, unmapped_box
 from pycollide._kernel.math.box_tree import child_at
@@ -28,16 +28,14 @@ from pycollide._kernel.math.boxes import (
     grown,
     is_nowhere,
     longer_side,
-    shadow_of_box,
+    projection_of_box,
     tolerance_in,
 )
 from pycollide._kernel.math.vectors import ZERO, Vec, dot
 
 
 class Region(NamedTuple):
-    """The part of a box that lies within a band, so that a long diagonal need not search
-    all of its bounds.
-    """
+    """The part of a box within a band, so that a long diagonal need not search all of its bounds."""
 
     box: Box
     axis: Vec  # across the band
@@ -53,11 +51,11 @@ def region_along(box: Box, axis: Vec, band: Interval, margin: float) -> Region:
 
 
 def region_near(piece: Piece, margin: float) -> Region:
-    """Holds all that is within `margin` of a piece. The band lies along one of its first edges."""
+    """A region that holds all within `margin` of a piece. Its band is along one of the first two edges."""
     axis = normal_of(piece, 0)
-    band = shadow_of(piece, axis)
+    band = projection_of(piece, axis)
     if piece.corners > 2:
-        other = shadow_of(piece, normal_of(piece, 1))
+        other = projection_of(piece, normal_of(piece, 1))
         if other.high - other.low < band.high - band.low:
             axis, band = normal_of(piece, 1), other
     return region_along(bounds_of(piece), axis, band, margin)
@@ -66,7 +64,7 @@ def region_near(piece: Piece, margin: float) -> Region:
 def region_meets(region: Region, box: Box) -> bool:
     if not boxes_touch(region.box, box):
         return False
-    shadow = shadow_of_box(box, region.axis)
+    shadow = projection_of_box(box, region.axis)
     return shadow.low <= region.band.high and shadow.high >= region.band.low
 
 
@@ -79,7 +77,10 @@ def unmapped_region(region: Region, geometry: Geometry, by: Placement) -> Region
 
 
 def find_parts(geometry: Geometry, by: Placement, region: Region, owner: int, parts: list[Part]) -> None:
-    """Place every piece that touches the region, and none whose bounds miss its box, and append them."""
+    """Append the pieces near a region, placed in the world.
+
+    All that touch the region are found, and none whose bounds miss its box.
+    """
     if is_nowhere(geometry.bounds):
         return
     _SEARCH.by, _SEARCH.box, _SEARCH.owner = by, region.box, owner
@@ -116,9 +117,9 @@ def _tiles_in(block: Geometry, by: Placement, region: Region, owner: int, parts:
 
 
 def obstacle_in(geometry: Geometry, by: Placement, box: Box) -> Box:
-    """For one that is not convex: a box round some piece that may touch this one.
+    """The bounds of any one piece that may touch a box, for a geometry that is not convex.
 
-    NOWHERE only if `find_parts` would find nothing.
+    It is NOWHERE only if `find_parts` would find nothing there.
     """
     if is_nowhere(geometry.bounds):
         return NOWHERE
@@ -137,7 +138,8 @@ def _leaf_in(block: Geometry, box: Box) -> Box:
     return NOWHERE if leaf < 0 else block.tree.nodes[leaf].box
 
 
-_SMALL_SEARCH = 4.0  # pieces a side
+# In piece sizes: a search box up to this wide is widened, and its leaves are cached for the next.
+_SMALL_SEARCH = 4.0
 
 
 class _PartSearch:
@@ -166,14 +168,14 @@ class _PartSearch:
         if block.tree.leaves == 0:
             return
         box = self.region.box
-        if longer_side(box) > _SMALL_SEARCH * block.grain:
+        if longer_side(box) > _SMALL_SEARCH * block.piece_size:
             self.under_node(block, block.tree.root(), parts)
             return
         if block is not self.recent_block or not encloses(self.recent_box, box):
             self.recent_box = NOWHERE  # until the list is whole
             self.recent_leaves.clear()
-            block.tree.leaves_touching(grown(box, block.grain / 2.0), self.recent_leaves)
-            self.recent_block, self.recent_box = block, grown(box, block.grain / 2.0)
+            block.tree.leaves_touching(grown(box, block.piece_size / 2.0), self.recent_leaves)
+            self.recent_block, self.recent_box = block, grown(box, block.piece_size / 2.0)
         for leaf in self.recent_leaves:
             if region_meets(self.region, block.tree.nodes[leaf].box):
                 self.offer(block, block.tree.nodes[leaf].first, parts)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pycollide._kernel.geometry.gap import FROM_CORNERS, FROM_EDGE_OF_A, Gap
-from pycollide._kernel.geometry.pieces import Piece, after, before, farthest, normal_of, point_of
+from pycollide._kernel.geometry.pieces import Piece, after, before, normal_of, point_of, support_corner
 from pycollide._kernel.math.boxes import Interval
 from pycollide._kernel.math.tuning import FLAT_SAGITTA
 from pycollide._kernel.math.vectors import ZERO, Vec, across, ahead, cross, dot, minus, opposite
@@ -37,14 +37,14 @@ def turned_round(manifold: Manifold) -> Manifold:
 
 
 def whole_edge(piece: Piece, edge: int) -> Interval:
-    """An edge, as distances along it."""
+    """The interval from 0 to an edge's length, for `clip_to_edge` to clip against all of it."""
     return Interval(
         0.0, cross(normal_of(piece, edge), minus(point_of(piece, after(piece, edge)), point_of(piece, edge)))
     )
 
 
 def manifold_of(a: Piece, b: Piece, gap: Gap, tolerance: float) -> Manifold:
-    """The contact along the shortest way out. It has at least one point."""
+    """The manifold of two pieces along their gap's normal. It has at least one point."""
     if gap.source == FROM_EDGE_OF_A:
         manifold = clip_to_edge(a, gap.edge, whole_edge(a, gap.edge), b, tolerance)
     elif gap.source != FROM_CORNERS:
@@ -53,7 +53,7 @@ def manifold_of(a: Piece, b: Piece, gap: Gap, tolerance: float) -> Manifold:
         manifold = NO_MANIFOLD
     if manifold.points > 0:
         return manifold
-    corner = farthest(a, gap.normal, -1)
+    corner = support_corner(a, gap.normal, -1)
     lone = ManifoldPoint(
         ahead(point_of(a, corner), gap.normal, a.radius + gap.width / 2.0), gap.width, 2 * corner
     )
@@ -61,10 +61,10 @@ def manifold_of(a: Piece, b: Piece, gap: Gap, tolerance: float) -> Manifold:
 
 
 def clip_to_edge(a: Piece, edge: int, stretch: Interval, b: Piece, tolerance: float) -> Manifold:
-    """The contact of b with a stretch of an edge of a: b's nearest edge, cut to that stretch."""
+    """Clip the incident edge of b to a stretch of a reference edge of a, and return that manifold."""
     origin, normal = point_of(a, edge), normal_of(a, edge)
     # The side of b that faces the edge runs against it, so `low` is the later corner of b's edge.
-    low = high = farthest(b, opposite(normal), -1)
+    low = high = support_corner(b, opposite(normal), -1)
     place = cross(normal, minus(point_of(b, low), origin))
     if place < stretch.low - tolerance:
         while place < stretch.low - tolerance and dot(normal_of(b, before(b, high)), normal) < 0.0:
@@ -120,9 +120,9 @@ def _manifold_point(
 
 
 def flattened(a: Piece, b: Piece, manifold: Manifold) -> Manifold:
-    """An edge on a round surface that is all but flat beneath it rests on both its ends.
+    """Give two points to an edge that rests on a round surface which is nearly flat beneath it.
 
-    On one point it would rock faster than a step can follow.
+    On the one true point it would rock faster than a step can follow.
     """
     if manifold.points != 1 or a.radius == b.radius:
         return manifold
@@ -132,9 +132,10 @@ def flattened(a: Piece, b: Piece, manifold: Manifold) -> Manifold:
 
 
 def _on_tangent(radius: float, b: Piece, manifold: Manifold) -> Manifold:
+    """Rest both ends of b's facing edge on the round surface's tangent, if the sagitta is small enough."""
     if b.corners < 2:
         return manifold
-    normal, deepest = manifold.normal, farthest(b, opposite(manifold.normal), -1)
+    normal, deepest = manifold.normal, support_corner(b, opposite(manifold.normal), -1)
     edge = (
         deepest
         if dot(normal_of(b, deepest), normal) <= dot(normal_of(b, before(b, deepest)), normal)

@@ -27,6 +27,8 @@ from pycollide._kernel.math.vectors import (
 
 
 class Corner(NamedTuple):
+    """A corner of a piece, with the normal of the edge that starts there."""
+
     point: Vec
     normal: Vec  # outward, of the edge that leaves it; (0, 0) for a lone point
 
@@ -118,7 +120,7 @@ def finish_piece(corners: list[Corner], first: int, radius: float) -> Piece:
 
 
 def place_piece(source: list[Corner], piece: Piece, by: Placement) -> Piece:
-    """A copy in CORNERS of a piece whose corners are in `source`. A round one needs a uniform scale."""
+    """Map a piece whose corners are in `source` into CORNERS. One with a radius needs a uniform scale."""
     first, area = len(CORNERS), determinant(by)
     if by.scale == 1.0 and area > 0.0:
         for index in range(piece.first, piece.first + piece.corners):
@@ -158,8 +160,8 @@ def bounds_of(piece: Piece) -> Box:
     return bounds_in(CORNERS, piece)
 
 
-def farthest(piece: Piece, direction: Vec, guess: int) -> int:
-    """The corner that lies farthest in a direction. `guess` is a corner near it, or -1."""
+def support_corner(piece: Piece, direction: Vec, guess: int) -> int:
+    """The support function: the corner that is farthest in a direction. `guess` is a nearby one, or -1."""
     best = guess
     if guess < 0 or piece.corners <= _FEW_CORNERS:
         top, corner = -inf, 0
@@ -185,8 +187,9 @@ def farthest(piece: Piece, direction: Vec, guess: int) -> int:
 
 def reach_from(piece: Piece, origin: Vec, direction: Vec) -> float:
     """How far past `origin` the piece goes along a unit direction."""
-    return dot(minus(point_of(piece, farthest(piece, direction, -1)), origin), direction) + piece.radius
+    return dot(minus(point_of(piece, support_corner(piece, direction, -1)), origin), direction) + piece.radius
 
 
-def shadow_of(piece: Piece, axis: Vec) -> Interval:
+def projection_of(piece: Piece, axis: Vec) -> Interval:
+    """The interval that a piece covers when it is projected on a unit axis."""
     return Interval(0.0 - reach_from(piece, ZERO, opposite(axis)), reach_from(piece, ZERO, axis))

@@ -20,7 +20,15 @@ from pycollide._kernel.geometry.manifold import (
     turned_round,
     whole_edge,
 )
-from pycollide._kernel.geometry.pieces import Part, Piece, after, farthest, normal_of, point_of, reach_from
+from pycollide._kernel.geometry.pieces import (
+    Part,
+    Piece,
+    after,
+    normal_of,
+    point_of,
+    reach_from,
+    support_corner,
+)
 from pycollide._kernel.math.box_tree import BoxTree
 from pycollide._kernel.math.boxes import Box, box_at, boxes_touch, grown
 from pycollide._kernel.math.tolerances import SAME_PLACE
@@ -29,7 +37,7 @@ from pycollide._kernel.math.vectors import ZERO, Vec, ahead, cross, dot, is_zero
 
 class PieceContact(NamedTuple):
     manifold: Manifold  # from the body to the other; it has no points if the pair does not block
-    own: int  # among the parts of each side
+    own: int  # the indices of the two pieces, each in its own side's patch
     other: int
     gap: float  # between the two pieces, whatever becomes of the manifold
     is_on_corner: bool  # its normal is that of no face
@@ -50,7 +58,8 @@ class _FaceContact(NamedTuple):
 _NO_FACE_CONTACT = _FaceContact(False, NO_MANIFOLD)
 
 
-# In slacks: how far above a face the air is tested, which is clear of a neighbour that is flush with it.
+# In multiples of a patch's slack: how far above a face a point is tested to see whether the face is open.
+# That clears a neighbour which is flush with it.
 _LIFT = 2.0
 _FEW_PARTS = 12
 _MOST_PLANES = 16
@@ -71,16 +80,16 @@ class Patch:
         self.parts, self._tree, self._boxes, self._near = list[Part](), BoxTree(), list[Box](), list[int]()
 
     def index(self, slack: float, tolerance: float) -> None:
-        """Call once `parts` is filled."""
+        """Set the margins and build the tree of the parts. Call it once `parts` is filled."""
         self.slack, self.tolerance = max(slack, SAME_PLACE * tolerance), tolerance
         if len(self.parts) > _FEW_PARTS:
             self._boxes.clear()
             for part in self.parts:
                 self._boxes.append(part.bounds)
-            self._tree.plant(self._boxes)
+            self._tree.rebuild(self._boxes)
 
     def parts_touching(self, box: Box) -> list[int]:
-        """The list lasts until the next call."""
+        """The indices of the parts whose bounds touch a box. The next call reuses the list."""
         self._near.clear()
         if len(self.parts) > _FEW_PARTS:
             self._tree.touching(box, self._near)
@@ -91,7 +100,7 @@ class Patch:
         return self._near
 
     def hides(self, own: int, point: Vec, outward: Vec) -> bool:
-        """Whether a neighbour holds a point of a piece and, given a direction, reaches past it."""
+        """Whether a part other than `own` covers a point and, given `outward`, sticks out past it."""
         if len(self.parts) < 2:
             return False
         for index in self.parts_touching(grown(box_at(point), self.slack)):
@@ -113,7 +122,10 @@ _PLANES = list[Vec]()
 
 
 def apply_seam_rule(own: Patch, others: Patch, contacts: list[PieceContact], skin: float) -> None:
-    """`skin` is the thickness that was given to thin pieces, which is no real overlap."""
+    """Rewrite in place the contacts that come through seams.
+
+    `skin` is the thickness that was given to thin pieces, which is no real overlap.
+    """
     if len(own.parts) + len(others.parts) < 3:
         return
     deepest = 0.0
@@ -143,12 +155,12 @@ def _add_plane(normal: Vec) -> None:
 
 
 def _surface_under(point: ManifoldPoint, normal: Vec) -> Vec:
-    """On the piece that the normal points into."""
+    """A manifold point, moved from halfway to the surface of the piece that the normal points into."""
     return ahead(point.point, normal, point.gap / 2.0)
 
 
 def _is_hidden(patch: Patch, part: int, manifold: Manifold) -> bool:
-    """Whether the deepest point is hidden on the manifold's second piece. Two that are level must both be."""
+    """Whether a neighbour covers the manifold's deepest point on its second piece; of two as deep, both."""
     level, normal = narrowest(manifold) + SAME_PLACE * patch.tolerance, manifold.normal
     for side in range(manifold.points):
         point = manifold.second if side else manifold.first
@@ -162,7 +174,10 @@ def _separation(a: Piece, b: Piece, normal: Vec) -> float:
 
 
 def _uncovered(own: Patch, others: Patch, contact: PieceContact, least: float) -> PieceContact:
-    """What a hidden contact becomes. `least` is the least separation that another axis may have."""
+    """A hidden contact measured on an open face instead, or with no points, or else unchanged.
+
+    Only an axis whose separation is at least `least` may take the place of its own.
+    """
     found = _NO_FACE_CONTACT
     if _is_hidden(others, contact.other, contact.manifold):
         found = _on_open_face(others, contact.other, own, contact.own, least)
@@ -178,7 +193,7 @@ def _uncovered(own: Patch, others: Patch, contact: PieceContact, least: float) -
 
 
 def _on_open_face(patch: Patch, part: int, facing: Patch, other: int, least: float) -> _FaceContact:
-    """From the widest open face of a part to a part of the facing patch."""
+    """The contact of the facing part with the open face of `part` that separates the two most."""
     a, b, face = patch.parts[part].piece, facing.parts[other].piece, _Face(inf, -1)
     for _ in range(_MOST_FACES):
         face = _next_face(a, b, face, least)
@@ -197,12 +212,12 @@ def _comes_after(face: _Face, other: _Face) -> bool:
 
 
 def _next_face(a: Piece, b: Piece, previous: _Face, least: float) -> _Face:
-    """Of a's, widest first."""
+    """The face of a that follows `previous` in order of falling separation from b, down to `least`."""
     best, corner = _Face(-inf, -1), -1
     for edge in range(a.corners if a.corners > 1 else 0):
         normal, origin = normal_of(a, edge), point_of(a, edge)
         if dot(normal, minus(b.centre, origin)) - a.radius - b.radius - b.inner >= least:
-            corner = farthest(b, opposite(normal), corner)
+            corner = support_corner(b, opposite(normal), corner)
             face = _Face(dot(normal, minus(point_of(b, corner), origin)) - a.radius - b.radius, edge)
             if face.separation >= least and _comes_after(face, previous) and _comes_after(best, face):
                 best = face
@@ -210,7 +225,10 @@ def _next_face(a: Piece, b: Piece, previous: _Face, least: float) -> _Face:
 
 
 def _is_open_face(patch: Patch, part: int, edge: int, facing: Patch, other: int, manifold: Manifold) -> bool:
-    """For an edge and a piece of the facing patch. It has no points if that is beside the edge."""
+    """Whether an edge is a real surface where a piece of the facing patch meets it.
+
+    A manifold with no points means that the piece is beside the edge, whose nearer end is then tested.
+    """
     piece = patch.parts[part].piece
     normal = normal_of(piece, edge)
     if manifold.points == 0:

@@ -26,7 +26,7 @@ from pycollide._kernel.math.vectors import (
 
 
 class Path(NamedTuple):
-    """In one unit of time, a steady turn about a pivot while both move steadily."""
+    """A sweep: in one unit of time, a steady turn about a pivot that itself moves in a straight line."""
 
     pivot: Vec
     motion: Vec
@@ -40,7 +40,8 @@ class Advance(NamedTuple):
 
 AT_REST = Path(ZERO, ZERO, 0.0)
 
-# A graze halves its gap in each round, and a spin takes a few rounds a turn while it is near.
+# The cap on conservative advancement. It is high because a grazing pair only halves its gap in each round,
+# and a spinning piece needs a few rounds for each turn.
 _MOST_ADVANCES = 400
 
 
@@ -54,7 +55,7 @@ def piece_after(piece: Piece, path: Path, time: float) -> Piece:
 
 
 def swept_box(box: Box, path: Path, time: float) -> Box:
-    """Holds all that is in a box at the start of a path, until a time."""
+    """Bounds of all that starts in a box, as it follows a path until `time`."""
     moves, turn = box_between(ZERO, scaled(path.motion, time)), path.turn * time
     if turn == 0.0:
         return box_sum(box, moves)
@@ -72,7 +73,7 @@ def swept_box(box: Box, path: Path, time: float) -> Box:
 
 
 def _without_idle_turn(piece: Piece, path: Path) -> Path:
-    """A disc that turns about its centre does not change."""
+    """Drop the turn of a disc about its own centre, which changes nothing but would slow the search."""
     return (
         Path(path.pivot, path.motion, 0.0) if piece.corners == 1 and same(piece.centre, path.pivot) else path
     )
@@ -121,7 +122,7 @@ def time_to_gap(
 def _safe_time(
     holder: Piece, own: Path, other: Piece, path: Path, normal: Vec, level: float, left: float
 ) -> float:
-    """How long each corner of `other` surely stays outside a line that `holder` carries with it."""
+    """A lower bound on when a corner of `other` crosses a separating line that moves with `holder`."""
     relative, apart = minus(path.motion, own.motion), minus(path.pivot, own.pivot)
     speed, spin, twist = length_of(relative), abs(own.turn), path.turn - own.turn
     line = reach_from(holder, own.pivot, normal) + other.radius + level
@@ -140,6 +141,7 @@ def _safe_time(
 
 
 def _time_to_close(gap: float, speed: float, acceleration: float) -> float:
+    """When a gap closes, given the closing speed and acceleration; infinite if it never does."""
     if gap <= 0.0:
         return 0.0
     if acceleration == 0.0:

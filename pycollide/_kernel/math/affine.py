@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from pycollide._kernel.dialect import exported
-from pycollide._kernel.math.boxes import Box, shadow_of_box, shifted
+from pycollide._kernel.math.boxes import Box, projection_of_box, shifted
 from pycollide._kernel.math.tolerances import ROUNDING
 from pycollide._kernel.math.trigonometry import rotation_of
 from pycollide._kernel.math.vectors import ZERO, Vec, length_of, minus, opposite, plus, turned
@@ -44,13 +44,16 @@ def mapped(point: Vec, by: Placement) -> Vec:
 
 
 def pulled_back(axis: Vec, by: Placement) -> Vec:
-    """The axis along which unmapped points measure as their images do along this one, but for the shift."""
+    """The transposed map of an axis: a point projects on the result as its image does on `axis`.
+
+    The placement's shift is left out.
+    """
     return Vec(by.x_axis.x * axis.x + by.x_axis.y * axis.y, by.y_axis.x * axis.x + by.y_axis.y * axis.y)
 
 
 def mapped_box(box: Box, by: Placement) -> Box:
-    sideways = shadow_of_box(box, Vec(by.x_axis.x, by.y_axis.x))
-    upright = shadow_of_box(box, Vec(by.x_axis.y, by.y_axis.y))
+    sideways = projection_of_box(box, Vec(by.x_axis.x, by.y_axis.x))
+    upright = projection_of_box(box, Vec(by.x_axis.y, by.y_axis.y))
     return shifted(Box(sideways.low, upright.low, sideways.high, upright.high), by.shift)
 
 
@@ -74,7 +77,7 @@ def greatest_stretch(by: Placement) -> float:
 
 
 def posed(by: Placement, pose: Pose) -> Placement:
-    """The placement, and then the pose."""
+    """The placement that applies `by` first, and then the pose."""
     return Placement(
         turned(by.x_axis, pose.rotation),
         turned(by.y_axis, pose.rotation),
@@ -84,7 +87,7 @@ def posed(by: Placement, pose: Pose) -> Placement:
 
 
 def swing(pivot: Vec, motion: Vec, turn: float) -> Pose:
-    """Turns about a pivot, then moves."""
+    """The pose that turns by `turn` about a pivot, and then moves by `motion`."""
     rotation = rotation_of(turn)
     return Pose(plus(minus(pivot, turned(pivot, rotation)), motion), rotation)
 

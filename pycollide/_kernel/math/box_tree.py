@@ -6,7 +6,8 @@ from pycollide._kernel.dialect import reserve
 from pycollide._kernel.math.boxes import NOWHERE, Box, around, box_at, boxes_touch, centre_of
 from pycollide._kernel.math.sorting import Ranked, select_ranked
 
-FAN = 8  # at most: `Children` has three bits for each
+# The most children of a node. It cannot be raised: `Children` packs a child's offset in three bits.
+BRANCHING = 8
 
 
 class Node(NamedTuple):
@@ -43,25 +44,25 @@ class BoxTree:
         self.nodes, self.leaves = list[Node](), 0
 
     def root(self) -> int:
-        """-1 if the tree is empty."""
+        """The index of the root node, or -1 if the tree is empty."""
         return len(self.nodes) - 1
 
-    def plant(self, boxes: list[Box]) -> None:
+    def rebuild(self, boxes: list[Box]) -> None:
         """Build it anew. Item i has boxes[i], which must be finite."""
         count = len(boxes)
         _ORDER.clear()
         for item in range(count):
             _ORDER.append(Ranked(0.0, item))
         _cluster(boxes, 0, count)
-        reserve(self.nodes, count + count // (FAN - 1) + 16)
+        reserve(self.nodes, count + count // (BRANCHING - 1) + 16)
         self.nodes.clear()
         self.leaves = count
         for entry in _ORDER:
             self.nodes.append(Node(boxes[entry.item], entry.item, 0, -1))
         first, end = 0, count
         while end - first > 1 or (end == 1 and first == 0):
-            for child in range(first, end, FAN):
-                self._add_parent(child, min(FAN, end - child))
+            for child in range(first, end, BRANCHING):
+                self._add_parent(child, min(BRANCHING, end - child))
             first, end = end, len(self.nodes)
 
     def _add_parent(self, first: int, children: int) -> None:
@@ -118,10 +119,8 @@ _ORDER = list[Ranked]()
 
 
 def _cluster(boxes: list[Box], first: int, end: int) -> None:
-    """Order a stretch so that the items under each node lie together, by halving it across
-    its longer side.
-    """
-    if end - first <= FAN:
+    """Order a range of items by median splits on the longer axis, so that each node's lie together."""
+    if end - first <= BRANCHING:
         return
     spread = NOWHERE
     for place in range(first, end):
@@ -130,9 +129,9 @@ def _cluster(boxes: list[Box], first: int, end: int) -> None:
     for place in range(first, end):
         centre = centre_of(boxes[_ORDER[place].item])
         _ORDER[place] = _ORDER[place]._replace(rank=centre.x if wide else centre.y)
-    subtree = FAN
-    while subtree < (end - first + FAN - 1) // FAN:
-        subtree *= FAN
+    subtree = BRANCHING
+    while subtree < (end - first + BRANCHING - 1) // BRANCHING:
+        subtree *= BRANCHING
     split = first + (end - first + subtree - 1) // subtree // 2 * subtree
     select_ranked(_ORDER, first, end, split)
     _cluster(boxes, first, split)

@@ -64,7 +64,7 @@ def encloses(outer: Box, inner: Box) -> bool:
 
 
 def box_gap(a: Box, b: Box) -> float:
-    """The wider of the gaps along the two axes. If negative, what is in the boxes overlaps by no more."""
+    """The larger of the two axes' gaps. If it is negative, it bounds the overlap of what the boxes hold."""
     return max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom)
 
 
@@ -92,7 +92,7 @@ def box_sum(a: Box, b: Box) -> Box:
 
 
 def meeting_moves(a: Box, b: Box) -> Box:
-    """The moves of `a` that make it touch `b`."""
+    """The Minkowski difference b - a: the moves of `a` that make it touch `b`."""
     return Box(b.left - a.right, b.top - a.bottom, b.right - a.left, b.bottom - a.top)
 
 
@@ -101,7 +101,8 @@ def tolerance_in(box: Box) -> float:
     return TOLERANCE * max(0.0, -box.left, -box.top, box.right, box.bottom)
 
 
-def shadow_of_box(box: Box, axis: Vec) -> Interval:
+def projection_of_box(box: Box, axis: Vec) -> Interval:
+    """The interval that a box covers when it is projected on an axis."""
     from_left, from_right = box.left * axis.x, box.right * axis.x
     from_top, from_bottom = box.top * axis.y, box.bottom * axis.y
     return Interval(
@@ -111,7 +112,7 @@ def shadow_of_box(box: Box, axis: Vec) -> Interval:
 
 
 def stretch_within(box: Box, direction: Vec) -> Interval:
-    """From where to where a ray from (0, 0) is in the box."""
+    """The slab test: the distances at which a ray from (0, 0) enters and leaves the box."""
     sideways = _crossing(box.left, box.right, direction.x)
     upright = _crossing(box.top, box.bottom, direction.y)
     return Interval(max(0.0, sideways.low, upright.low), min(sideways.high, upright.high))

@@ -26,7 +26,7 @@ def lanes_within(a: Lanes, limit: Lanes) -> Lanes:
 
 
 def lanes_inverse(a: Lanes) -> Lanes:
-    """0 where `a` is not positive."""
+    """The reciprocal of each lane, or 0 where that lane is not positive."""
     one = both_lanes(1.0)
     return where_less(NO_LANES, a, one / where_less(NO_LANES, a, a, one), NO_LANES)
 

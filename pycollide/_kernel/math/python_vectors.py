@@ -7,7 +7,7 @@ from pycollide._kernel.math.vectors import Vec
 
 
 class _VectorMaker:
-    """Owns what makes one from a tuple."""
+    """Holds the callable that makes a public `Vec` from a tuple."""
 
     make: Any
 
@@ -25,5 +25,5 @@ def exact_pair_of(vector: Vec) -> Any:
 
 
 def pair_of(vector: Vec) -> Any:
-    """Adding zero clears the sign of -0.0."""
+    """The public `Vec` for a vector. Adding zero turns -0.0 into 0.0."""
     return _VECTOR_MAKER.make((vector.x + 0.0, vector.y + 0.0))

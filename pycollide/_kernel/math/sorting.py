@@ -1,4 +1,4 @@
-"""Ordering numbered things: a stable sort, a heap, and groups that merge."""
+"""Sorting, selection, a binary heap and union-find, all on numbered items."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,8 @@ from pycollide._kernel.dialect import inf, resize
 
 
 class Ranked(NamedTuple):
+    """An item's number, and the key that it is sorted by."""
+
     rank: float
     item: int
 
@@ -20,7 +22,7 @@ _MERGED = list[Ranked]()
 
 
 def sort_ranked(entries: list[Ranked]) -> None:
-    """By rank. Equal ranks keep their order, and sorted input costs one pass."""
+    """A stable merge sort by rank, which takes one pass over input that is already sorted."""
     sort_stretch(entries, 0, len(entries))
 
 
@@ -50,8 +52,8 @@ def sort_stretch(entries: list[Ranked], first: int, end: int) -> None:
         place += 1
 
 
-def sort_spread(entries: list[Ranked]) -> None:
-    """`sort_ranked` for many in no order: dealing them into buckets first leaves it little to do."""
+def bucket_sort(entries: list[Ranked]) -> None:
+    """As `sort_ranked`, but faster for many entries in no order, as it deals them into buckets first."""
     count, low, high = len(entries), inf, -inf
     for entry in entries:
         low, high = min(low, entry.rank), max(high, entry.rank)
@@ -91,7 +93,7 @@ def ranked_item(entries: list[Ranked], rank: float) -> int:
 def select_ranked(entries: list[Ranked], first: int, end: int, split: int) -> None:
     """Reorder a stretch so that no rank before `split` is above any from there on (Hoare's selection)."""
     while end - first > 1:
-        # A golden step through the stretch cannot fall in with a pattern in it.
+        # A pivot at the golden section is unlikely to line up with a regular pattern in the input.
         pivot = entries[first + int(0.381966 * float(end - first))].rank
         low, high = first, end - 1
         while low <= high:
@@ -126,7 +128,7 @@ def heap_push(heap: list[Ranked], entry: Ranked) -> None:
 
 
 def heap_pop(heap: list[Ranked]) -> Ranked:
-    """The least rank; of equal ones, the least item."""
+    """Remove and return the entry of least rank. A tie goes to the lower item."""
     least = heap[0]
     entry, place = heap.pop(), 0
     while 2 * place + 1 < len(heap):
@@ -142,28 +144,28 @@ def heap_pop(heap: list[Ranked]) -> Ranked:
     return least
 
 
-def start_groups(leaders: list[int], count: int) -> None:
-    """Make each of `count` items a group of its own."""
+def make_sets(leaders: list[int], count: int) -> None:
+    """Start a union-find in which each of `count` items is a set of its own."""
     resize(leaders, count, 0)
     for item in range(count):
         leaders[item] = item
 
 
-def leader_of(leaders: list[int], item: int) -> int:
-    """The lowest item of its group."""
+def find_root(leaders: list[int], item: int) -> int:
+    """The root of an item's set, which is its lowest item. The path is halved on the way."""
     while leaders[item] != item:
         leaders[item] = leaders[leaders[item]]
         item = leaders[item]
     return item
 
 
-def join_groups(leaders: list[int], a: int, b: int) -> None:
-    first, second = leader_of(leaders, a), leader_of(leaders, b)
+def merge_sets(leaders: list[int], a: int, b: int) -> None:
+    first, second = find_root(leaders, a), find_root(leaders, b)
     leaders[max(first, second)] = min(first, second)
 
 
 def has_pair(pairs: list[Pair], wanted: Pair) -> bool:
-    """For a short list in no order."""
+    """A linear search, for a short list in no order."""
     for pair in pairs:  # noqa: SIM110 (the kernel has no generators)
         if pair.a == wanted.a and pair.b == wanted.b:
             return True

@@ -7,16 +7,17 @@ from pycollide._kernel.math.vectors import Vec, clamped
 PI = 3.141592653589793
 TAU = 2.0 * PI
 
-# A quarter turn as a float of 33 bits, whose small multiples are exact, and the rest of it.
+# Cody and Waite's range reduction: pi / 2 is split into 33 leading bits, whose small multiples are exact, and
+# the remainder.
 _QUARTER = 1686629713.0 / 1073741824.0
 _QUARTER_REST = 6.077100506506192e-11
-# What TAU lacks of a whole turn.
+# The true 2 pi, less the float TAU.
 _TAU_REST = 2.4492935982947064e-16
 _MANY_TURNS = 1e5
 
 
 def rotation_of(angle: float) -> Vec:
-    """The (cosine, sine). No float is exactly a quarter turn, but people mean one, and get one."""
+    """The (cosine, sine) of an angle. One within rounding of a quarter turn's multiple gives 0 and 1."""
     if abs(angle) > _MANY_TURNS:
         within = fmod(angle, TAU)
         angle = fmod(within - (angle - within) / TAU * _TAU_REST, TAU)
@@ -47,7 +48,7 @@ def _cosine_near_zero(angle: float) -> float:
 
 
 def angle_of(direction: Vec) -> float:
-    """From -pi to pi; 0 for no direction."""
+    """The angle of a vector from -pi to pi, as atan2 gives it. The zero vector gives 0."""
     x, y = abs(direction.x), abs(direction.y)
     if y == 0.0:
         return PI if direction.x < 0.0 else 0.0
@@ -58,7 +59,7 @@ def angle_of(direction: Vec) -> float:
 
 
 def _arctangent(slope: float) -> float:
-    """Halve the angle twice, and the series is done in eleven terms."""
+    """For a slope from 0 to 1. With the angle halved twice, eleven terms of Taylor's series are enough."""
     for _ in range(2):
         slope = slope / (1.0 + sqrt(1.0 + slope * slope))
     total = 0.0
@@ -72,8 +73,8 @@ def arccosine(cosine: float) -> float:
     return angle_of(Vec(cosine, sqrt((1.0 - cosine) * (1.0 + cosine))))
 
 
-def bearing_of(direction: Vec) -> float:
-    """A number from -2 to 2 that orders directions as their angles do, for one division."""
+def pseudo_angle_of(direction: Vec) -> float:
+    """A pseudo-angle: a number from -2 to 2 that sorts directions as angles do, but costs one division."""
     rise = 1.0 - direction.x / (abs(direction.x) + abs(direction.y))
     return rise if direction.y >= 0.0 else -rise
 

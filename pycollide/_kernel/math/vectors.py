@@ -38,6 +38,7 @@ def divided(a: Vec, divisor: float) -> Vec:
 
 
 def ahead(start: Vec, direction: Vec, amount: float) -> Vec:
+    """start + direction * amount."""
     return Vec(start.x + direction.x * amount, start.y + direction.y * amount)
 
 
@@ -54,7 +55,7 @@ def cross(a: Vec, b: Vec) -> float:
 
 
 def across(a: Vec) -> Vec:
-    """A quarter turn on. For an edge's outward normal, that is the way the edge runs."""
+    """The perpendicular, a quarter turn from x towards y. An edge runs along that of its outward normal."""
     return Vec(0.0 - a.y, a.x)
 
 
@@ -100,12 +101,12 @@ def unit(a: Vec) -> Vec:
 
 
 def clamped(value: float, low: float, high: float) -> float:
-    """NaN becomes `low`."""
+    """The nearest value from `low` to `high`. NaN becomes `low`."""
     return min(max(low, value), high)
 
 
 def bounded(value: float) -> float:
-    """Within the largest number that is accepted. What overflowed on the way becomes 0."""
+    """Clamp to the largest number that the library accepts. NaN, as overflow can leave, becomes 0."""
     return clamped(value, -LARGEST, LARGEST) if value == value else 0.0
 
 

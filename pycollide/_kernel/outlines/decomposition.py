@@ -3,7 +3,7 @@
 from typing import Any
 
 from pycollide._kernel.dialect import Buffer, exported, inf, load, resize
-from pycollide._kernel.math.sorting import Ranked, join_groups, leader_of, sort_ranked, start_groups
+from pycollide._kernel.math.sorting import Ranked, find_root, make_sets, merge_sets, sort_ranked
 from pycollide._kernel.math.tolerances import ROUNDING, TOLERANCE
 from pycollide._kernel.math.vectors import (
     Vec,
@@ -40,7 +40,10 @@ _LONG_EDGE = 4.0
 
 @exported
 def convex_loops(packed: Buffer, packed_sizes: Buffer) -> Any:
-    """For an outline and then its holes: how cleaning ended, and the loops, or else where it went wrong."""
+    """Cut an outline, followed by its holes, into convex loops.
+
+    Returns CLEAN and the loops, or else the code of the fault and the point where it is.
+    """
     points, sizes, loops = list[Vec](), list[int](), list[Vec]()
     load(points, Vec, "2d", packed)
     load(sizes, int, "i", packed_sizes)
@@ -76,7 +79,7 @@ def convex_loops(packed: Buffer, packed_sizes: Buffer) -> Any:
     if miswound >= 0:
         return MISWOUND, (vertices[miswound].x, vertices[miswound].y)
     mesh.link()
-    mesh.fatten()
+    mesh.flip_to_delaunay()
     return CLEAN, _merged(vertices, mesh, noise)
 
 
@@ -88,7 +91,7 @@ def twice_the_area(points: list[Vec], first: int, end: int) -> float:
 
 
 def _wind(points: list[Vec], sizes: list[int]) -> None:
-    """The outline one way round, and the holes the other."""
+    """Orient the outline one way round, and the holes the other."""
     first = 0
     for ring in range(len(sizes)):
         sizes[ring] = max(0, min(sizes[ring], len(points) - first))
@@ -170,11 +173,11 @@ def _merged(vertices: list[Vec], mesh: Mesh, noise: float) -> Any:
             inner.append(Ranked(-distance_between(vertices[tails[side]], vertices[mesh.head(side)]), side))
     sort_ranked(inner)
     leaders, corners = list[int](), list[int]()
-    start_groups(leaders, len(tails) // 3)
+    make_sets(leaders, len(tails) // 3)
     resize(corners, len(leaders), 3)
     for entry in inner:
         side, twin = entry.item, mesh.twins[entry.item]
-        left, right = leader_of(leaders, side // 3), leader_of(leaders, twin // 3)
+        left, right = find_root(leaders, side // 3), find_root(leaders, twin // 3)
         at_tail = _bend(
             vertices[tails[earlier[side]]], vertices[tails[side]], vertices[mesh.head(later[twin])], noise
         )
@@ -183,7 +186,7 @@ def _merged(vertices: list[Vec], mesh: Mesh, noise: float) -> Any:
         )
         total = corners[left] + corners[right] - 4 + at_tail + at_head
         if min(at_tail, at_head) >= 0 and total <= _MOST_CORNERS and left != right:
-            join_groups(leaders, left, right)
+            merge_sets(leaders, left, right)
             corners[min(left, right)] = total
             for _ in range(2):
                 later[earlier[side]] = later[twin]

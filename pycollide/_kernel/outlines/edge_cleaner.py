@@ -13,10 +13,10 @@ from pycollide._kernel.math.box_tree import BoxTree
 from pycollide._kernel.math.boxes import Box, Interval, box_between
 from pycollide._kernel.math.sorting import (
     Ranked,
-    join_groups,
-    leader_of,
+    find_root,
+    make_sets,
+    merge_sets,
     sort_ranked,
-    start_groups,
 )
 from pycollide._kernel.math.vectors import (
     ZERO,
@@ -62,7 +62,7 @@ class EdgeCleaner:
     snap: float
     trouble: Vec  # where it went wrong
     tests: float  # pairs of edges compared
-    crossings: float  # cut
+    crossings: float  # crossings cut so far
     most_tests: float
     most_crossings: float  # negative if crossings are not to be cut
     _leaders: list[int]
@@ -95,7 +95,7 @@ class EdgeCleaner:
             if self._merges > 0:
                 for index in range(len(self.edges)):
                     edge = self.edges[index]
-                    start, end = leader_of(self._leaders, edge.start), leader_of(self._leaders, edge.end)
+                    start, end = find_root(self._leaders, edge.start), find_root(self._leaders, edge.end)
                     self.edges[index] = Edge(start, end, edge.weight)
             elif len(self._stops) > 0:
                 self._split()
@@ -104,7 +104,7 @@ class EdgeCleaner:
         return TANGLED
 
     def _renumber(self) -> None:
-        """One vertex for each place, and one edge for each two that are joined."""
+        """Merge equal vertices and sum the weights of equal edges, dropping those that cancel."""
         order, vertices, numbers = order_of_points(self.vertices), list[Vec](), list[int]()
         resize(numbers, len(self.vertices), 0)
         for entry in order:
@@ -136,12 +136,12 @@ class EdgeCleaner:
         self.vertices, self.edges = vertices, edges
 
     def _find_faults(self) -> bool:
-        """False if that takes more work than is allowed."""
+        """Find the vertices to merge and the edges to split. Returns False if the work passes its limits."""
         boxes = list[Box]()
         for edge in self.edges:
             boxes.append(box_between(self.vertices[edge.start], self.vertices[edge.end]))
-        self._tree.plant(boxes)
-        start_groups(self._leaders, len(self.vertices))
+        self._tree.rebuild(boxes)
+        make_sets(self._leaders, len(self.vertices))
         self._stops.clear()
         self._merges, self._is_crossed = 0, False
         for index in range(len(self.edges)):
@@ -192,7 +192,7 @@ class EdgeCleaner:
                 ):
                     self._stops.append(_Stop(index, vertex, far))
                 else:
-                    join_groups(self._leaders, edge.start if far <= self.snap else edge.end, vertex)
+                    merge_sets(self._leaders, edge.start if far <= self.snap else edge.end, vertex)
                     self._merges += 1
                 self.trouble = self.vertices[vertex]
         if is_bent or other_index < index or not self._straddles(edge, along, other):
@@ -241,8 +241,9 @@ def cleaner_of(
 
 @exported
 def untangled_edges(packed: Buffer, packed_sizes: Buffer, most_tests: float, most_crossings: float) -> Any:
-    """For rings of whole points: whether it worked, the vertices, the edges, and the tests
-    and cuts that it took.
+    """Cut rings of integer points where they cross.
+
+    Returns whether that worked, the packed vertices and edges, and how many tests and cuts it took.
     """
     points, sizes = list[Vec](), list[int]()
     load(points, Vec, "2d", packed)

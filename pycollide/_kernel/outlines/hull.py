@@ -25,7 +25,7 @@ def tuples_of(points: list[Vec]) -> Any:
 
 
 def order_of_points(points: list[Vec]) -> list[Ranked]:
-    """By x, and then by y."""
+    """The points' indices, sorted by x and then by y."""
     order = list[Ranked]()
     for index in range(len(points)):
         order.append(Ranked(points[index].y, index))
@@ -44,9 +44,9 @@ def reverse_points(points: list[Vec], first: int, end: int) -> None:
 
 
 def orient_if_convex(points: list[Vec]) -> bool:
-    """Whether, as they stand, they are plainly a strictly convex loop.
+    """Whether the points, in their order, are a strictly convex loop by more than rounding.
 
-    If so, they are put in a piece's order.
+    If so, they are reversed where needed to wind as a piece's corners do.
     """
     if len(points) < 3:
         return False
@@ -67,7 +67,7 @@ def orient_if_convex(points: list[Vec]) -> bool:
 
 
 def hull_of(points: list[Vec]) -> list[Vec]:
-    """In a piece's order, without corners that only rounding made."""
+    """Andrew's monotone chain. The hull winds as a piece does, and has no corner that only rounding made."""
     order, ordered, loop, corners = order_of_points(points), list[Vec](), list[Vec](), list[Vec]()
     for entry in order:
         if len(ordered) == 0 or not same(ordered[-1], points[entry.item]):
@@ -109,7 +109,7 @@ def as_convex_loop(points: list[Vec]) -> list[Vec]:
 
 @exported
 def convex_hull(packed: Buffer) -> Any:
-    """A convex loop keeps its first point."""
+    """The hull of packed points. Points that already are a convex loop are kept, and at most reversed."""
     points = list[Vec]()
     load(points, Vec, "2d", packed)
     return tuples_of(as_convex_loop(points))

@@ -1,4 +1,4 @@
-"""Triangles that know their neighbours, on points that are whole numbers, so that every turn is exact."""
+"""A half-edge mesh of triangles, on integer points, so that every orientation test is exact."""
 
 from pycollide._kernel.dialect import floor, resize
 from pycollide._kernel.math.sorting import Ranked, sort_ranked
@@ -10,13 +10,13 @@ _FLIPS_AN_EDGE = 8
 
 
 def _upper_half(value: float) -> float:
-    """The first 26 bits, after Dekker."""
+    """The leading 26 bits of a float, by Dekker's split."""
     spread = value * 134217729.0
     return spread - (spread - value)
 
 
 def _product_error(a: float, b: float) -> float:
-    """What rounding took from a * b."""
+    """The rounding error of a * b, exactly."""
     a_high, b_high = _upper_half(a), _upper_half(b)
     a_low, b_low = a - a_high, b - b_high
     return a_high * b_high - a * b + a_high * b_low + a_low * b_high + a_low * b_low
@@ -49,7 +49,7 @@ class Mesh:
             self.points.append(Vec(floor(vertex.x * scale + 0.5), floor(vertex.y * scale + 0.5)))
 
     def turn(self, a: int, b: int, c: int) -> float:
-        """Has the sign of the triangle's area."""
+        """The orientation test: a number with exactly the sign of the triangle's area."""
         first, second = minus(self.points[b], self.points[a]), minus(self.points[c], self.points[a])
         rough = cross(first, second)
         return (
@@ -65,6 +65,7 @@ class Mesh:
         return self.tails[next_side(side)]
 
     def link(self) -> None:
+        """Find each side's twin."""
         order = list[Ranked]()
         resize(self.twins, len(self.tails), -1)
         for side in range(len(self.tails)):
@@ -97,7 +98,7 @@ class Mesh:
         is_inside = first + second + third > 1e-12 * (abs(first) + abs(second) + abs(third))
         return is_inside and self.turn(a, d, c) > 0.0 and self.turn(d, b, c) > 0.0
 
-    def fatten(self) -> None:
+    def flip_to_delaunay(self) -> None:
         """Flip inner sides towards the constrained Delaunay triangulation."""
         doubtful, done = list[int](), 0
         for side in range(len(self.tails)):

@@ -1,6 +1,4 @@
-"""Douglas and Peucker's method for a mask's rings, except that no shortcut may pass over a
-corner of any ring.
-"""
+"""Douglas and Peucker's simplification of a mask's rings, in which no shortcut may pass over a corner."""
 
 from typing import Any
 
@@ -23,8 +21,8 @@ from pycollide._kernel.math.vectors import (
 from pycollide._kernel.outlines.hull import hull_of, tuples_of
 from pycollide._kernel.outlines.tracing import Ring, Tracer
 
-# In tolerances: an edge this short may be a step that the pixels made. Its ends move by up to so many
-# corners.
+# An edge of up to _SHORT_EDGE tolerances may be a stair step that the pixels made. To remove it, its ends may
+# move along the ring by up to _MOST_EASING corners.
 _SHORT_EDGE = 4.0
 _MOST_EASING = 8
 _STEP_CORNERS = 3
@@ -61,7 +59,7 @@ class _Simplifier:
         boxes = list[Box]()
         for corner in corners:
             boxes.append(box_at(corner))
-        self.tree.plant(boxes)
+        self.tree.rebuild(boxes)
 
     def simplified(self, ring: Ring) -> list[Vec]:
         count, first, far, path = ring.end - ring.first, ring.first, 0, self.path
@@ -98,9 +96,7 @@ class _Simplifier:
         return simple
 
     def _without_steps(self, stops: list[int]) -> list[int]:
-        """On a staircase the farthest corners are inner and outer by turns, which leaves
-        short, steep edges.
-        """
+        """Remove the short, steep edges that a staircase leaves, as its farthest corners alternate sides."""
         eased, place, count = list[int](), 1, len(stops) - 1
         eased.append(0)
         while place < len(stops):
@@ -116,7 +112,7 @@ class _Simplifier:
         return eased
 
     def _eased(self, before: int, edge: Pair, after: int) -> Pair:
-        """In place of a short edge: one corner if that will do, or else the longest edge that will."""
+        """Replace a short edge by one corner, or else by the longest edge, that keeps the tolerance."""
         # Its neighbours must not become steps in their turn.
         first = min(edge.a, max(before + _STEP_CORNERS + 1, edge.a - _MOST_EASING))
         last = max(edge.b, min(after - _STEP_CORNERS - 1, edge.b + _MOST_EASING))

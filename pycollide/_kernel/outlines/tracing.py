@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from pycollide._kernel.math.sorting import (
     Ranked,
-    join_groups,
-    leader_of,
+    find_root,
+    make_sets,
+    merge_sets,
     sort_ranked,
-    start_groups,
 )
 from pycollide._kernel.math.vectors import Vec, same
 from pycollide._kernel.outlines.decomposition import twice_the_area
@@ -20,9 +20,9 @@ class Ring(NamedTuple):
 
 
 class Tracer:
-    """Owns the pixels' rings.
+    """Follows the boundaries of a mask's pixels, and owns the rings that it finds.
 
-    A walk keeps its pixels on its right, and at a shared corner stays with its own.
+    A walk keeps set pixels on its right, and does not cross to a pixel that shares only a corner.
     """
 
     corners: list[Vec]
@@ -31,9 +31,7 @@ class Tracer:
     _codes: list[int]
     _rows: int
     _columns: int
-    _sides: list[
-        Ranked
-    ]  # the left and right sides of the runs of pixels, by their places; the item is the walk
+    _sides: list[Ranked]  # the ends of each run of pixels: ranked by place, with the walk that passed it
     _walks: int
 
     def __init__(self, codes: list[int], rows: int, columns: int) -> None:
@@ -60,10 +58,10 @@ class Tracer:
                     self._walk(x, y + 1)
         # The two ends of a run of pixels belong to one island.
         leaders = list[int]()
-        start_groups(leaders, self._walks)
+        make_sets(leaders, self._walks)
         sort_ranked(self._sides)
         for place in range(1, len(self._sides), 2):
-            join_groups(leaders, self._sides[place - 1].item, self._sides[place].item)
+            merge_sets(leaders, self._sides[place - 1].item, self._sides[place].item)
         for index in range(len(self.rings)):
             self.order.append(
                 Ranked(-twice_the_area(self.corners, self.rings[index].first, self.rings[index].end), index)
@@ -71,7 +69,7 @@ class Tracer:
         sort_ranked(self.order)
         for place in range(len(self.order)):
             index = self.order[place].item
-            self.order[place] = Ranked(float(leader_of(leaders, self.rings[index].walk)), index)
+            self.order[place] = Ranked(float(find_root(leaders, self.rings[index].walk)), index)
         sort_ranked(self.order)
 
     def _walk(self, start_x: int, start_y: int) -> None:

@@ -12,7 +12,7 @@ from pycollide._kernel.outlines.mesh import Mesh
 class _Funnel(NamedTuple):
     """What is not yet triangles, left of the sweep: a reflex chain along its low or its high side."""
 
-    link: int  # the chain's latest, or -1 for no funnel
+    link: int  # the latest link of the chain, or -1 for no funnel
     is_low: bool
 
 
@@ -73,6 +73,7 @@ class Triangulator:
         self._starting.insert(place, edge)
 
     def _pass(self, vertex: int) -> bool:
+        """Move the sweep line past a vertex. Returns False if the edges there wind wrongly."""
         first, high = 0, len(self._cut)
         while first < high:
             middle = (first + high) // 2

@@ -31,7 +31,7 @@ _SWEPT_MANIFOLDS = CompositeManifolds(False)
 
 
 def figure_hit(figure: Figure, path: Path, other: Composite, skips_start: bool) -> Hit:
-    """Against one placed geometry."""
+    """Sweep a figure along a path against `other`, which holds one placed geometry."""
     geometry, by, bounds = other.geometries[0], other.placements[0], other.bounds
     tolerance = sweep_tolerance(figure.box, path, bounds)
     COMPOSITE_A.become(figure.geometry, figure.placement, figure.box)

@@ -47,33 +47,33 @@ def some_rows_near(table: BodyTable, box: Box, with_moving: bool, rows: list[int
         rows[index] = _BY_ROW_ID[index].item
 
 
-def is_asked_for(table: BodyTable, choice: QueryFilter, row: int) -> bool:
-    return choice.is_open() or choice.admits(table.members.filters[row], table.members.ids[row])
+def is_asked_for(table: BodyTable, query_filter: QueryFilter, row: int) -> bool:
+    return query_filter.is_open() or query_filter.admits(table.members.filters[row], table.members.ids[row])
 
 
-def become_body(whole: Composite, table: BodyTable, row: int) -> None:
+def become_body(shape: Composite, table: BodyTable, row: int) -> None:
     traits = table.traits[row]
-    whole.become(traits.geometry, table.placement_at(row), bounds_at(traits, table.pose_of(row)))
+    shape.become(traits.geometry, table.placement_at(row), bounds_at(traits, table.pose_of(row)))
 
 
 @exported
-def all_bodies(table: BodyTable, choice: QueryFilter) -> Batch:
+def all_bodies(table: BodyTable, query_filter: QueryFilter) -> Batch:
     batch = Batch(table)
     for entry in table.by_id:
-        if entry.item >= 0 and is_asked_for(table, choice, entry.item):
+        if entry.item >= 0 and is_asked_for(table, query_filter, entry.item):
             batch.handles.append(table.handles[entry.item])
     return batch
 
 
 @exported
-def bodies_touching(table: BodyTable, choice: QueryFilter, figure: Figure) -> Batch:
+def bodies_touching(table: BodyTable, query_filter: QueryFilter, figure: Figure) -> Batch:
     batch, rows = Batch(table), list[int]()
     table.refresh()
     rows_near(table, figure.box, rows)
     CORNERS.clear()
     COMPOSITE_A.become(figure.geometry, figure.placement, figure.box)
     for row in rows:
-        if is_asked_for(table, choice, row):
+        if is_asked_for(table, query_filter, row):
             become_body(COMPOSITE_B, table, row)
             if composites_touch(
                 COMPOSITE_A, COMPOSITE_B, tolerance_in(around(figure.box, COMPOSITE_B.bounds))
@@ -83,7 +83,7 @@ def bodies_touching(table: BodyTable, choice: QueryFilter, figure: Figure) -> Ba
 
 
 @exported
-def nearest_body(table: BodyTable, choice: QueryFilter, x: float, y: float) -> Any:
+def nearest_body(table: BodyTable, query_filter: QueryFilter, x: float, y: float) -> Any:
     """None, or its handle, the distance and its nearest point."""
     table.refresh()
     point, best, best_row, ids = Vec(x, y), Separation(inf, ZERO, ZERO), -1, table.members.ids
@@ -99,7 +99,7 @@ def nearest_body(table: BodyTable, choice: QueryFilter, x: float, y: float) -> A
         )
         row = WALK.next_row(best.distance + slack)
         while row >= 0:
-            if is_asked_for(table, choice, row):
+            if is_asked_for(table, query_filter, row):
                 CORNERS.clear()
                 become_body(COMPOSITE_B, table, row)
                 tolerance = tolerance_in(around(COMPOSITE_A.bounds, COMPOSITE_B.bounds))
@@ -117,12 +117,12 @@ def nearest_body(table: BodyTable, choice: QueryFilter, x: float, y: float) -> A
 
 
 @exported
-def pairs_within(table: BodyTable, choice: QueryFilter, distance: float) -> Any:
-    """The packed ids and distances."""
+def pairs_within(table: BodyTable, query_filter: QueryFilter, distance: float) -> Any:
+    """The packed ids and distances of the pairs of bodies that are at most `distance` apart."""
     table.refresh()
     rows, boxes, pairs, id_pairs, gaps = list[int](), list[Box](), list[Pair](), list[IdPair](), list[float]()
     for entry in table.by_id:
-        if entry.item >= 0 and table.enabled[entry.item] and is_asked_for(table, choice, entry.item):
+        if entry.item >= 0 and table.enabled[entry.item] and is_asked_for(table, query_filter, entry.item):
             rows.append(entry.item)
             box = grown(table.members.boxes[entry.item], distance / 2.0)
             boxes.append(grown(box, tolerance_in(box)))

@@ -38,17 +38,18 @@ class BodyHit(NamedTuple):
 
 NO_BODY_HIT = BodyHit(-1, NO_HIT)
 
-# In ties: how far off a face to look for another body that lies against it.
+# In multiples of the distance within which hits tie: how far off a face to look for another body that lies
+# against it.
 _OFF_THE_FACE = 4096.0
 
 _HITS = list[BodyHit]()
 _HIT_ORDER = list[Ranked]()
 
 
-def stops_rays(table: BodyTable, choice: QueryFilter, row: int) -> bool:
-    """Sensors do only if their group is named."""
-    return is_asked_for(table, choice, row) and (
-        choice.groups is not None or not table.proxies.of[row].is_sensor
+def stops_rays(table: BodyTable, query_filter: QueryFilter, row: int) -> bool:
+    """Whether a ray or sweep can hit a row. It can hit a sensor only if the filter names groups."""
+    return is_asked_for(table, query_filter, row) and (
+        query_filter.groups is not None or not table.proxies.of[row].is_sensor
     )
 
 
@@ -72,14 +73,14 @@ def _body_ray_hit(
 
 def _gather_ray_hits(
     table: BodyTable,
-    choice: QueryFilter,
+    query_filter: QueryFilter,
     origin: Vec,
     direction: Vec,
     length: float,
     skips_start: bool,
     wants_all: bool,
 ) -> float:
-    """Fill _HITS, at least with all that tie for first. Returns within what distance they tie."""
+    """Fill _HITS with all hits, or at least those that tie for first. Returns the width of a tie."""
     hair, limit, tie = LEEWAY * TOLERANCE * largest_part(origin), length, 0.0
     _HITS.clear()
     for is_moving in range(2):
@@ -93,7 +94,7 @@ def _gather_ray_hits(
             tolerance = max(place.tolerance, hair / LEEWAY)
             if abs(
                 cross(direction, minus(place.centre, origin))
-            ) <= place.reach + LEEWAY * tolerance and stops_rays(table, choice, row):
+            ) <= place.reach + LEEWAY * tolerance and stops_rays(table, query_filter, row):
                 hit = _body_ray_hit(table, row, origin, direction, length, tolerance, skips_start)
                 if hit.when < inf:
                     _HITS.append(BodyHit(row, hit))
@@ -105,7 +106,7 @@ def _gather_ray_hits(
 
 
 def _order_hits(table: BodyTable) -> None:
-    """Nearest first, and then by id."""
+    """Fill _HIT_ORDER with the hits, nearest first and then by id."""
     _HIT_ORDER.clear()
     for index in range(len(_HITS)):
         _HIT_ORDER.append(Ranked(float(table.members.ids[_HITS[index].row]), index))
@@ -116,10 +117,9 @@ def _order_hits(table: BodyTable) -> None:
 
 
 def _first_exposed(table: BodyTable, tie: float, scale: float) -> BodyHit:
-    """Of the hits that tie for first, the lowest id whose face does not lie against another, as at a floor's
-    seam.
+    """Of the hits that tie for first, the one of lowest id whose face is not against another tied body.
 
-    `scale` turns a hit's `when` into a distance.
+    That keeps a floor's seams from being hit. `scale` turns a hit's `when` into a distance.
     """
     if len(_HITS) < 2:
         return _HITS[0] if len(_HITS) == 1 else NO_BODY_HIT
@@ -144,10 +144,10 @@ def _first_exposed(table: BodyTable, tie: float, scale: float) -> BodyHit:
 
 
 def first_on_ray(
-    table: BodyTable, choice: QueryFilter, origin: Vec, direction: Vec, length: float, skips_start: bool
+    table: BodyTable, query_filter: QueryFilter, origin: Vec, direction: Vec, length: float, skips_start: bool
 ) -> BodyHit:
     return _first_exposed(
-        table, _gather_ray_hits(table, choice, origin, direction, length, skips_start, False), 1.0
+        table, _gather_ray_hits(table, query_filter, origin, direction, length, skips_start, False), 1.0
     )
 
 
@@ -203,7 +203,7 @@ def _described_hits(table: BodyTable) -> Any:
 @exported
 def cast_ray(
     table: BodyTable,
-    choice: QueryFilter,
+    query_filter: QueryFilter,
     x: float,
     y: float,
     dx: float,
@@ -216,16 +216,16 @@ def cast_ray(
     table.refresh()
     CORNERS.clear()
     if wants_all:
-        _gather_ray_hits(table, choice, Vec(x, y), unit(Vec(dx, dy)), length, skips_start, True)
+        _gather_ray_hits(table, query_filter, Vec(x, y), unit(Vec(dx, dy)), length, skips_start, True)
         return _described_hits(table)
-    found = first_on_ray(table, choice, Vec(x, y), unit(Vec(dx, dy)), length, skips_start)
+    found = first_on_ray(table, query_filter, Vec(x, y), unit(Vec(dx, dy)), length, skips_start)
     return None if found.row < 0 else described_hit(table, found)
 
 
 @exported
 def cast_rays(
     table: BodyTable,
-    choice: QueryFilter,
+    query_filter: QueryFilter,
     packed_origins: Buffer,
     packed_directions: Buffer,
     packed_lengths: Buffer,
@@ -245,7 +245,7 @@ def cast_rays(
         is_point = is_zero(directions[ray])
         direction = Vec(1.0, 0.0) if is_point else unit(directions[ray])
         found = first_on_ray(
-            table, choice, origins[ray], direction, 0.0 if is_point else lengths[ray], skips_start
+            table, query_filter, origins[ray], direction, 0.0 if is_point else lengths[ray], skips_start
         )
         ids.append(-1 if found.row < 0 else table.members.ids[found.row])
         lengths[ray] = found.hit.when + 0.0
@@ -262,7 +262,7 @@ def cast_rays(
 @exported
 def cast_figure(
     table: BodyTable,
-    choice: QueryFilter,
+    query_filter: QueryFilter,
     figure: Figure,
     dx: float,
     dy: float,
@@ -288,7 +288,7 @@ def cast_figure(
         )
         row = WALK.next_row(limit * length + tie)
         while row >= 0:
-            if stops_rays(table, choice, row):
+            if stops_rays(table, query_filter, row):
                 become_body(COMPOSITE_B, table, row)
                 hit = figure_hit(figure, path, COMPOSITE_B, skips_start)
                 if hit.when < inf:

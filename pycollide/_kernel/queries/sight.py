@@ -37,18 +37,24 @@ _PAST_A_CORNER = 1e-7
 _WIDEST_STEP = TAU / 16.0
 # As a share of the radius: how far a straight edge may stray from a round outline.
 _SIGHT_ERROR = 1e-4
-_CLEAR = 4096.0  # tolerances
+_CLEAR = 4096.0  # in tolerances: how far off a surface a ray starts again when the viewer is on it
 _MOST_REFINEMENTS = 24
 
 
 @exported
 def visible_outline(
-    table: BodyTable, choice: QueryFilter, x: float, y: float, radius: float, direction: float, angle: float
+    table: BodyTable,
+    query_filter: QueryFilter,
+    x: float,
+    y: float,
+    radius: float,
+    direction: float,
+    angle: float,
 ) -> Any:
     table.refresh()
     CORNERS.clear()
     sight = _Sight()
-    sight.table, sight.choice, sight.origin, sight.radius = table, choice, Vec(x, y), radius
+    sight.table, sight.query_filter, sight.origin, sight.radius = table, query_filter, Vec(x, y), radius
     sight.start, sight.width = angle_of(rotation_of(direction)) - angle / 2.0, angle
     sight.points, sight.angles = list[Vec](), list[Ranked]()
     sight.look()
@@ -59,7 +65,7 @@ class _Sight:
     """Owns the angles at which the view may jump, and the outline so far."""
 
     table: BodyTable
-    choice: QueryFilter
+    query_filter: QueryFilter
     origin: Vec
     radius: float
     start: float
@@ -94,7 +100,7 @@ class _Sight:
         )
         rows_near(table, box, rows)
         for row in rows:
-            if stops_rays(table, self.choice, row):
+            if stops_rays(table, self.query_filter, row):
                 parts.clear()
                 find_parts(table.traits[row].geometry, table.placement_at(row), region_in(box), 0, parts)
                 for part in parts:
@@ -114,8 +120,7 @@ class _Sight:
                         + (_PAST_A_CORNER if side & 1 else -_PAST_A_CORNER)
                     )
                     self._note_angle(angle)
-            # A long edge may cut into the view with both its ends far out of it, so look at its nearest
-            # point.
+            # A long edge may cut the view with both its ends far outside, so look at its nearest point.
             along = minus(point_of(piece, (corner + 1) % piece.corners), point_of(piece, corner))
             if 0.0 < -dot(offset, along) < dot(along, along):
                 self._note_angle(
@@ -131,10 +136,10 @@ class _Sight:
 
     def _sighting(self, angle: float) -> _Sighting:
         direction = rotation_of(self.start + angle)
-        found = first_on_ray(self.table, self.choice, self.origin, direction, self.radius, False)
+        found = first_on_ray(self.table, self.query_filter, self.origin, direction, self.radius, False)
         if found.hit.when == 0.0:  # from a surface, it can see what is on the open side
             start = ahead(self.origin, direction, _CLEAR * self.table.places[found.row].tolerance)
-            beyond = first_on_ray(self.table, self.choice, start, direction, self.radius, False)
+            beyond = first_on_ray(self.table, self.query_filter, start, direction, self.radius, False)
             found = found if beyond.hit.when == 0.0 else beyond
         if found.row < 0:
             return _Sighting(angle, ahead(self.origin, direction, self.radius), opposite(direction), -1)
@@ -163,13 +168,11 @@ class _Sight:
         self._refine(middle, high, left - 1)
 
     def _bend(self, low: _Sighting, high: _Sighting) -> float:
-        """1 along one gentle curve, where a chord may stray a little; next to nothing where
-        two faces meet.
-        """
+        """The share of the allowed error that a chord may use: all on a gentle curve, little at a corner."""
         return 1.0 if low.row == high.row and dot(low.normal, high.normal) > 0.5 else 1e-3
 
     def _keep(self, point: Vec) -> None:
-        """A point in line with the two before it takes the place of the last."""
+        """Append a point to the outline. If it is in line with the last two, it replaces the last."""
         points = self.points
         noise = 64.0 * tolerance_in(box_about(self.origin, Vec(self.radius, self.radius)))
         if len(points) > 1:

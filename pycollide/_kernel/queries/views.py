@@ -33,7 +33,7 @@ def _is_in_view(table: BodyTable, row: int, view: Box) -> bool:
 
 
 def _rows_in_view(table: BodyTable, box: Box, rows: list[int]) -> None:
-    """The same rows as `rows_near`."""
+    """Find the same rows as `rows_near`, but by a pass over all of them if a sample shows many in view."""
     view, count, seen = grown(box, LEEWAY * tolerance_in(box)), len(table.by_id), 0
     samples = min(count, _VIEW_SAMPLES)
     for sample in range(samples):
@@ -49,13 +49,13 @@ def _rows_in_view(table: BodyTable, box: Box, rows: list[int]) -> None:
 
 @exported
 def bodies_in_box(
-    table: BodyTable, choice: QueryFilter, left: float, top: float, right: float, bottom: float
+    table: BodyTable, query_filter: QueryFilter, left: float, top: float, right: float, bottom: float
 ) -> Batch:
     batch, rows = Batch(table), list[int]()
     table.refresh()
     _rows_in_view(table, Box(left, top, right, bottom), rows)
     for row in rows:
-        if is_asked_for(table, choice, row):
+        if is_asked_for(table, query_filter, row):
             batch.handles.append(table.handles[row])
     return batch
 

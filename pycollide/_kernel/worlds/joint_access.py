@@ -56,7 +56,7 @@ def _settings_from(values: Any) -> JointSettings:
 
 
 def _living_place(world: Simulation, handle: JointHandle) -> int:
-    """-1 if the joint is no longer in the world."""
+    """The joint's index in the world's list, or -1 if it is no longer in the world."""
     joints, place = world.memory.joints, joint_place(world.memory.joints, handle.id)
     is_there = place < len(joints) and world.memory.joint_tags[place].handle is handle
     return place if is_there and is_attached(world.table, joints[place]) else -1
@@ -71,7 +71,7 @@ def _record_of(world: Simulation, handle: JointHandle) -> JointRecord:
 
 @exported
 def new_joint_handle(joint_id: Int64, kind: int, a: Handle, b: Any, values: Any, name: Any) -> JointHandle:
-    """Of a joint that is in no world."""
+    """The handle of a joint that is in no world yet. `attach_joint` adds it to one."""
     handle, settings = JointHandle(), _settings_from(values)
     id_b, row_b = Int64(-1), -1
     if b is not None:
@@ -95,7 +95,7 @@ def skip_joint_ids(world: Simulation, until: Int64) -> None:
 
 @exported
 def attach_joint(world: Simulation, handle: JointHandle) -> None:
-    """For a new handle, whose bodies are in the world and whose id is the highest yet."""
+    """Add a new joint to the world. Its bodies must be in it, and its id the highest yet."""
     memory, tag = world.memory, JointTag(handle, handle.last_name)
     reserve(memory.joint_tags, len(memory.joints) + 1)
     memory.joints.append(handle.last)
@@ -145,7 +145,7 @@ def joint_name(world: Simulation, handle: JointHandle) -> Any:
 
 @exported
 def joint_values(world: Simulation, handle: JointHandle) -> Any:
-    """As `write_joint` takes them."""
+    """The joint's settings as the flat tuple that `write_joint` takes."""
     it = _record_of(world, handle).settings
     return (
         it.anchor_a.x,
@@ -202,7 +202,7 @@ def joint_handle_of(world: Simulation, joint_id: Int64) -> Any:
 
 @exported
 def joint_handles(world: Simulation, body_id: Int64) -> Any:
-    """Those on one body, or for -1 all."""
+    """The handles of the joints on one body, or of all joints if `body_id` is -1."""
     listed: Any = []
     world.settle_joints()
     for place in range(len(world.memory.joints)):

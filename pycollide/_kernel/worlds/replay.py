@@ -55,7 +55,7 @@ def listed_memory(world: Simulation) -> Any:
 
 @exported
 def listed_contacts(world: Simulation) -> Any:
-    """Those that bear a load. The others follow from the bodies."""
+    """The contacts that bear a load, for warm starting. The others are found again from the bodies."""
     listed: Any = []
     table = world.contact_table
     for pair in table.pairs:
@@ -125,7 +125,7 @@ def recall_touch(
     impulse: float,
     speed: float,
 ) -> None:
-    """For a new world. Pairs must come in the order of their ids, as must contacts."""
+    """Restore a touching pair in a new world. Pairs must come in the order of their ids."""
     first = _body_now(world, a)
     second = _body_now(world, b)
     world.touching.id_pairs.append(IdPair(a.id, b.id))
@@ -139,7 +139,10 @@ def recall_interruption(world: Simulation, body_id: Int64) -> None:
 
 @exported
 def recall_contact(world: Simulation, a: Int64, b: Int64, keys: Any, features: Any, forces: Any) -> None:
-    """The next step finds its manifold, and warm-starts it with these forces."""
+    """Restore a contact's cached forces, with which the next step warm-starts it.
+
+    Contacts must come in the order of their bodies' ids.
+    """
     table, ids = world.contact_table, IdPair(a, b)
     key_a, key_b = keys
     first_feature, second_feature = features
@@ -200,7 +203,7 @@ def recall_trail(
 
 @exported
 def forget_replay(world: Simulation) -> None:
-    """All that the `recall` functions bring back, so that they can be used on a world that has run."""
+    """Clear all that the `recall` functions restore, so that they can be used on a world that has run."""
     table, memory = world.table, world.memory
     world.settle_joints()
     world.touching, world.contact_table, world.longest_shift = Frame(), ContactTable(), 0.0

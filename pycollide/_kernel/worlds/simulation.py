@@ -29,18 +29,18 @@ from pycollide._kernel.math.vectors import Vec, cross, largest_part, length_of, 
 
 
 class Simulation:
-    """Owns the bodies, the memory of earlier frames, and the figures of the latest one."""
+    """Owns the bodies, the memory of earlier frames, and the statistics of the latest one."""
 
     table: Public[BodyTable]
     owner: Public[Any]  # gives the World, for a body that is being copied
     memory: Memory
     detector: Detector
     touching: Frame  # the pairs that count as touching, for events
-    known: Frame  # every contact as of the clock below
+    known: Frame  # all contacts when the clock was `known_at`; `detect` reuses those of unmoved pairs
     known_at: Int64
     seen_at: Int64  # the clock at the latest frame
     contact_table: ContactTable
-    contacts_known_at: Int64  # the clock as of which its contacts hold, or -1
+    contacts_known_at: Int64  # the clock at which the contact table was valid, or -1
     longest_shift: float  # no trail that a step has left is longer
 
     candidates: Public[int]
@@ -94,8 +94,9 @@ class Simulation:
         return chosen
 
     def _find_rows(self, frame: Frame, region: Box) -> int:
-        """Returns how many pairs were tested: those in the region that have moved since the
-        known contacts.
+        """Fill the frame with the touching pairs in a region, and return how many needed a test.
+
+        A pair that has not changed since `known` keeps its row from there.
         """
         detector, boxes, places, known, place, tested = (
             self.detector,
@@ -141,7 +142,7 @@ class Simulation:
         return Selection(self.touching, self.touching, True)
 
     def forget_contacts(self) -> None:
-        """Something has changed that no body's clock shows. The contacts still hand their forces on."""
+        """Have all pairs collided again, after a change that the clock misses. Cached forces are kept."""
         self.known_at, self.contacts_known_at, self.table.is_stirred = -1, -1, True
 
     def wake_joined(self, joint: JointRecord) -> None:
@@ -153,7 +154,7 @@ class Simulation:
             table.wake(joint.rows.b)
 
     def note_joint(self, joint: JointRecord, has_come: bool) -> None:
-        """That it has come or gone."""
+        """Wake a joint's bodies when it is added or removed, and update whether they may touch."""
         self.wake_joined(joint)
         if joint.id_b >= 0 and not joint.settings.collides:
             joined, ids = self.memory.joined, IdPair(min(joint.id_a, joint.id_b), max(joint.id_a, joint.id_b))
@@ -172,7 +173,7 @@ class Simulation:
 
     @exported
     def settle_joints(self) -> None:
-        """Drop those that are gone, and wake what is joined to a body that was written.
+        """Drop the joints that are gone, and wake what is joined to a body that was written.
 
         Doing so at each write would make writing or removing bodies one at a time quadratic.
         """
@@ -291,7 +292,7 @@ class Simulation:
 
     @exported
     def teleport(self, handle: Handle, x: float, y: float, angle: float) -> None:
-        """Whoever stood on it is left behind, and it no longer has a goal."""
+        """Place a body so that it carries and pushes no character, and cancel its `move_to`."""
         row, memory, kept = self.table.living_row(handle), self.memory, 0
         self.table.jump(row, Vec(x, y), angle)
         self.table.trails[row] = NO_TRAIL
