@@ -19,6 +19,7 @@ def rewritten(code: str) -> str:
         _without_method_tables,
         _without_tracebacks,
         _with_flat_arguments,
+        _with_cold_functions,
     ):
         code = rewrite(code)
     return code
@@ -81,3 +82,9 @@ def _without_tracebacks(code: str) -> str:
 
 def _with_flat_arguments(code: str) -> str:
     return _changed("struct arguments", code, flattened_functions(code))
+
+
+def _with_cold_functions(code: str) -> str:
+    """Cython cannot give a function an attribute, so a call at its start stands for that."""
+    marked = r"^(static .*\{\n(?:(?!\}|static ).*\n)*?) +_mark_cold\(\);"
+    return _replaced("cold functions", marked, r"__attribute__((cold, noinline)) \1", code)

@@ -70,6 +70,8 @@ def compiled(c_file: Path, target: Target, *, checked: bool) -> Path:
     (folder := c_file.with_name(str(target))).mkdir()
     part, module = folder / "kernel.o", folder / target.module_name
     options = [*(["-O1"] if checked else _OPTIMISED), *_FLAGS, *(_WASM if target.system == "pyodide" else [])]
+    if target.processor == "x86_64":
+        options.append("-msse4.1")  # for `floor` and `where_less`; every processor since 2011 has it
     zig(
         "cc", "-c", "-target", target.triple, *options, f"-I{c_file.with_name('include')}", c_file, "-o", part
     )

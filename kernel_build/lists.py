@@ -47,10 +47,11 @@ cdef class {name}:{shared}
         {copy}(&self.data[{index}], &item)
 
     cdef inline int append(self, {item} item) except -1:
-        if self.count == self.room:
-            self.reserve(<Int64>self.count + 1)
-        {copy}(&self.data[self.count], &item)
-        self.count += 1
+        cdef int count = self.count
+        if _is_rare(count == self.room):
+            self.reserve(<Int64>count + 1)
+        {copy}(&self.data[count], &item)
+        self.count = count + 1
         return 0
 
     cdef inline {item} pop(self) {may_raise}:

@@ -63,10 +63,13 @@ cdef extern from *:
 
 cdef extern from *:
     """
+    #define _is_rare(test) __builtin_expect(test, 0)
     #define _copy_number(to, from) (*(to) = *(from))
     /* Cython keeps a result that it must check in a variable, and so counts no reference for it. */
     static inline void* _lend(void* item) { __builtin_assume(item != NULL); return item; }
     """
+    bint _is_rare(bint test)
+    void _mark_cold()  # see c_rewrites.py
     void _copy_number(void* to, void* source)
     void* _lend(void* item) except NULL
 
@@ -76,6 +79,7 @@ cdef extern from "Python.h":
 
 cdef void* _regrown(void* data, int* room, Int64 wanted, size_t size) except NULL:
     """`data` with room for at least `wanted` items. On failure it is as it was."""
+    _mark_cold()
     cdef Int64 most = min(<Int64>0x7FFFFFF0, <Int64>((<size_t>-1) // 2 // size))
     cdef Int64 count = min(max(wanted, <Int64>room[0] + room[0] // 2, 1), most)
     cdef void* grown = PyMem_Realloc(data, <size_t>count * size) if wanted <= most else NULL

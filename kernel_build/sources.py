@@ -39,8 +39,12 @@ def source_files(kernel: Path) -> list[Path]:
     return sorted(path for path in kernel.glob("*/**/*.py") if path.name != "__init__.py")
 
 
+def has_decorator(function: ast.FunctionDef, name: str) -> bool:
+    return name in map(ast.unparse, function.decorator_list)
+
+
 def is_exported(function: ast.FunctionDef) -> bool:
-    return bool(function.decorator_list) or function.name.startswith("__")
+    return has_decorator(function, "exported") or function.name.startswith("__")
 
 
 class Definitions:

@@ -61,13 +61,14 @@ def _check_class(path: Path, node: ast.ClassDef) -> None:
 
 def _check_function(path: Path, node: ast.FunctionDef, typed: list[ast.arg]) -> None:
     arguments = node.args
-    if any(ast.unparse(decorator) != "exported" for decorator in node.decorator_list):
-        raise refusal(path, node, "the only decorator is @exported")
+    decorators = list(map(ast.unparse, node.decorator_list))
+    if decorators not in ([], ["exported"], ["cold"]):
+        raise refusal(path, node, "the only decorator is @exported or @cold")
     if node.name.startswith("__") and node.name not in ("__init__", "__len__"):
         raise refusal(path, node, "the only special methods are __init__ and __len__")
     if arguments.posonlyargs or arguments.kwonlyargs or arguments.vararg or arguments.kwarg:
         raise refusal(path, node, "a function takes only plain arguments, with no * or /")
-    if not all(node.decorator_list and isinstance(each, ast.Constant) for each in arguments.defaults):
+    if not all("exported" in decorators and isinstance(each, ast.Constant) for each in arguments.defaults):
         raise refusal(path, node, "only an @exported function has defaults, and they are literals")
     if not (node.returns and all(argument.annotation for argument in typed)):
         raise refusal(path, node, "annotate every argument and the result")

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from kernel_build.borrowing import Borrowing, assigned_parts, replaced_attributes
 from kernel_build.inference import Inference
 from kernel_build.lists import list_class, list_name
-from kernel_build.sources import Definitions, is_exported, item_of
+from kernel_build.sources import Definitions, has_decorator, is_exported, item_of
 
 _DIRECTIVES = (
     "language_level=3, cdivision=True, infer_types=True, wraparound=False, auto_pickle=False, binding=False"
@@ -151,6 +151,8 @@ class _Rewriter(ast.NodeTransformer):
             if returned in {"None", *_C_NUMBERS, *self._definitions.structs}:
                 failure = _FAILURES.get(returned, "check=True") if raises else "check=False"
                 decorators += [f"cython.exceptval({failure})"]
+        if has_decorator(node, "cold"):
+            node.body.insert(0, ast.copy_location(ast.Expr(_filled("_mark_cold()")), node))
         node.decorator_list = [_filled(decorator) for decorator in decorators]
         self._borrowing = borrowing = Borrowing(
             self._definitions, self._inference, name, self._replaced[name]

@@ -73,6 +73,11 @@ def exported(function: _Item) -> _Item:
     return function
 
 
+def cold(function: _Item) -> _Item:
+    """Marks a function that is seldom called. It is never inlined, so its callers stay small enough to be."""
+    return function
+
+
 def seconds() -> float:
     return perf_counter()
 

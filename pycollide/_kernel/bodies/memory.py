@@ -43,11 +43,11 @@ NO_FOOTING = Footing(-1, 0, -1, ZERO, 0.0, ZERO, ZERO, ZERO, ZERO, 0.0, 0.0)
 
 
 def id_pair_precedes(first: IdPair, second: IdPair) -> bool:
-    return first.a < second.a or (first.a == second.a and first.b < second.b)
+    return (first.a < second.a) | ((first.a == second.a) & (first.b < second.b))
 
 
 def same_id_pair(first: IdPair, second: IdPair) -> bool:
-    return first.a == second.a and first.b == second.b
+    return (first.a == second.a) & (first.b == second.b)
 
 
 def id_pair_place(id_pairs: list[IdPair], wanted: IdPair) -> int:

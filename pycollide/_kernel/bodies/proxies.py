@@ -7,11 +7,16 @@ testing the pair does.
 from typing import NamedTuple
 
 from pycollide._kernel.bodies.traits import DYNAMIC, Traits, inverse_inertia_of
-from pycollide._kernel.dialect import reserve, resize
-from pycollide._kernel.geometry.pieces import Corner, Piece, place_piece
-from pycollide._kernel.math.affine import IN_PLACE, Pose, posed
+from pycollide._kernel.dialect import cold, reserve, resize
+from pycollide._kernel.geometry.pieces import FEW_CORNERS, Corner, Piece, pose_piece
+from pycollide._kernel.math.affine import Pose
 from pycollide._kernel.math.boxes import Box, box_about
 from pycollide._kernel.math.vectors import ZERO, Vec, distance_between, is_zero, plus, turned
+
+# The forms of shape that the narrow phase tells apart. The sum of two names their pair's test.
+FORM_DISC = 0
+FORM_POLYGON = 1  # convex, with few enough corners for the pool; it may be rounded, as a capsule is
+FORM_OTHER = 3
 
 
 class ShapeProxy(NamedTuple):
@@ -24,7 +29,7 @@ class ShapeProxy(NamedTuple):
     kind: int
     is_convex: bool
     is_disc: bool
-    is_large: bool  # convex, with too many corners for the pool
+    form: int
     is_sensor: bool
     is_one_way: bool
     feels_angle: bool
@@ -54,12 +59,12 @@ class MassData(NamedTuple):
 
 _NO_MASS_DATA = MassData(False, 0.0, 0.0, 0.0, 0.0, 0.0, ZERO, 0.0, 0.0, 0.0)
 _UNPOOLED = Piece(-1, 0, 0.0, ZERO, 0.0)
-_MOST_POOLED = 8  # corners of one piece
 _SPARE_CORNERS = 1024
 
 
 def _proxy_of(traits: Traits) -> ShapeProxy:
     is_one_way = not is_zero(traits.one_way)
+    is_small = traits.is_convex and traits.geometry.pieces[0].corners <= FEW_CORNERS
     return ShapeProxy(
         traits.anchor,
         traits.half,
@@ -68,7 +73,7 @@ def _proxy_of(traits: Traits) -> ShapeProxy:
         traits.kind,
         traits.is_convex,
         traits.is_disc,
-        traits.is_convex and traits.geometry.pieces[0].corners > _MOST_POOLED,
+        FORM_DISC if traits.is_disc else FORM_POLYGON if is_small else FORM_OTHER,
         traits.sensor,
         is_one_way,
         is_one_way or not traits.is_steady,
@@ -133,17 +138,22 @@ class ShapeProxies:
             self._mass_data[row] = _NO_MASS_DATA
 
     def mass_data_of(self, row: int) -> MassData:
-        if row >= len(self._mass_data):
-            resize(self._mass_data, len(self.of), _NO_MASS_DATA)
-        if not self._mass_data[row].is_known:
-            self._mass_data[row] = _mass_data_of(self._traits[row])
+        if row >= len(self._mass_data) or not self._mass_data[row].is_known:
+            self._measure(row)
         return self._mass_data[row]
+
+    @cold
+    def _measure(self, row: int) -> None:
+        resize(self._mass_data, len(self.of), _NO_MASS_DATA)
+        self._mass_data[row] = _mass_data_of(self._traits[row])
 
     def placed(self, row: int, pose: Pose) -> Piece:
         """Places the piece of a convex body."""
         if self.of[row].piece.first < 0:
-            return self._placed_first(row, pose)
-        return place_piece(self._pool, self.of[row].piece, posed(IN_PLACE, pose))
+            if self.of[row].form == FORM_OTHER:
+                return self._placed_large(row, pose)
+            self._add_to_pool(row)
+        return pose_piece(self._pool, self.of[row].piece, pose)
 
     def prefetch_corners(self, row: int) -> float:
         """Prefetch a row's pooled corners by reading each cache line. The sum only keeps the reads alive."""
@@ -153,27 +163,31 @@ class ShapeProxies:
         first = max(piece.first, 0)
         last = first + max(piece.corners - 1, 0)
         total = self._pool[last].normal.y
-        for corner in range(0, _MOST_POOLED, 2):
+        for corner in range(0, FEW_CORNERS, 2):
             total += self._pool[min(first + corner, last)].point.x
         return total
 
-    def _placed_first(self, row: int, pose: Pose) -> Piece:
+    @cold
+    def _placed_large(self, row: int, pose: Pose) -> Piece:
+        geometry = self._traits[row].geometry
+        return pose_piece(geometry.corners, geometry.pieces[0], pose)
+
+    @cold
+    def _add_to_pool(self, row: int) -> None:
         traits = self._traits[row]
-        corners, piece = traits.geometry.corners, traits.geometry.pieces[0]
-        if piece.corners <= _MOST_POOLED:
-            if traits.pool_age != self._age:
-                self._make_pool_room()
-                traits.pool_age, traits.pooled_at = self._age, len(self._pool)
-                self._pool.extend(corners)
-            pooled = Piece(traits.pooled_at, piece.corners, piece.radius, piece.centre, piece.inner)
-            self.of[row] = self.of[row]._replace(piece=pooled)
-        return place_piece(corners, piece, posed(IN_PLACE, pose))
+        piece = traits.geometry.pieces[0]
+        if traits.pool_age != self._age:
+            self._make_pool_room()
+            traits.pool_age, traits.pooled_at = self._age, len(self._pool)
+            self._pool.extend(traits.geometry.corners)
+        piece = piece._replace(first=traits.pooled_at)
+        self.of[row] = self.of[row]._replace(piece=piece)
 
     def _make_pool_room(self) -> None:
         """Reserve room for one piece. First empty the pool, if it holds more than the rows can be using."""
-        if len(self._pool) > (_MOST_POOLED + 2) * len(self.of) + _SPARE_CORNERS:
+        if len(self._pool) > (FEW_CORNERS + 2) * len(self.of) + _SPARE_CORNERS:
             self._pool.clear()
             self._age += 1
             for row in range(len(self.of)):
                 self.of[row] = self.of[row]._replace(piece=_UNPOOLED)
-        reserve(self._pool, len(self._pool) + _MOST_POOLED)
+        reserve(self._pool, len(self._pool) + FEW_CORNERS)

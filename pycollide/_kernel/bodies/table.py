@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from pycollide._kernel.bodies.lineups import PAGE_ROWS, LineupKeeper
-from pycollide._kernel.bodies.proxies import ShapeProxies, bounds_of_proxy, extent_of
+from pycollide._kernel.bodies.proxies import FORM_OTHER, ShapeProxies, bounds_of_proxy, extent_of
 from pycollide._kernel.bodies.traits import STATIC, Handle, State, Traits, Transform
 from pycollide._kernel.broad_phase.members import Members
 from pycollide._kernel.broad_phase.row_index import RowIndex
 from pycollide._kernel.broad_phase.upkeep import Upkeep
-from pycollide._kernel.dialect import Int64, Public, exported, reserve, resize
+from pycollide._kernel.dialect import Int64, Public, cold, exported, reserve, resize
 from pycollide._kernel.geometry.pieces import Piece, point_piece
 from pycollide._kernel.math.affine import Placement, Pose, posed
 from pycollide._kernel.math.boxes import NOWHERE, Box, box_about, grown, tolerance_in
@@ -16,7 +16,7 @@ from pycollide._kernel.math.sorting import Ranked, first_ranked, sort_ranked
 from pycollide._kernel.math.tolerances import LEEWAY
 from pycollide._kernel.math.trigonometry import rotation_of
 from pycollide._kernel.math.tuning import SEAM_SLACK, SKIN_TOLERANCES
-from pycollide._kernel.math.vectors import ZERO, Vec, ahead, minus, plus, same, turned
+from pycollide._kernel.math.vectors import ZERO, Vec, ahead, is_zero, minus, plus, same, turned
 
 
 class Place(NamedTuple):
@@ -27,6 +27,7 @@ class Place(NamedTuple):
     tolerance: float
     rotation: Vec
     changed_at: Int64  # the clock when it last moved or changed
+    form: int
 
 
 class Trail(NamedTuple):
@@ -93,6 +94,8 @@ class BodyTable:
     vacant: Handle  # stands in every free row
     disturbed: list[bool]  # for each row, whether it was written since its joints last woke their other ends
     has_disturbed: bool
+    _one_way_count: int
+    _turned: list[int]  # scratch space, as long as a column
     _woken: list[int]
     _free: list[int]
     _is_free_listed: list[bool]
@@ -117,7 +120,8 @@ class BodyTable:
         )
         self.places, self.trails, self.written_pages = list[Place](), list[Trail](), list[bool]()
         self.previous, self.activities, self._woken = list[Transform](), list[Activity](), list[int]()
-        self.disturbed, self.has_disturbed = list[bool](), False
+        self._turned = list[int]()
+        self.disturbed, self.has_disturbed, self._one_way_count = list[bool](), False, 0
         self.sleepers, self.sleeper_count, self.is_stirred = RowIndex(list[Box]()), 0, True
         self.by_id, self.interrupted, self.stale_occupants = list[Ranked](), list[Ranked](), list[bool]()
         self._free, self._is_free_listed, self._stale, self._is_stale = (
@@ -144,7 +148,7 @@ class BodyTable:
         self.proxies.make_room(rows, self.vacant.traits)
         self.lineups.make_room(rows)
         resize(self.enabled, rows, False)
-        resize(self.places, rows, Place(ZERO, 0.0, 0.0, ZERO, 0))
+        resize(self.places, rows, Place(ZERO, 0.0, 0.0, ZERO, 0, FORM_OTHER))
         resize(self.trails, rows, NO_TRAIL)
         resize(self.activities, rows, AWAKE)
         resize(self.disturbed, rows, False)
@@ -155,6 +159,7 @@ class BodyTable:
         resize(self.stale_occupants, rows // PAGE_ROWS, True)
         resize(self._is_stale, rows, False)
         reserve(self._stale, rows)
+        resize(self._turned, rows, 0)
         reserve(self._free, rows)
         self.members.make_room(rows, self.vacant.traits.collision_filter)
         self.upkeep.make_room(rows)
@@ -249,11 +254,11 @@ class BodyTable:
     def move(self, row: int, position: Vec, angle: float) -> None:
         """Set a pose, wake what is near, and leave a trail so that the move can push characters."""
         state = self.states[row]
-        if self.walks > 0 or self.proxies.of[row].is_one_way:
+        if self.walks > 0 or (self._one_way_count > 0 and self.proxies.of[row].is_one_way):
             self.leave_trail(row, minus(position, state.position), angle - state.angle, False)
         is_move = not same(position, state.position) or angle != state.angle
-        if is_move:
-            self.disturb(row)
+        if is_move and self.sleeper_count > 0:
+            self._wake_near(row)
         self.states[row] = self.states[row]._replace(position=position, angle=angle)
         self.moved(row)
         if is_move:
@@ -269,12 +274,16 @@ class BodyTable:
 
     def set_activity(self, row: int, activity: Activity) -> None:
         if activity.is_asleep or self.activities[row].is_asleep:
-            self.sleeper_count += int(activity.is_asleep) - int(self.activities[row].is_asleep)
-            self.sleepers.boxes[row] = self._reached_box(row) if activity.is_asleep else NOWHERE
-            self.sleepers.hold(row, activity.is_asleep)
-            self.is_stirred = True
+            self._index_sleeper(row, activity.is_asleep)
         self.activities[row] = activity
         self.written_pages[row // PAGE_ROWS] = True
+
+    @cold
+    def _index_sleeper(self, row: int, is_asleep: bool) -> None:
+        self.sleeper_count += int(is_asleep) - int(self.activities[row].is_asleep)
+        self.sleepers.boxes[row] = self._reached_box(row) if is_asleep else NOWHERE
+        self.sleepers.hold(row, is_asleep)
+        self.is_stirred = True
 
     def _reached_box(self, row: int) -> Box:
         """The row's bounds, grown to touch whatever it may rest on or hold up."""
@@ -293,7 +302,12 @@ class BodyTable:
         self.wake(row)
         self.disturbed[row] = True
         self.has_disturbed = True
-        if self.sleeper_count > 0 and self.enabled[row] and not self.proxies.of[row].is_sensor:
+        if self.sleeper_count > 0:
+            self._wake_near(row)
+
+    @cold
+    def _wake_near(self, row: int) -> None:
+        if self.enabled[row] and not self.proxies.of[row].is_sensor:
             self._woken.clear()
             self.sleepers.find_touching(self._reached_box(row), self._woken)
             for sleeper in self._woken:
@@ -307,6 +321,7 @@ class BodyTable:
 
     def _give_traits(self, row: int, traits: Traits) -> None:
         self.sensor_count += (1 if traits.sensor else 0) - (1 if self.traits[row].sensor else 0)
+        self._one_way_count += int(is_zero(self.traits[row].one_way)) - int(is_zero(traits.one_way))
         self.traits[row] = traits
         self.proxies.note(row, traits)
         self.lineups.note(row)
@@ -363,20 +378,29 @@ class BodyTable:
         if len(self._stale) == 0:
             return
         self.clock += 1
+        self._turn_stale_rows()
         for row in self._stale:
-            state, proxy = self.states[row], self.proxies.of[row]
-            rotation = Vec(1.0, 0.0)
-            if state.angle != 0.0 and proxy.feels_angle:
-                rotation = rotation_of(state.angle)
+            state, proxy, rotation = self.states[row], self.proxies.of[row], self.places[row].rotation
             centre = plus(state.position, turned(proxy.anchor, rotation))
             box = box_about(centre, extent_of(proxy.half, proxy.reach, rotation))
             tolerance = tolerance_in(box)
-            self.places[row] = Place(centre, proxy.reach, tolerance, rotation, self.clock)
+            self.places[row] = Place(centre, proxy.reach, tolerance, rotation, self.clock, proxy.form)
             self.members.set_box(row, grown(box, LEEWAY * tolerance))
             if proxy.kind == STATIC:
                 self.upkeep.invalidate(row)
             self._is_stale[row] = False
         self._stale.clear()
+
+    def _turn_stale_rows(self) -> None:
+        """Give their places their rotations. Listing those that need one takes no branch to guess."""
+        count = 0
+        for row in self._stale:
+            self.places[row] = self.places[row]._replace(rotation=Vec(1.0, 0.0))
+            self._turned[count] = row
+            count += (self.states[row].angle != 0.0) & self.proxies.of[row].feels_angle
+        for index in range(count):
+            row = self._turned[index]
+            self.places[row] = self.places[row]._replace(rotation=rotation_of(self.states[row].angle))
 
     def transform_of(self, row: int) -> Transform:
         return Transform(self.states[row].position, self.states[row].angle)

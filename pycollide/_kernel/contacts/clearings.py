@@ -7,17 +7,9 @@ from typing import NamedTuple
 
 from pycollide._kernel.bodies.table import BodyTable
 from pycollide._kernel.bodies.traits import STATIC
-from pycollide._kernel.dialect import Int64, resize
+from pycollide._kernel.dialect import Int64, cold, resize
 from pycollide._kernel.geometry.lookup import obstacle_in
-from pycollide._kernel.math.boxes import (
-    NOWHERE,
-    Box,
-    boxes_touch,
-    encloses,
-    grown,
-    is_nowhere,
-    longer_side,
-)
+from pycollide._kernel.math.boxes import NOWHERE, Box, boxes_touch, encloses, grown, is_nowhere, longer_side
 from pycollide._kernel.math.tolerances import LEEWAY
 
 
@@ -60,6 +52,7 @@ class Clearings:
             return True
         return self._finds_clearing(slot, wall, box)
 
+    @cold
     def _finds_clearing(self, slot: int, wall: int, box: Box) -> bool:
         geometry, by = self.table.traits[wall].geometry, self.table.placement_at(wall)
         if not is_nowhere(obstacle_in(geometry, by, box)):

@@ -3,14 +3,16 @@
 from typing import NamedTuple
 
 from pycollide._kernel.bodies.memory import IdPair
-from pycollide._kernel.bodies.table import BodyTable
+from pycollide._kernel.bodies.proxies import FORM_OTHER
+from pycollide._kernel.bodies.table import BodyTable, Place
 from pycollide._kernel.composite.field import composites_touch
 from pycollide._kernel.composite.figures import COMPOSITE_A, COMPOSITE_B
 from pycollide._kernel.contacts.clearings import Clearings
 from pycollide._kernel.contacts.frames import MEASURED, TO_MEASURE, Frame, Row
-from pycollide._kernel.dialect import Int64, resize
+from pycollide._kernel.dialect import Int64, first_lane, resize, where_less
 from pycollide._kernel.geometry.gap import gap_between
 from pycollide._kernel.geometry.pieces import CORNERS, Piece
+from pycollide._kernel.math.lanes import NO_LANES, both_lanes
 from pycollide._kernel.math.sorting import Pair
 from pycollide._kernel.math.vectors import Vec, dot, minus
 from pycollide._kernel.queries.places import become_body
@@ -40,8 +42,6 @@ NOT_TOUCHING = Summary(-1.0, Vec(0.0, 1.0), MEASURED)
 UNMEASURED = Summary(0.0, Vec(0.0, 1.0), TO_MEASURE)
 
 _CROWDED = 2  # near pairs a moving body
-_FETCHED = 128
-_ROWS_IN_CACHE = 2048
 
 
 class Detector:
@@ -59,13 +59,10 @@ class Detector:
     _kept_corners: int
     _keeps_all: bool
     _stamp: Int64
-    _close: list[Pair]  # those of a fetched batch whose bounding circles touch
-    _fetched: float  # of no use but that the compiler must keep the reads
 
     def __init__(self, table: BodyTable) -> None:
         self.table, self.near, self._stamp = table, list[Pair](), 0
         self.clearings, self._kept, self._pieces = Clearings(table), list[_Kept](), list[Piece]()
-        self._close = list[Pair]()
 
     def begin_pass(self) -> None:
         resize(self._kept, self.table.rows(), _Kept(0, -1))
@@ -75,46 +72,16 @@ class Detector:
         self._keeps_all = len(self.near) > _CROWDED * len(self.table.members.moving)
         CORNERS.clear()
 
-    def fetch_ahead(self, index: int) -> None:
-        """Call before each near pair.
-
-        It reads a batch of them with no branch between, so their cache misses overlap.
-        """
-        if index % _FETCHED == 0 and len(self._kept) > _ROWS_IN_CACHE:
-            self._fetch(index, min(index + _FETCHED, len(self.near)))
-
-    def _fetch(self, first: int, end: int) -> None:
-        total, table, count = 0.0, self.table, 0
-        for index in range(first, end):
-            place = table.places[self.near[index].b]
-            total += place.centre.x + float(place.changed_at)
-        resize(self._close, _FETCHED, Pair(0, 0))
-        for index in range(first, end):
-            self._close[count] = self.near[index]
-            count += self.may_be_within(self.near[index], 0.0)
-        for index in range(count):
-            row = self._close[index].b
-            proxy, state = table.proxies.of[row], table.states[row]
-            total += float(proxy.is_disc + proxy.piece.first + table.members.ids[row])
-            total += state.position.x + state.angle
-        for index in range(count):
-            pair = self._close[index]
-            total += table.proxies.prefetch_corners(pair.a) + table.proxies.prefetch_corners(pair.b)
-        self._fetched = total
-
     def pieces_of(self, pair: Pair) -> Pieces:
         """For two convex bodies. They last until the next call."""
         del CORNERS[self._kept_corners :]
-        if not (self._is_kept(pair.a) | self._is_kept(pair.b)):
-            first = self.table.piece_at(pair.a)
-            return Pieces(first, self.table.piece_at(pair.b))
         self._keep(pair.a)
         self._keep(pair.b)
         first = self._piece_of(pair.a)
         return Pieces(first, self._piece_of(pair.b))
 
     def _is_kept(self, row: int) -> bool:
-        return self._keeps_all | self.table.proxies.of[row].is_large
+        return self._keeps_all or self.table.places[row].form == FORM_OTHER
 
     def _keep(self, row: int) -> None:
         if self._is_kept(row) and self._kept[row].stamp != self._stamp:
@@ -130,12 +97,7 @@ class Detector:
 
     def may_be_within(self, pair: Pair, margin: float) -> bool:
         """By their bounding circles."""
-        a, b = self.table.places[pair.a], self.table.places[pair.b]
-        offset, span = (
-            minus(b.centre, a.centre),
-            a.reach + b.reach + margin + 2.0 * (a.tolerance + b.tolerance),
-        )
-        return dot(offset, offset) <= span * span
+        return circles_are_within(self.table.places[pair.a], self.table.places[pair.b], margin)
 
     def are_convex(self, pair: Pair) -> bool:
         return self.table.proxies.of[pair.a].is_convex and self.table.proxies.of[pair.b].is_convex
@@ -171,6 +133,13 @@ class Detector:
         frame.rows.append(Row(a, b, summary.depth, summary.normal, 1.0, impulse, speed, summary.source))
 
 
+def circles_are_within(a: Place, b: Place, margin: float) -> bool:
+    """Whether two bodies' bounding circles are within a margin of each other."""
+    offset, span = minus(b.centre, a.centre), a.reach + b.reach + margin + 2.0 * (a.tolerance + b.tolerance)
+    return dot(offset, offset) <= span * span
+
+
 def depth_of_gap(gap: float, tolerance: float) -> float:
     """Negative if they do not touch."""
-    return -1.0 if gap > tolerance else -gap if gap < -tolerance else 0.0
+    width, limit = both_lanes(gap), both_lanes(tolerance)  # lanes choose with no branch
+    return first_lane(where_less(limit, width, both_lanes(-1.0), where_less(width, -limit, -width, NO_LANES)))

@@ -18,13 +18,15 @@ def count_events(table: BodyTable, before: Frame, now: Frame, region: Box) -> Fr
     hidden, place = list[int](), 0
     for index in range(len(before.id_pairs)):
         id_pair = before.id_pairs[index]
-        while place < len(now.id_pairs) and id_pair_precedes(now.id_pairs[place], id_pair):
-            place += 1
         is_now = place < len(now.id_pairs) and same_id_pair(now.id_pairs[place], id_pair)
+        while not is_now and place < len(now.id_pairs) and id_pair_precedes(now.id_pairs[place], id_pair):
+            place += 1
+            is_now = place < len(now.id_pairs) and same_id_pair(now.id_pairs[place], id_pair)
         if _was_interrupted(table, id_pair):
             now.ended.append(index)
         elif is_now:
             now.began[place] = False
+            place += 1
         elif region.left > EVERYWHERE.left and _is_out_of_sight(table, before, index, region):
             hidden.append(index)
         else:

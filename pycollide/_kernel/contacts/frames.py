@@ -11,7 +11,7 @@ from pycollide._kernel.composite.push_out import way_out
 from pycollide._kernel.composite.touches import contact_points
 from pycollide._kernel.contacts.manifolds import CompositeManifolds, Margins
 from pycollide._kernel.contacts.smoothing import smoothed_normal
-from pycollide._kernel.dialect import inf, reserve
+from pycollide._kernel.dialect import cold, inf, reserve
 from pycollide._kernel.geometry.gap import Stretch, facing_stretch, gap_between
 from pycollide._kernel.geometry.manifold import Manifold, ManifoldPoint, narrowest
 from pycollide._kernel.geometry.pieces import CORNERS
@@ -133,6 +133,7 @@ class Frame:
             self._measure(index)
         return self.rows[index]
 
+    @cold
     def _measure(self, index: int) -> None:
         tolerance, points = self._stage(self.rows[index]), list[Vec]()
         found = way_out(COMPOSITE_A, COMPOSITE_B, tolerance, points)

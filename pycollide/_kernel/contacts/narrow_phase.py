@@ -130,15 +130,14 @@ class NarrowPhase:
         new.clear(table.clock)
         detector.begin_pass()
         for index in range(len(detector.near)):
-            detector.fetch_ahead(index)
             rows = detector.near[index]
+            is_flipped = table.proxies.of[rows.a].kind != DYNAMIC
+            has_wall = is_flipped or table.proxies.of[rows.b].kind != DYNAMIC
+            if has_wall and self._is_far_from_wall(rows):
+                continue
             ids, rule = detector.id_pair_of(rows), pair_rule(table, memory, rows)
             place = old.skip_to(place, ids)
-            earlier = place if old.holds_at(place, ids) else -1
-            is_flipped = table.proxies.of[rows.a].kind != DYNAMIC
-            is_walled = rule.blocks and (is_flipped or table.proxies.of[rows.b].kind != DYNAMIC)
-            if is_walled and self._is_far_from_wall(Pair(rows.b, rows.a) if is_flipped else rows):
-                continue
+            earlier, is_walled = place if old.holds_at(place, ids) else -1, has_wall and rule.blocks
             pair = unmeasured_pair(ids, rows, rule, 0)
             pair = pair._replace(is_flipped=is_flipped, is_convex=detector.are_convex(rows))
             new.pairs.append(pair)
@@ -162,7 +161,11 @@ class NarrowPhase:
                 )
 
     def _is_far_from_wall(self, rows: Pair) -> bool:
-        if self.table.proxies.of[rows.b].is_convex:
+        """Whether one is a static body of many pieces, none of which is near the other's path."""
+        proxies = self.table.proxies
+        if proxies.of[rows.a].kind == STATIC:
+            rows = Pair(rows.b, rows.a)
+        if proxies.of[rows.b].is_convex or proxies.of[rows.a].kind != DYNAMIC:
             return False
         return self.detector.clearings.is_clear(rows.a, rows.b, self.predictions.of(rows.a).box)
 

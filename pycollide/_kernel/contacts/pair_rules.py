@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from pycollide._kernel.bodies.memory import Memory
 from pycollide._kernel.bodies.table import BodyTable
 from pycollide._kernel.bodies.traits import DYNAMIC
-from pycollide._kernel.dialect import sqrt
+from pycollide._kernel.dialect import cold, sqrt
 from pycollide._kernel.math.sorting import Pair
 
 
@@ -30,6 +30,7 @@ def _mixed_restitution(rule: int, a: float, b: float) -> float:
     return a * b if rule == _RESTITUTION_PRODUCT else max(a, b)
 
 
+@cold
 def _rule_of_groups(table: BodyTable, memory: Memory, rows: Pair) -> PairRule:
     groups: Any = (table.members.filters[rows.a].group, table.members.filters[rows.b].group)
     rule: Any = memory.pair_rules.get(groups)

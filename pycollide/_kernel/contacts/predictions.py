@@ -67,17 +67,19 @@ def speculative_distance(a: Prediction, b: Prediction, min_extent: float, is_cro
 
 
 class Predictions:
-    """Owns one for each moving row."""
+    """Owns one for each row."""
 
     table: BodyTable
     _of: list[Prediction]
     _changed_at: list[Int64]  # the clock when each row's skin last changed
+    _rows: list[int]  # those that were moving at the latest `make`
 
     def __init__(self, table: BodyTable) -> None:
         self.table, self._of, self._changed_at = table, list[Prediction](), list[Int64]()
+        self._rows = list[int]()
 
     def of(self, row: int) -> Prediction:
-        return self._of[row] if self.table.members.movers.holds[row] else _STANDING
+        return self._of[row]
 
     def is_unchanged(self, row: int, clock: Int64) -> bool:
         return max(self.table.places[row].changed_at, self._changed_at[row]) <= clock
@@ -86,6 +88,11 @@ class Predictions:
         table = self.table
         resize(self._of, table.rows(), _STANDING)
         resize(self._changed_at, table.rows(), 0)
+        for row in self._rows:
+            if not table.members.movers.holds[row]:
+                self._of[row] = _STANDING
+        self._rows.clear()
+        self._rows.extend(table.members.moving)
         table.clock += 1
         for row in table.members.moving:
             prediction = self._predicted(row, gravity, dt)

@@ -6,7 +6,7 @@ from pycollide._kernel.bodies.memory import IdPair
 from pycollide._kernel.bodies.query_filters import QueryFilter
 from pycollide._kernel.composite.questions import pairs_of
 from pycollide._kernel.contacts.frames import INEXACT, Frame
-from pycollide._kernel.dialect import Buffer, dump, exported, load
+from pycollide._kernel.dialect import Buffer, dump, exported, load, resize
 from pycollide._kernel.math.python_vectors import pair_of
 from pycollide._kernel.math.vectors import ZERO, Vec, opposite, plus
 
@@ -70,16 +70,16 @@ class Selection:
 
     @exported
     def normals(self) -> bytes:
-        _NORMALS.clear()
-        for index in range(self.size()):
-            _NORMALS.append(self.normal_at(self.pick(index)))
+        resize(_NORMALS, self.size(), ZERO)
+        for index in range(len(_NORMALS)):
+            _NORMALS[index] = self.normal_at(self.pick(index))
         return dump(_NORMALS, Vec, "2d")
 
     @exported
     def depths(self) -> bytes:
-        _COLUMN.clear()
-        for index in range(self.size()):
-            _COLUMN.append(self.frame.measured(self.pick(index).row).depth)
+        resize(_COLUMN, self.size(), 0.0)
+        for index in range(len(_COLUMN)):
+            _COLUMN[index] = self.frame.measured(self.pick(index).row).depth
         return dump(_COLUMN, float, "d")
 
     @exported

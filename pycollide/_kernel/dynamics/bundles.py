@@ -3,11 +3,12 @@
 The two points of a contact are solved at once, as a block. With K the inverse effective mass matrix, and b
 the speeds that would be lacking with no impulse, the impulses p >= 0 must give K p >= b, with equality where
 p > 0. Either both points push, or one, or none: each case is computed, and the right one is chosen with no
-branch.
+branch. Bundles of lone points skip that, and an idle bundle is only looked at.
 """
 
 from typing import NamedTuple
 
+from pycollide._kernel.contacts.table import is_loaded
 from pycollide._kernel.dialect import Lanes, first_lane, second_lane, where_less
 from pycollide._kernel.dynamics.constraints import UNLIMITED, Arms, ContactConstraint
 from pycollide._kernel.dynamics.context import Velocity
@@ -20,6 +21,7 @@ from pycollide._kernel.math.lanes import (
     lanes_min,
     lanes_within,
     sum_of_lanes,
+    swapped_lanes,
 )
 from pycollide._kernel.math.sorting import Pair
 from pycollide._kernel.math.vectors import Vec
@@ -30,10 +32,19 @@ class WideArms(NamedTuple):
     b: Lanes
 
 
-class WideImpulses(NamedTuple):
-    first: Lanes
-    second: Lanes
-    tangent: Lanes
+class WideRow(NamedTuple):
+    """A Jacobian row, for one point and one direction."""
+
+    arms: WideArms
+    response: Lanes  # the speed that a unit impulse gives
+    mass: Lanes  # its inverse, the effective mass
+    target: Lanes  # a speed
+
+
+class WideImpulse(NamedTuple):
+    total: Lanes
+    heading: Lanes  # where it has been going, before the latest pass
+    change: Lanes  # in the latest pass
 
 
 class WideVelocity(NamedTuple):
@@ -47,41 +58,28 @@ class WideMass(NamedTuple):
     inverse_inertia: Lanes
 
 
-class Block(NamedTuple):
-    """K, and the inverses that solving with it needs."""
-
-    first: Lanes
-    second: Lanes
-    coupling: Lanes
-    first_mass: Lanes
-    second_mass: Lanes
-    inverse_determinant: Lanes
-
-
 class Bundle(NamedTuple):
     """The two constraints share no body that they can move."""
 
     a: Pair  # for each lane, a place among the solver's own bodies
     b: Pair
+    points: int  # of the constraint that has more
+    is_idle: bool  # neither has had an impulse yet
     normal_x: Lanes
     normal_y: Lanes
     mass_a: WideMass
     mass_b: WideMass
-    first: WideArms
-    second: WideArms
-    tangent: WideArms
-    block: Block
-    tangent_response: Lanes  # the speed of sliding that a unit impulse gives
-    tangent_mass: Lanes
     friction: Lanes
     strongest: Lanes
-    targets: WideImpulses  # speeds
-    impulses: WideImpulses
-    heading: WideImpulses  # where the impulses have been going, before the latest pass
-    change: WideImpulses  # in the latest pass
+    tangent: WideRow
+    tangent_impulse: WideImpulse
+    first: WideRow
+    first_impulse: WideImpulse
+    second: WideRow
+    second_impulse: WideImpulse
+    coupling: Lanes  # K has this off its diagonal, and the two responses on it
+    inverse_determinant: Lanes
 
-
-NO_WIDE_IMPULSES = WideImpulses(NO_LANES, NO_LANES, NO_LANES)
 
 # Two points that push almost alike make K singular. Weakening their coupling by this share lets it be
 # inverted, and changes only how fast the passes converge.
@@ -97,52 +95,49 @@ def _response(a: WideMass, b: WideMass, at: WideArms, to: WideArms) -> Lanes:
     return a.inverse_mass + b.inverse_mass + a.inverse_inertia * at.a * to.a + b.inverse_inertia * at.b * to.b
 
 
-def _block_of(a: WideMass, b: WideMass, first: WideArms, second: WideArms, points: Lanes) -> Block:
-    """A lone point gets a second that is coupled to nothing, and whose target never lets it push."""
-    one = both_lanes(1.0)
-    k11, k22 = _response(a, b, first, first), where_less(one, points, _response(a, b, second, second), one)
-    k12, share = where_less(one, points, _response(a, b, first, second), NO_LANES), both_lanes(_CONDITIONING)
-    k12 = where_less(share * k11 * k22, k11 * k22 - k12 * k12, k12, k12 * (one - share))
-    inverse_determinant = lanes_inverse(k11 * k22 - k12 * k12)
-    return Block(k11, k22, k12, lanes_inverse(k11), lanes_inverse(k22), inverse_determinant)
+def _row_of(arms: WideArms, response: Lanes, target: Lanes) -> WideRow:
+    return WideRow(arms, response, lanes_inverse(response), target)
+
+
+def _impulse_of(one: float, other: float) -> WideImpulse:
+    return WideImpulse(Lanes(one, other), NO_LANES, NO_LANES)
 
 
 def bundle_of(
     one: ContactConstraint, other: ContactConstraint, a: Pair, b: Pair, mass_a: WideMass, mass_b: WideMass
 ) -> Bundle:
+    """A lone point gets a second that is coupled to nothing, and whose target never lets it push."""
     first, second = _wide_arms(one.first, other.first), _wide_arms(one.second, other.second)
     tangent, points = _wide_arms(one.tangent, other.tangent), Lanes(float(one.points), float(other.points))
-    response = _response(mass_a, mass_b, tangent, tangent)
-    second_target = where_less(
-        both_lanes(1.0), points, Lanes(one.targets.y, other.targets.y), both_lanes(-UNLIMITED)
-    )
+    lone, share = both_lanes(1.0), both_lanes(_CONDITIONING)
+    k11 = _response(mass_a, mass_b, first, first)
+    k22 = where_less(lone, points, _response(mass_a, mass_b, second, second), lone)
+    k12 = where_less(lone, points, _response(mass_a, mass_b, first, second), NO_LANES)
+    k12 = where_less(share * k11 * k22, k11 * k22 - k12 * k12, k12, k12 * (lone - share))
+    second_target = where_less(lone, points, Lanes(one.targets.y, other.targets.y), both_lanes(-UNLIMITED))
     return Bundle(
         a,
         b,
+        max(one.points, other.points),
+        not (is_loaded(one.impulses) or is_loaded(other.impulses)),
         Lanes(one.normal.x, other.normal.x),
         Lanes(one.normal.y, other.normal.y),
         mass_a,
         mass_b,
-        first,
-        second,
-        tangent,
-        _block_of(mass_a, mass_b, first, second, points),
-        response,
-        lanes_inverse(response),
         Lanes(one.friction, other.friction),
         Lanes(one.strongest, other.strongest),
-        WideImpulses(
-            Lanes(one.targets.x, other.targets.x),
-            second_target,
+        _row_of(
+            tangent,
+            _response(mass_a, mass_b, tangent, tangent),
             Lanes(one.surface_speed, other.surface_speed),
         ),
-        WideImpulses(
-            Lanes(one.impulses.first, other.impulses.first),
-            Lanes(one.impulses.second, other.impulses.second),
-            Lanes(one.impulses.tangent, other.impulses.tangent),
-        ),
-        NO_WIDE_IMPULSES,
-        NO_WIDE_IMPULSES,
+        _impulse_of(one.impulses.tangent, other.impulses.tangent),
+        _row_of(first, k11, Lanes(one.targets.x, other.targets.x)),
+        _impulse_of(one.impulses.first, other.impulses.first),
+        _row_of(second, k22, second_target),
+        _impulse_of(one.impulses.second, other.impulses.second),
+        k12,
+        lanes_inverse(k11 * k22 - k12 * k12),
     )
 
 
@@ -169,89 +164,119 @@ def _pushed_by(velocity: WideVelocity, mass: WideMass, x: Lanes, y: Lanes, angul
 def warm_start(bundles: list[Bundle], velocities: list[Velocity]) -> None:
     """Apply the impulses that the bundles begin with."""
     for bundle in bundles:
-        held = bundle.impulses
-        along = held.first + held.second
-        x = bundle.normal_x * along - bundle.normal_y * held.tangent
-        y = bundle.normal_y * along + bundle.normal_x * held.tangent
-        on_a = held.first * bundle.first.a + held.second * bundle.second.a + held.tangent * bundle.tangent.a
-        on_b = held.first * bundle.first.b + held.second * bundle.second.b + held.tangent * bundle.tangent.b
+        if bundle.is_idle:
+            continue
+        one, other = bundle.first_impulse.total, bundle.second_impulse.total
+        tangent = bundle.tangent_impulse.total
+        x = bundle.normal_x * (one + other) - bundle.normal_y * tangent
+        y = bundle.normal_y * (one + other) + bundle.normal_x * tangent
+        on_a = one * bundle.first.arms.a + other * bundle.second.arms.a + tangent * bundle.tangent.arms.a
+        on_b = one * bundle.first.arms.b + other * bundle.second.arms.b + tangent * bundle.tangent.arms.b
         scatter(
             velocities, bundle.a, _pushed_by(gathered(velocities, bundle.a), bundle.mass_a, -x, -y, -on_a)
         )
         scatter(velocities, bundle.b, _pushed_by(gathered(velocities, bundle.b), bundle.mass_b, x, y, on_b))
 
 
-def relax(bundles: list[Bundle], first: int, velocities: list[Velocity], share: Lanes) -> float:
-    """One pass from a bundle on. Returns the sum of the squared speeds that it changed.
+def _pressed_on(impulse: WideImpulse, share: Lanes) -> WideImpulse:
+    """The conjugate-gradient step: go on by a share of the heading, as the velocities already have."""
+    more = share * impulse.heading
+    return WideImpulse(impulse.total + more, more + impulse.change, NO_LANES)
 
-    Each first takes its impulses on by a share of their heading, which the velocities already have.
-    """
+
+def _changed_to(impulse: WideImpulse, total: Lanes) -> WideImpulse:
+    return WideImpulse(total, impulse.heading, total - impulse.total)
+
+
+def _lack_of(row: WideRow, linear: Lanes, spin_a: Lanes, spin_b: Lanes) -> Lanes:
+    """The speed that a row lacks. `linear` is that of the bodies' centres along it."""
+    return row.target - (linear + (spin_b * row.arms.b - spin_a * row.arms.a))
+
+
+def relax(bundles: list[Bundle], first: int, velocities: list[Velocity], share: Lanes) -> float:
+    """One pass from a bundle on. Returns the sum of the squared speeds that it changed."""
     residual = NO_LANES
     for index in range(first, len(bundles)):
-        heading, change, held = bundles[index].heading, bundles[index].change, bundles[index].impulses
-        more = WideImpulses(share * heading.first, share * heading.second, share * heading.tangent)
-        held = WideImpulses(held.first + more.first, held.second + more.second, held.tangent + more.tangent)
-        bundles[index] = bundles[index]._replace(
-            heading=WideImpulses(
-                more.first + change.first, more.second + change.second, more.tangent + change.tangent
-            )
-        )
-
+        a, b = gathered(velocities, bundles[index].a), gathered(velocities, bundles[index].b)
+        parting = (b.x - a.x) * bundles[index].normal_x + (b.y - a.y) * bundles[index].normal_y
+        lack = _lack_of(bundles[index].first, parting, a.spin, b.spin)
+        if bundles[index].is_idle:
+            most = lanes_max(lack, _lack_of(bundles[index].second, parting, a.spin, b.spin))
+            if first_lane(lanes_max(most, swapped_lanes(most))) <= 0.0:
+                continue
+            bundles[index] = bundles[index]._replace(is_idle=False)
+        if bundles[index].points == 1:
+            push = _relax_point(bundles, index, lack, share)
+        else:
+            other_lack = _lack_of(bundles[index].second, parting, a.spin, b.spin)
+            push = _relax_block(bundles, index, lack, other_lack, share)
         bundle = bundles[index]
-        a, b = gathered(velocities, bundle.a), gathered(velocities, bundle.b)
-        relative_x, relative_y, block = b.x - a.x, b.y - a.y, bundle.block
-        parting = relative_x * bundle.normal_x + relative_y * bundle.normal_y
-        x = bundle.targets.first + block.first * held.first + block.coupling * held.second
-        y = bundle.targets.second + block.second * held.second + block.coupling * held.first
-        x = x - (parting + (b.spin * bundle.first.b - a.spin * bundle.first.a))
-        y = y - (parting + (b.spin * bundle.second.b - a.spin * bundle.second.a))
-        one = (block.second * x - block.coupling * y) * block.inverse_determinant
-        other = (block.first * y - block.coupling * x) * block.inverse_determinant
-        only_one = where_less(other, NO_LANES, lanes_max(x * block.first_mass, NO_LANES), NO_LANES)
-        only_other = where_less(NO_LANES, only_one, NO_LANES, lanes_max(y * block.second_mass, NO_LANES))
-        least = lanes_min(one, other)
-        one, other = (
-            where_less(least, NO_LANES, only_one, one),
-            where_less(least, NO_LANES, only_other, other),
-        )
-        one, other = lanes_min(one, bundle.strongest), lanes_min(other, bundle.strongest)
-        first_change, second_change = one - held.first, other - held.second
-        spin_a = (
-            a.spin
-            - (first_change * bundle.first.a + second_change * bundle.second.a)
-            * bundle.mass_a.inverse_inertia
-        )
-        spin_b = (
-            b.spin
-            + (first_change * bundle.first.b + second_change * bundle.second.b)
-            * bundle.mass_b.inverse_inertia
-        )
-
+        spin_a = a.spin - push.angular.a * bundle.mass_a.inverse_inertia
+        spin_b = b.spin + push.angular.b * bundle.mass_b.inverse_inertia
         # Coulomb friction, within the limit that the new normal impulses give.
-        sliding = relative_y * bundle.normal_x - relative_x * bundle.normal_y
-        sliding = sliding + (spin_b * bundle.tangent.b - spin_a * bundle.tangent.a)
-        tangent = held.tangent + (bundle.targets.tangent - sliding) * bundle.tangent_mass
-        tangent = lanes_within(tangent, bundle.friction * (one + other))
-        tangent_change, along = tangent - held.tangent, first_change + second_change
-
-        x = bundle.normal_x * along - bundle.normal_y * tangent_change
-        y = bundle.normal_y * along + bundle.normal_x * tangent_change
+        sliding = (b.y - a.y) * bundle.normal_x - (b.x - a.x) * bundle.normal_y
+        tangent = _pressed_on(bundle.tangent_impulse, share)
+        wanted = tangent.total + _lack_of(bundle.tangent, sliding, spin_a, spin_b) * bundle.tangent.mass
+        tangent = _changed_to(tangent, lanes_within(wanted, bundle.friction * push.total))
+        x = bundle.normal_x * push.change - bundle.normal_y * tangent.change
+        y = bundle.normal_y * push.change + bundle.normal_x * tangent.change
         a = WideVelocity(
             a.x - x * bundle.mass_a.inverse_mass,
             a.y - y * bundle.mass_a.inverse_mass,
-            spin_a - tangent_change * bundle.tangent.a * bundle.mass_a.inverse_inertia,
+            spin_a - tangent.change * bundle.tangent.arms.a * bundle.mass_a.inverse_inertia,
         )
-        b = _pushed_by(WideVelocity(b.x, b.y, spin_b), bundle.mass_b, x, y, tangent_change * bundle.tangent.b)
-        along = (lanes_abs(first_change) + lanes_abs(second_change)) * block.first
-        aside = tangent_change * bundle.tangent_response
-        residual = residual + (along * along + aside * aside)
-        bundles[index] = bundles[index]._replace(
-            impulses=WideImpulses(one, other, tangent),
-            change=WideImpulses(first_change, second_change, tangent_change),
+        b = _pushed_by(
+            WideVelocity(b.x, b.y, spin_b), bundle.mass_b, x, y, tangent.change * bundle.tangent.arms.b
         )
+        aside = tangent.change * bundle.tangent.response
+        residual = residual + (push.speed * push.speed + aside * aside)
+        bundles[index] = bundles[index]._replace(tangent_impulse=tangent)
         scatter(velocities, bundle.a, a)
         scatter(velocities, bundle.b, b)
     return sum_of_lanes(residual)
+
+
+class _Push(NamedTuple):
+    """What an update did along the normal, at both points together."""
+
+    total: Lanes
+    change: Lanes
+    angular: WideArms  # the moment of the change about each body's centre
+    speed: Lanes  # about how much it changed the speed of parting
+
+
+def _relax_point(bundles: list[Bundle], index: int, lack: Lanes, share: Lanes) -> _Push:
+    row, one = bundles[index].first, _pressed_on(bundles[index].first_impulse, share)
+    one = _changed_to(
+        one, lanes_min(lanes_max(one.total + lack * row.mass, NO_LANES), bundles[index].strongest)
+    )
+    bundles[index] = bundles[index]._replace(first_impulse=one)
+    angular = WideArms(one.change * row.arms.a, one.change * row.arms.b)
+    return _Push(one.total, one.change, angular, one.change * row.response)
+
+
+def _relax_block(bundles: list[Bundle], index: int, lack: Lanes, other_lack: Lanes, share: Lanes) -> _Push:
+    bundle = bundles[index]
+    first, second, coupling = bundle.first, bundle.second, bundle.coupling
+    one, other = _pressed_on(bundle.first_impulse, share), _pressed_on(bundle.second_impulse, share)
+    x = lack + (first.response * one.total + coupling * other.total)
+    y = other_lack + (second.response * other.total + coupling * one.total)
+    both_one = (second.response * x - coupling * y) * bundle.inverse_determinant
+    both_other = (first.response * y - coupling * x) * bundle.inverse_determinant
+    only_one = where_less(both_other, NO_LANES, lanes_max(x * first.mass, NO_LANES), NO_LANES)
+    only_other = where_less(NO_LANES, only_one, NO_LANES, lanes_max(y * second.mass, NO_LANES))
+    least = lanes_min(both_one, both_other)
+    one = _changed_to(one, lanes_min(where_less(least, NO_LANES, only_one, both_one), bundle.strongest))
+    other = _changed_to(
+        other, lanes_min(where_less(least, NO_LANES, only_other, both_other), bundle.strongest)
+    )
+    bundles[index] = bundles[index]._replace(first_impulse=one, second_impulse=other)
+    angular = WideArms(
+        one.change * first.arms.a + other.change * second.arms.a,
+        one.change * first.arms.b + other.change * second.arms.b,
+    )
+    speed = (lanes_abs(one.change) + lanes_abs(other.change)) * first.response
+    return _Push(one.total + other.total, one.change + other.change, angular, speed)
 
 
 class RollingBundle(NamedTuple):
@@ -280,7 +305,7 @@ def relax_rolling(
         bundle, more = bundles[each.bundle], share * each.heading
         response, held = bundle.mass_a.inverse_inertia + bundle.mass_b.inverse_inertia, each.impulse + more
         turning = gathered(velocities, bundle.b).spin - gathered(velocities, bundle.a).spin
-        limit = each.limit * (bundle.impulses.first + bundle.impulses.second)
+        limit = each.limit * (bundle.first_impulse.total + bundle.second_impulse.total)
         impulse = lanes_within(held - turning * lanes_inverse(response), limit)
         turn_bodies(bundle, velocities, impulse - held)
         rolling[index] = RollingBundle(each.bundle, each.limit, impulse, more + each.change, impulse - held)

@@ -6,13 +6,14 @@ conjugate gradient method. That is what lets a tall or top-heavy stack converge 
 
 from typing import NamedTuple
 
-from pycollide._kernel.contacts.table import NO_IMPULSES, Impulses
+from pycollide._kernel.contacts.table import NO_IMPULSES, Impulses, is_loaded
 from pycollide._kernel.dialect import Lanes, first_lane, resize, second_lane, where_less
 from pycollide._kernel.dynamics.bundles import (
     Bundle,
     RollingBundle,
-    WideImpulses,
+    WideImpulse,
     WideMass,
+    WideRow,
     bundle_of,
     relax,
     relax_rolling,
@@ -29,6 +30,8 @@ from pycollide._kernel.math.vectors import Vec, ahead, minus
 
 # Graph colouring puts constraints that share no body together. Those that fit no colour go one to a bundle.
 _OVERFLOW_COLOUR = 30
+# Within a colour the order is free, so constraints that take the same branches are bundled together.
+_CLASSES = 4  # one point or two, and with or without an impulse
 
 
 class _Progress(NamedTuple):
@@ -57,7 +60,7 @@ class ContactSolver:
     _places: list[int]  # each slot's among its bodies, or -1
     _ends: list[Pair]  # each constraint's
     _colours: list[int]  # a bit for each that a body has
-    _heads: list[int]  # each colour's first constraint, or -1
+    _heads: list[int]  # the first constraint of each class of each colour, or -1
     _nexts: list[int]
 
     def __init__(self, context: StepContext) -> None:
@@ -70,7 +73,7 @@ class ContactSolver:
         self._sources, self._places, self._ends = list[Pair](), list[int](), list[Pair]()
         self._colours, self._heads, self._nexts = list[int](), list[int](), list[int]()
         self.joints = JointSolver()
-        resize(self._heads, _OVERFLOW_COLOUR + 1, -1)
+        resize(self._heads, _CLASSES * (_OVERFLOW_COLOUR + 1), -1)
 
     def prepare(self, constraints: list[ContactConstraint], is_at_rest: bool) -> None:
         """Bundle the constraints and warm-start them. If `is_at_rest`, every body begins with no velocity."""
@@ -126,16 +129,25 @@ class ContactSolver:
                     colour += 1
                 colours[ends.a] |= 1 << colour
                 colours[ends.b] |= 1 << colour
-                nexts[index] = heads[colour]
-                heads[colour] = index
+                is_busy = is_loaded(constraints[index].impulses)
+                head = _CLASSES * colour + 2 * (constraints[index].points - 1) + int(is_busy)
+                nexts[index] = heads[head]
+                heads[head] = index
                 used = max(used, colour + 1)
         for colour in range(used):
-            index = heads[colour]
-            heads[colour] = -1
-            while index >= 0:
-                partner = nexts[index] if colour < _OVERFLOW_COLOUR else -1
-                self._add_bundle(constraints, index, partner)
-                index = nexts[index if partner < 0 else partner]
+            single = -1  # one that waits for a partner
+            for head in range(_CLASSES * colour, _CLASSES * (colour + 1)):
+                index = heads[head]
+                heads[head] = -1
+                while index >= 0:
+                    if single >= 0 or colour == _OVERFLOW_COLOUR:
+                        self._add_bundle(constraints, index, single)
+                        single = -1
+                    else:
+                        single = index
+                    index = nexts[index]
+            if single >= 0:
+                self._add_bundle(constraints, single, -1)
 
     def _add_bundle(self, constraints: list[ContactConstraint], index: int, partner: int) -> None:
         one, other, idle = constraints[index], constraints[max(partner, 0)], Pair(0, 0)
@@ -210,15 +222,12 @@ class ContactSolver:
         """A point that has closed its gap, or is being eased out, now only holds. True if any changed."""
         most = NO_LANES
         for index in range(len(self._bundles)):
-            targets, held = self._bundles[index].targets, self._bundles[index].impulses
-            first = where_less(NO_LANES, held.first, NO_LANES, lanes_min(targets.first, NO_LANES))
-            second = where_less(NO_LANES, held.second, NO_LANES, lanes_min(targets.second, NO_LANES))
-            most = lanes_max(
-                most, lanes_max(lanes_abs(first - targets.first), lanes_abs(second - targets.second))
-            )
-            self._bundles[index] = self._bundles[index]._replace(
-                targets=WideImpulses(first, second, targets.tangent)
-            )
+            bundle = self._bundles[index]
+            first = _at_rest(bundle.first, bundle.first_impulse)
+            second = _at_rest(bundle.second, bundle.second_impulse)
+            most = lanes_max(most, lanes_abs(first.target - bundle.first.target))
+            most = lanes_max(most, lanes_abs(second.target - bundle.second.target))
+            self._bundles[index] = self._bundles[index]._replace(first=first, second=second)
         return max(first_lane(most), second_lane(most)) > precision
 
     def velocity_of(self, place: int) -> Velocity:
@@ -231,17 +240,15 @@ class ContactSolver:
 
     def store_impulses(self, constraints: list[ContactConstraint]) -> None:
         for index in range(len(self._bundles)):
-            one, other, held = self._sources[index].a, self._sources[index].b, self._bundles[index].impulses
+            one, other, bundle = self._sources[index].a, self._sources[index].b, self._bundles[index]
+            first, second = bundle.first_impulse.total, bundle.second_impulse.total
+            tangent = bundle.tangent_impulse.total
             constraints[one] = constraints[one]._replace(
-                impulses=Impulses(
-                    first_lane(held.first), first_lane(held.second), first_lane(held.tangent), 0.0
-                )
+                impulses=Impulses(first_lane(first), first_lane(second), first_lane(tangent), 0.0)
             )
             if other >= 0:
                 constraints[other] = constraints[other]._replace(
-                    impulses=Impulses(
-                        second_lane(held.first), second_lane(held.second), second_lane(held.tangent), 0.0
-                    )
+                    impulses=Impulses(second_lane(first), second_lane(second), second_lane(tangent), 0.0)
                 )
         for each in self._rolling:
             for lane in range(2 if self._sources[each.bundle].b >= 0 else 1):
@@ -251,3 +258,8 @@ class ContactSolver:
                     rolling=second_lane(each.impulse) if lane else first_lane(each.impulse)
                 )
                 constraints[source] = constraints[source]._replace(impulses=impulses)
+
+
+def _at_rest(row: WideRow, impulse: WideImpulse) -> WideRow:
+    target = where_less(NO_LANES, impulse.total, NO_LANES, lanes_min(row.target, NO_LANES))
+    return WideRow(row.arms, row.response, row.mass, target)

@@ -92,20 +92,26 @@ class StepContext:
     velocities: list[Velocity]
     before: list[State]
     _activities: list[Activity]
-    _slots: list[int]  # for each moving row
+    _slots: list[int]  # for each row
+    _rows: list[int]  # those that have been given one
 
     def __init__(self, table: BodyTable) -> None:
         self.table, self.bodies, self.velocities = table, list[SolverBody](), list[Velocity]()
         self.before, self._activities, self._slots = list[State](), list[Activity](), list[int]()
+        self._rows = list[int]()
 
     def slot_of(self, row: int) -> int:
-        return self._slots[row] if self.table.members.movers.holds[row] else GROUND
+        return self._slots[row]
 
     def begin(self, memory: Memory, dt: float) -> None:
         """Give each moving body a slot, and keep what `undo` needs."""
         table, moving = self.table, self.table.members.moving
         self.memory, self.dt, self.count = memory, dt, len(moving) + 1
         resize(self._slots, table.rows(), GROUND)
+        for row in self._rows:
+            self._slots[row] = GROUND
+        self._rows.clear()
+        self._rows.extend(moving)
         resize(self.before, self.count, AT_ORIGIN)
         resize(self._activities, self.count, AWAKE)
         for slot in range(1, self.count):

@@ -30,6 +30,7 @@ from pycollide._kernel.math.tuning import (
     MOST_SLOW_HITS,
     MOST_STATIC_HITS,
     PILE_SINKING,
+    PINCHED_HIT,
     SINKING,
     SPECULATIVE_STEP,
     SWEEP_BUDGET,
@@ -298,7 +299,10 @@ class ContinuousCollision:
             self._schedules_hit(rows, pair_rule(context.table, context.memory, rows), time, True)
             return
         self._index_paths()
-        self.hits.solve(rows, time, event.is_arrival, self._is_fast(a, b))
+        if not self.hits.solve(rows, time, event.is_arrival, self._is_fast(a, b)):
+            for _ in range(PINCHED_HIT - 1):
+                self._count_hit(a, b)
+                self._count_hit(b, a)
         # What is stopped by a body that waits must wait too, or it would run into it again at once.
         is_jammed, is_crushed, carrier = False, False, b if context.bodies[b].is_driven else GROUND
         for slot in self.hits.members:

@@ -63,7 +63,8 @@ class HitSolver:
                 return place
         return -1
 
-    def solve(self, rows: Pair, time: float, is_arrival: bool, is_fast: bool) -> None:
+    def solve(self, rows: Pair, time: float, is_arrival: bool, is_fast: bool) -> bool:
+        """Returns whether its bounces came to an end."""
         context, contacts = self.context, self._contacts
         a, b = context.slot_of(rows.a), context.slot_of(rows.b)
         is_mutual = context.bodies[b].is_dynamic
@@ -81,10 +82,11 @@ class HitSolver:
             self._add_neighbours(place, rows, not in_pile)
             place += 1
         has_joints = len(self.velocity_solver.joints.numbers) > 0
-        self.velocity_solver.solve(contacts)
+        is_over = self.velocity_solver.solve(contacts)
         self._report(rows, is_arrival, is_fast)
         if in_pile and is_mutual and not has_joints:
             self._spare_piles(a, b, own)
+        return is_over
 
     def _join(self, slot: int) -> None:
         """With all that it is joined to."""

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from pycollide._kernel.contacts.table import BodyPair, ContactTable, blocking_rows
 from pycollide._kernel.dialect import resize
 from pycollide._kernel.dynamics.articulations import Articulations
-from pycollide._kernel.dynamics.context import StepContext
-from pycollide._kernel.math.sorting import find_root, make_sets, merge_sets
+from pycollide._kernel.dynamics.context import GROUND, StepContext
+from pycollide._kernel.math.sorting import Pair, find_root, make_sets, merge_sets
 from pycollide._kernel.math.tuning import SMALL_ISLAND
 
 
@@ -19,6 +19,13 @@ class Island(NamedTuple):
     end_pair: int
     mass: float
     is_driven: bool  # something moves against it that it does not hold, so it may not sleep
+
+
+class _Link(NamedTuple):
+    """An edge of the contact graph: a pair that has contacts."""
+
+    pair: int  # its place in the contact table
+    slots: Pair  # the first is dynamic
 
 
 _NO_ISLAND = Island(0, 0, 0, 0, 0.0, False)
@@ -39,11 +46,12 @@ class Islands:
     _leaders: list[int]  # of a union-find over the slots
     _numbers: list[int]  # each slot's place in `awake`, or -1
     _is_stirred: list[bool]
+    _links: list[_Link]
 
     def __init__(self, context: StepContext) -> None:
         self.context, self.awake, self.bodies, self.pairs = context, list[Island](), list[int](), list[int]()
         self._leaders, self._numbers, self._is_stirred = list[int](), list[int](), list[bool]()
-        self.articulations = Articulations(context)
+        self.articulations, self._links = Articulations(context), list[_Link]()
 
     def of(self, slot: int) -> Island:
         """An empty one for a body that was asleep when they were built, or that is not dynamic."""
@@ -62,9 +70,7 @@ class Islands:
         make_sets(self._leaders, context.count)
         self._is_stirred.clear()
         resize(self._is_stirred, context.count, False)
-        for place in range(len(contacts.pairs)):
-            if contacts.pairs[place].rule.blocks:
-                self._link(contacts.pairs[place])
+        self._link_pairs(contacts)
         self.articulations.build()
         for ends in self.articulations.ends:
             if context.bodies[ends.a].is_dynamic and context.bodies[ends.b].is_dynamic:
@@ -73,23 +79,35 @@ class Islands:
                 self._is_stirred[ends.a] = True
                 self._is_stirred[ends.b] = True
         self._number_bodies()
-        self._list_pairs(contacts)
+        self._list_pairs()
         for ends in self.articulations.ends:
             if context.bodies[ends.a].is_driven or context.bodies[ends.b].is_driven:
                 self.drive(ends.a if context.bodies[ends.a].is_dynamic else ends.b)
 
-    def _link(self, pair: BodyPair) -> None:
+    def _link_pairs(self, contacts: ContactTable) -> None:
+        context, links, count = self.context, self._links, 0
+        resize(links, len(contacts.pairs), _Link(0, Pair(GROUND, GROUND)))
+        for place in range(len(contacts.pairs)):
+            rows = blocking_rows(contacts.pairs[place])
+            links[count] = _Link(place, Pair(context.slot_of(rows.a), context.slot_of(rows.b)))
+            count += contacts.pairs[place].contacts > 0
+        del links[count:]
+        for link in links:
+            if context.bodies[link.slots.b].is_dynamic:
+                merge_sets(self._leaders, link.slots.a, link.slots.b)
+        for place in range(len(contacts.pairs) if context.table.sleeper_count > 0 else 0):
+            if contacts.pairs[place].rule.blocks:
+                self._stir_if_meeting(contacts.pairs[place])
+
+    def _stir_if_meeting(self, pair: BodyPair) -> None:
         context, rows = self.context, blocking_rows(pair)
         a, b = context.slot_of(rows.a), context.slot_of(rows.b)
-        if pair.contacts > 0 and context.bodies[b].is_dynamic:
-            merge_sets(self._leaders, a, b)
-        elif context.table.sleeper_count > 0:
-            is_active = context.bodies[b].is_driven or (
-                context.bodies[b].is_dynamic and context.bodies[a].is_awake != context.bodies[b].is_awake
-            )
-            if is_active and (pair.contacts > 0 or context.approach_of(pair) >= pair.separation):
-                self._is_stirred[a] = True
-                self._is_stirred[b] = True
+        is_active = context.bodies[b].is_driven or (
+            context.bodies[b].is_dynamic and context.bodies[a].is_awake != context.bodies[b].is_awake
+        )
+        if is_active and (pair.contacts > 0 or context.approach_of(pair) >= pair.separation):
+            self._is_stirred[a] = True
+            self._is_stirred[b] = True
 
     def _number_bodies(self) -> None:
         context, numbers, awake = self.context, self._numbers, self.awake
@@ -125,13 +143,11 @@ class Islands:
                 self.bodies[end] = slot
                 awake[numbers[slot]] = awake[numbers[slot]]._replace(end_body=end + 1)
 
-    def _island_of(self, pair: BodyPair) -> int:
-        return self._numbers[self.context.slot_of(blocking_rows(pair).a)] if pair.contacts > 0 else -1
-
-    def _list_pairs(self, contacts: ContactTable) -> None:
-        awake, total = self.awake, 0
-        for place in range(len(contacts.pairs) if len(awake) > 0 else 0):
-            number = self._island_of(contacts.pairs[place])
+    def _list_pairs(self) -> None:
+        """A counting sort of the links by their islands."""
+        awake, numbers, total = self.awake, self._numbers, 0
+        for link in self._links:
+            number = numbers[link.slots.a]
             if number >= 0:
                 awake[number] = awake[number]._replace(end_pair=awake[number].end_pair + 1)
         for number in range(len(awake)):
@@ -139,9 +155,9 @@ class Islands:
             awake[number] = awake[number]._replace(first_pair=total, end_pair=total)
             total += size
         resize(self.pairs, total, 0)
-        for place in range(len(contacts.pairs) if total > 0 else 0):
-            number = self._island_of(contacts.pairs[place])
+        for link in self._links:
+            number = numbers[link.slots.a]
             if number >= 0:
                 end = awake[number].end_pair
-                self.pairs[end] = place
+                self.pairs[end] = link.pair
                 awake[number] = awake[number]._replace(end_pair=end + 1)

@@ -18,7 +18,13 @@ from pycollide._kernel.dynamics.constraints import (
 from pycollide._kernel.dynamics.contact_solver import ContactSolver
 from pycollide._kernel.dynamics.context import StepContext, Velocity
 from pycollide._kernel.dynamics.joint_constraints import AIM_BOUNCE, JointSet
-from pycollide._kernel.math.tuning import FEWEST_BOUNCE_ROUNDS, ISLAND_WORK, LINEAR_SLOP, MOST_BOUNCE_ROUNDS
+from pycollide._kernel.math.tuning import (
+    BOUNCE_ROUNDS_A_CONTACT,
+    FEWEST_BOUNCE_ROUNDS,
+    ISLAND_WORK,
+    LINEAR_SLOP,
+    MOST_BOUNCE_ROUNDS,
+)
 from pycollide._kernel.math.vectors import Vec, across, clamped
 
 # An inexact round is scaled by at most this much to keep an elastic set's energy.
@@ -38,13 +44,14 @@ class Restitution:
         self.joints, self._none = joints, list[ContactConstraint]()
         self.solver, self._round, self._indices = solver, list[ContactConstraint](), list[int]()
 
-    def apply(self, contacts: ConstraintSet) -> None:
-        for _ in range(
-            max(FEWEST_BOUNCE_ROUNDS, min(MOST_BOUNCE_ROUNDS, ISLAND_WORK // len(contacts.constraints)))
-        ):
+    def apply(self, contacts: ConstraintSet) -> bool:
+        """Returns False if the rounds ran out, as they do for an elastic body that is pinched."""
+        count = len(contacts.constraints)
+        rounds = min(BOUNCE_ROUNDS_A_CONTACT * count, MOST_BOUNCE_ROUNDS, ISLAND_WORK // count)
+        for _ in range(max(FEWEST_BOUNCE_ROUNDS, rounds)):
             self._gather_closing(contacts)
             if len(self._round) == 0:
-                return
+                return True
             if len(self.joints.numbers) > 0:
                 self.joints.build(AIM_BOUNCE, contacts.time, inf)
                 self._pass_to_joints()
@@ -52,6 +59,7 @@ class Restitution:
             self.solver.solve(0.0)
             self.solver.store_impulses(self._round)
             self._reflect(contacts)
+        return False
 
     def _gather_closing(self, contacts: ConstraintSet) -> None:
         self._round.clear()

@@ -49,16 +49,15 @@ class VelocitySolver:
         self._stiffness = GeometricStiffness(articulations)
         self._projection = JointProjection(self.solver, self.joints)
 
-    def solve(self, contacts: ConstraintSet) -> None:
-        """Gives the bodies new paths from the set's time on."""
+    def solve(self, contacts: ConstraintSet) -> bool:
+        """Gives the bodies new paths from the set's time on. Returns whether its bounces came to an end."""
         solver, joints = self.solver, self.joints
         has_joints = len(joints.numbers) > 0
         if len(contacts.constraints) == 0 and not has_joints:
-            return
+            return True
         if contacts.has_driven:
             contacts.limit_pushes()
-        if contacts.has_restitution:
-            self._restitution.apply(contacts)
+        is_over = not contacts.has_restitution or self._restitution.apply(contacts)
         self._aim(contacts)
         if has_joints:
             joints.sway_damping = SWAY_DAMPING if len(contacts.constraints) == 0 else 1.0
@@ -74,6 +73,7 @@ class VelocitySolver:
             self._projection.close_gaps(contacts)
             self._stiffness.remove(joints.numbers)
             joints.clear()
+        return is_over
 
     def _solve_twice(self, contacts: ConstraintSet) -> None:
         context, solver, has_joints = self.context, self.solver, len(self.joints.numbers) > 0

@@ -2,21 +2,12 @@
 
 from typing import NamedTuple
 
-from pycollide._kernel.dialect import inf
+from pycollide._kernel.dialect import cold, inf
 from pycollide._kernel.geometry.pieces import Piece, after, before, normal_of, point_of, support_corner
+from pycollide._kernel.geometry.separating_axes import SeparatingAxis, widest_axis
 from pycollide._kernel.math.boxes import Interval
 from pycollide._kernel.math.tolerances import NOISE
-from pycollide._kernel.math.vectors import (
-    Vec,
-    across,
-    ahead,
-    cross,
-    divided,
-    dot,
-    length_of,
-    minus,
-    opposite,
-)
+from pycollide._kernel.math.vectors import Vec, across, ahead, cross, divided, dot, length_of, minus, opposite
 
 # The features that a gap is measured from: two corners, or an edge of one of the pieces.
 FROM_CORNERS = 0
@@ -38,24 +29,16 @@ class Stretch(NamedTuple):
     end: Vec
 
 
-class _SeparatingAxis(NamedTuple):
-    """An edge of one piece, and the corner of the other that lies deepest behind it."""
-
-    width: float
-    edge: int
-    corner: int
-
-
 def gap_between(a: Piece, b: Piece, tolerance: float, beyond: float) -> Gap:
     """The signed distance between two pieces, with its normal.
 
     Once it is known to be over `beyond` the search stops, and gives a lower bound that is also over it.
     """
     radii = a.radius + b.radius
-    if b.corners == 1:
+    if a.corners + b.corners == 2:
+        core = gap_between_points(point_of(a, 0), point_of(b, 0))
+    elif b.corners == 1:
         core = gap_to_point(a, point_of(b, 0), tolerance, beyond + radii)
-        if a.corners == 1 and core.width == 0.0:
-            core = _reversed(core)
     elif a.corners == 1:
         core = _reversed(gap_to_point(b, point_of(a, 0), tolerance, beyond + radii))
     else:
@@ -68,25 +51,45 @@ def _reversed(gap: Gap) -> Gap:
     return Gap(gap.width, opposite(gap.normal), source, gap.edge)
 
 
+def gap_between_points(a: Vec, b: Vec) -> Gap:
+    offset = minus(b, a)
+    length = length_of(offset)
+    return Gap(length, divided(offset, length) if length > 0.0 else Vec(0.0, 1.0), FROM_CORNERS, 0)
+
+
 def gap_to_point(piece: Piece, point: Vec, tolerance: float, beyond: float) -> Gap:
     """The signed distance from a piece's core to a point. The piece's radius is not subtracted.
 
     The core's edges may be parallel or have no length.
     """
     if piece.corners == 1:
-        offset = minus(point, point_of(piece, 0))
-        length = length_of(offset)
-        return Gap(length, divided(offset, length) if length > 0.0 else Vec(0.0, -1.0), FROM_CORNERS, 0)
+        gap = gap_between_points(point_of(piece, 0), point)
+        return gap if gap.width > 0.0 else _reversed(gap)
     width, widest = -inf, 0
     for edge in range(piece.corners):
         height = dot(normal_of(piece, edge), minus(point, point_of(piece, edge)))
-        if height > width:
-            width, widest = height, edge
+        widest, width = edge if height > width else widest, max(width, height)
     facing = Gap(width, normal_of(piece, widest), FROM_EDGE_OF_A, widest)
     # A flat core gives heights of about zero along its whole line, so only a clear depth proves "inside".
     noise = NOISE * tolerance
     if width < -noise or width > beyond:
         return facing
+    # The nearest feature is the widest edge or one of its ends, unless rounding has chosen the wrong edge.
+    is_past_end = cross(facing.normal, minus(point, point_of(piece, after(piece, widest)))) > 0.0
+    corner = after(piece, widest) if is_past_end else widest
+    offset = minus(point, point_of(piece, corner))
+    if width > noise:
+        if not is_past_end and cross(facing.normal, offset) >= 0.0:
+            return facing
+        arriving, leaving = normal_of(piece, before(piece, corner)), normal_of(piece, corner)
+        if cross(arriving, offset) > 0.0 and cross(leaving, offset) < 0.0:
+            return gap_between_points(point_of(piece, corner), point)
+    return _gap_to_any_feature(piece, point, facing, noise)
+
+
+@cold
+def _gap_to_any_feature(piece: Piece, point: Vec, facing: Gap, noise: float) -> Gap:
+    """Try the Voronoi region of each edge and corner. `facing` stands if the point is on the outline."""
     nearest, edge = Gap(inf, facing.normal, FROM_CORNERS, 0), piece.corners - 1
     from_start = minus(point, point_of(piece, edge))
     for end in range(piece.corners):
@@ -105,41 +108,16 @@ def gap_to_point(piece: Piece, point: Vec, tolerance: float, beyond: float) -> G
 
 def _gap_between_cores(a: Piece, b: Piece, tolerance: float, beyond: float) -> Gap:
     """The separating-axis test. It is exact for an overlap, but cores apart may be nearest at corners."""
-    of_a = _widest_axis(a, b, -inf, tolerance, beyond)
+    of_a = widest_axis(a, b, -inf, tolerance, beyond)
     if of_a.width > beyond:
         return Gap(of_a.width, normal_of(a, of_a.edge), FROM_EDGE_OF_A, of_a.edge)
-    of_b = _widest_axis(b, a, of_a.width, tolerance, beyond)
+    of_b = widest_axis(b, a, of_a.width, tolerance, beyond)
     if of_b.edge < 0:
         return _gap_along(a, b, of_a, tolerance, beyond)
     return _reversed(_gap_along(b, a, of_b, tolerance, beyond))
 
 
-def _widest_axis(a: Piece, b: Piece, least: float, tolerance: float, beyond: float) -> _SeparatingAxis:
-    """The edge of a that b lies farthest outside, or edge -1 if none is wider than `least`.
-
-    Walks both ways from the edges that face b, until the pieces' inner discs show that no other can be wider.
-    """
-    apart, inner_radii = minus(b.centre, a.centre), a.inner + b.inner - tolerance
-    widest, facing, left = _SeparatingAxis(least, -1, 0), support_corner(a, apart, -1), a.corners
-    corner = -1
-    first_corner = -1
-    for way in range(2):
-        edge = facing if way == 0 else before(a, facing)
-        corner = first_corner
-        while left > 0 and widest.width <= beyond:
-            normal = normal_of(a, edge)
-            if dot(normal, apart) - inner_radii < widest.width:
-                break
-            corner = support_corner(b, opposite(normal), corner)
-            first_corner = corner if first_corner < 0 else first_corner
-            width = dot(normal, minus(point_of(b, corner), point_of(a, edge)))
-            if width > widest.width:
-                widest = _SeparatingAxis(width, edge, corner)
-            edge, left = after(a, edge) if way == 0 else before(a, edge), left - 1
-    return _SeparatingAxis(widest.width, 0, 0) if widest.edge < 0 and least == -inf else widest
-
-
-def _gap_along(a: Piece, b: Piece, axis: _SeparatingAxis, tolerance: float, beyond: float) -> Gap:
+def _gap_along(a: Piece, b: Piece, axis: SeparatingAxis, tolerance: float, beyond: float) -> Gap:
     """Turn the axis of greatest separation, an edge of a, into the true gap, which may be between corners."""
     facing, noise = Gap(axis.width, normal_of(a, axis.edge), FROM_EDGE_OF_A, axis.edge), NOISE * tolerance
     if axis.width < -noise or axis.width > beyond:

@@ -45,7 +45,12 @@ def whole_edge(piece: Piece, edge: int) -> Interval:
 
 def manifold_of(a: Piece, b: Piece, gap: Gap, tolerance: float) -> Manifold:
     """The manifold of two pieces along their gap's normal. It has at least one point."""
-    if gap.source == FROM_EDGE_OF_A:
+    if b.corners == 1 and gap.source != FROM_CORNERS:
+        lone = ManifoldPoint(ahead(point_of(b, 0), gap.normal, -b.radius - gap.width / 2.0), gap.width, 1)
+        return Manifold(gap.normal, 1, lone, lone)
+    if a.corners == 1:
+        manifold = NO_MANIFOLD
+    elif gap.source == FROM_EDGE_OF_A:
         manifold = clip_to_edge(a, gap.edge, whole_edge(a, gap.edge), b, tolerance)
     elif gap.source != FROM_CORNERS:
         manifold = turned_round(clip_to_edge(b, gap.edge, whole_edge(b, gap.edge), a, tolerance))

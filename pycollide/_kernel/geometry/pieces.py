@@ -5,12 +5,14 @@ from typing import NamedTuple
 from pycollide._kernel.dialect import Int64, inf
 from pycollide._kernel.math.affine import (
     Placement,
+    Pose,
     determinant,
     greatest_stretch,
     mapped,
     mapped_vector,
 )
 from pycollide._kernel.math.boxes import NOWHERE, Box, Interval, around, box_at, grown
+from pycollide._kernel.math.lanes import both_lanes, lanes_of, vector_of
 from pycollide._kernel.math.vectors import (
     ZERO,
     Vec,
@@ -22,6 +24,7 @@ from pycollide._kernel.math.vectors import (
     opposite,
     plus,
     same,
+    turned,
     unit,
 )
 
@@ -56,7 +59,7 @@ class Part(NamedTuple):
 # pieces cuts it back to where it was.
 CORNERS = list[Corner]()
 
-_FEW_CORNERS = 8
+FEW_CORNERS = 8
 
 
 def point_of(piece: Piece, corner: int) -> Vec:
@@ -142,6 +145,19 @@ def place_piece(source: list[Corner], piece: Piece, by: Placement) -> Piece:
     )
 
 
+def pose_piece(source: list[Corner], piece: Piece, pose: Pose) -> Piece:
+    """As `place_piece`, for a pose. A vector's two parts are turned at once, in lanes."""
+    first = len(CORNERS)
+    x_axis, y_axis = lanes_of(pose.rotation), lanes_of(across(pose.rotation))
+    for index in range(piece.first, piece.first + piece.corners):
+        corner = source[index]
+        point = x_axis * both_lanes(corner.point.x) + y_axis * both_lanes(corner.point.y)
+        normal = x_axis * both_lanes(corner.normal.x) + y_axis * both_lanes(corner.normal.y)
+        CORNERS.append(Corner(vector_of(point + lanes_of(pose.position)), vector_of(normal)))
+    centre = plus(turned(piece.centre, pose.rotation), pose.position)
+    return Piece(first, piece.corners, piece.radius, centre, piece.inner)
+
+
 def moved_piece(piece: Piece, by: Vec) -> Piece:
     first = len(CORNERS)
     for corner in range(piece.corners):
@@ -160,19 +176,22 @@ def bounds_of(piece: Piece) -> Box:
     return bounds_in(CORNERS, piece)
 
 
+def _highest_sample(piece: Piece, direction: Vec, stride: int) -> int:
+    """Of the corners at a stride, the first that is farthest in a direction. It chooses with no branch."""
+    top, best, corner = -inf, 0, 0
+    while corner < piece.corners:
+        height = dot(minus(point_of(piece, corner), piece.centre), direction)
+        best, top, corner = corner if height > top else best, max(top, height), corner + stride
+    return best
+
+
 def support_corner(piece: Piece, direction: Vec, guess: int) -> int:
     """The support function: the corner that is farthest in a direction. `guess` is a nearby one, or -1."""
+    if piece.corners <= FEW_CORNERS:
+        return _highest_sample(piece, direction, 1)
     best = guess
-    if guess < 0 or piece.corners <= _FEW_CORNERS:
-        top, corner = -inf, 0
-        best = 0
-        while corner < piece.corners:
-            height = dot(minus(point_of(piece, corner), piece.centre), direction)
-            if height > top:
-                top, best = height, corner
-            corner += (piece.corners + _FEW_CORNERS - 1) // _FEW_CORNERS
-        if piece.corners <= _FEW_CORNERS:
-            return best
+    if guess < 0:
+        best = _highest_sample(piece, direction, (piece.corners + FEW_CORNERS - 1) // FEW_CORNERS)
     # Climb by the edges' slopes, which far from the origin are more exact than the corners' heights.
     rising = cross(normal_of(piece, best), direction) > 0.0
     for _ in range(piece.corners):

@@ -1,6 +1,7 @@
 """Arithmetic on two floats at once."""
 
 from pycollide._kernel.dialect import Lanes, first_lane, second_lane, where_less
+from pycollide._kernel.math.vectors import Vec
 
 NO_LANES = Lanes(0.0, 0.0)
 
@@ -33,3 +34,15 @@ def lanes_inverse(a: Lanes) -> Lanes:
 
 def sum_of_lanes(a: Lanes) -> float:
     return first_lane(a) + second_lane(a)
+
+
+def lanes_of(vector: Vec) -> Lanes:
+    return Lanes(vector.x, vector.y)
+
+
+def vector_of(lanes: Lanes) -> Vec:
+    return Vec(first_lane(lanes), second_lane(lanes))
+
+
+def swapped_lanes(a: Lanes) -> Lanes:
+    return Lanes(second_lane(a), first_lane(a))

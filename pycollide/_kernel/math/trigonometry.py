@@ -1,6 +1,7 @@
 """Sine, cosine, arctangent and decay from plain arithmetic, so that every platform gets the same bits."""
 
-from pycollide._kernel.dialect import floor, fmod, sqrt
+from pycollide._kernel.dialect import Lanes, cold, first_lane, floor, fmod, second_lane, sqrt, where_less
+from pycollide._kernel.math.lanes import NO_LANES, both_lanes
 from pycollide._kernel.math.tolerances import ROUNDING
 from pycollide._kernel.math.vectors import Vec, clamped
 
@@ -19,32 +20,36 @@ _MANY_TURNS = 1e5
 def rotation_of(angle: float) -> Vec:
     """The (cosine, sine) of an angle. One within rounding of a quarter turn's multiple gives 0 and 1."""
     if abs(angle) > _MANY_TURNS:
-        within = fmod(angle, TAU)
-        angle = fmod(within - (angle - within) / TAU * _TAU_REST, TAU)
+        angle = _within_one_turn(angle)
     quarters = floor(angle * (2.0 / PI) + 0.5)
     rest = angle - quarters * _QUARTER - quarters * _QUARTER_REST
-    if quarters != 0.0 and abs(rest) < ROUNDING:
+    if abs(rest) < ROUNDING and quarters != 0.0:
         rest = 0.0
-    cosine, sine = _cosine_near_zero(rest), _sine_near_zero(rest)
-    quadrant = int(quarters) & 3
-    if quadrant & 1:
-        cosine, sine = 0.0 - sine, cosine
-    return Vec(0.0 - cosine, 0.0 - sine) if quadrant & 2 else Vec(cosine, sine)
+    # The quadrant is as good as random, so it is applied with no branch.
+    near, quadrant = _rotation_near_zero(rest), int(quarters)
+    quartered = Lanes(0.0 - second_lane(near), first_lane(near))
+    near = where_less(NO_LANES, both_lanes(float(quadrant & 1)), quartered, near)
+    near = where_less(NO_LANES, both_lanes(float(quadrant & 2)), NO_LANES - near, near)
+    return Vec(first_lane(near), second_lane(near))
 
 
-def _sine_near_zero(angle: float) -> float:
-    """Taylor's series, to the last bit within an eighth of a turn."""
-    square = angle * angle
-    rest = 1.0 / 6227020800.0 - square * (1.0 / 1307674368000.0 - square * (1.0 / 355687428096000.0))
-    rest = 1.0 / 5040.0 - square * (1.0 / 362880.0 - square * (1.0 / 39916800.0 - square * rest))
-    return angle - angle * square * (1.0 / 6.0 - square * (1.0 / 120.0 - square * rest))
+@cold
+def _within_one_turn(angle: float) -> float:
+    within = fmod(angle, TAU)
+    return fmod(within - (angle - within) / TAU * _TAU_REST, TAU)
 
 
-def _cosine_near_zero(angle: float) -> float:
-    square = angle * angle
-    rest = 1.0 / 479001600.0 - square * (1.0 / 87178291200.0 - square * (1.0 / 20922789888000.0))
-    rest = 1.0 / 720.0 - square * (1.0 / 40320.0 - square * (1.0 / 3628800.0 - square * rest))
-    return 1.0 - square * (0.5 - square * (1.0 / 24.0 - square * rest))
+def _rotation_near_zero(angle: float) -> Lanes:
+    """The Taylor series of the cosine and the sine, to the last bit within an eighth of a turn."""
+    square, lead = both_lanes(angle * angle), Lanes(1.0, angle)
+    rest = Lanes(1.0 / 20922789888000.0, 1.0 / 355687428096000.0)
+    rest = Lanes(1.0 / 87178291200.0, 1.0 / 1307674368000.0) - square * rest
+    rest = Lanes(1.0 / 479001600.0, 1.0 / 6227020800.0) - square * rest
+    rest = Lanes(1.0 / 3628800.0, 1.0 / 39916800.0) - square * rest
+    rest = Lanes(1.0 / 40320.0, 1.0 / 362880.0) - square * rest
+    rest = Lanes(1.0 / 720.0, 1.0 / 5040.0) - square * rest
+    rest = Lanes(1.0 / 24.0, 1.0 / 120.0) - square * rest
+    return lead - lead * square * (Lanes(0.5, 1.0 / 6.0) - square * rest)
 
 
 def angle_of(direction: Vec) -> float:

@@ -49,6 +49,7 @@ WALL_PASSES = 4  # at the end, over the static contacts alone, so that walls hav
 # So a crush, in which not every contact can be met, has a solution: the kinematic body gives way.
 STRONGEST_PUSH = 16.0
 FEWEST_BOUNCE_ROUNDS = 8  # each carries a shock one body further
+BOUNCE_ROUNDS_A_CONTACT = 4
 MOST_BOUNCE_ROUNDS = 64
 # In steps of falling: a pair that meets slower than this is standing, and does not bounce.
 SLOWEST_BOUNCE = 2.0
@@ -105,6 +106,7 @@ LONGEST_SWEPT_TURN = 2.0  # radians at a time, as a sweep's cost grows with its 
 MOST_STATIC_HITS = 256
 MOST_KINEMATIC_HITS = 24
 MOST_DYNAMIC_HITS = 48
+PINCHED_HIT = 8  # a hit whose bounces did not come to an end counts as this many
 MOST_SLOW_HITS = 8  # after these, a slow pair is left to overlap a little until the next step
 # In sweeps of two pieces: once a step has made this many, whatever is about to hit something waits.
 SWEEP_BUDGET = 40000.0

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pycollide._kernel.dialect import sqrt
+from pycollide._kernel.dialect import cold, sqrt
 from pycollide._kernel.math.tolerances import LARGEST
 
 
@@ -82,8 +82,11 @@ def largest_part(a: Vec) -> float:
 
 def length_of(a: Vec) -> float:
     square = dot(a, a)
-    if square > _TINY * _TINY:
-        return sqrt(square)
+    return sqrt(square) if square > _TINY * _TINY else 0.0 if is_zero(a) else _tiny_length_of(a)
+
+
+@cold
+def _tiny_length_of(a: Vec) -> float:
     larger = divided(a, _TINY)
     return sqrt(dot(larger, larger)) * _TINY
 

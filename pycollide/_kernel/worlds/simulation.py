@@ -4,24 +4,17 @@ from typing import Any
 
 from pycollide._kernel.bodies.batches import Batch
 from pycollide._kernel.bodies.joints import JointRecord, is_attached
-from pycollide._kernel.bodies.memory import (
-    Goal,
-    IdPair,
-    Memory,
-    has_id_pair,
-    id_pair_place,
-    id_pair_precedes,
-    same_id_pair,
-)
+from pycollide._kernel.bodies.memory import Goal, IdPair, Memory, has_id_pair, id_pair_place
 from pycollide._kernel.bodies.table import NO_TRAIL, BodyTable
 from pycollide._kernel.bodies.traits import DYNAMIC, Handle, Traits, inverse_inertia_of
-from pycollide._kernel.contacts.detection import NOT_TOUCHING, Detector, Summary
+from pycollide._kernel.contacts.detection import Detector
 from pycollide._kernel.contacts.events import count_events
 from pycollide._kernel.contacts.frames import Frame
+from pycollide._kernel.contacts.row_finder import RowFinder
 from pycollide._kernel.contacts.selections import Selection
 from pycollide._kernel.contacts.table import ContactTable
 from pycollide._kernel.dialect import Int64, Public, exported, seconds
-from pycollide._kernel.math.boxes import EVERYWHERE, Box, boxes_touch
+from pycollide._kernel.math.boxes import EVERYWHERE, Box
 from pycollide._kernel.math.python_vectors import exact_pair_of
 from pycollide._kernel.math.tolerances import LARGEST
 from pycollide._kernel.math.trigonometry import rotation_of
@@ -49,10 +42,12 @@ class Simulation:
     broad_seconds: Public[float]
     narrow_seconds: Public[float]
     response_seconds: Public[float]
+    _row_finder: RowFinder
 
     def __init__(self, vacant: Traits) -> None:
         self.table, self.memory = BodyTable(vacant), Memory()
         self.detector, self.touching = Detector(self.table), Frame()
+        self._row_finder = RowFinder(self.detector)
         self.known, self.known_at, self.seen_at, self.longest_shift = self.touching, -1, -1, 0.0
         self.contact_table, self.contacts_known_at = ContactTable(), -1
         self.candidates, self.tested, self.contacts = 0, 0, 0
@@ -80,7 +75,7 @@ class Simulation:
         has_moved, self.seen_at = table.clock != self.seen_at, table.clock
         self.list_near_pairs(has_moved)
         listed = seconds()
-        tested = self._find_rows(frame, region)
+        self._row_finder.fill(frame, region, self.known, self.known_at)
         touching = count_events(table, self.touching, frame, region) if events else self.touching
         if has_moved:
             table.members.end_frame()
@@ -88,47 +83,10 @@ class Simulation:
             self.known, self.known_at = frame, table.clock
         if events:
             table.interrupted.clear()
-        self.touching, self.tested, self.contacts = touching, tested, len(frame.rows)
+        self.touching, self.tested, self.contacts = touching, self._row_finder.tested, len(frame.rows)
         self.candidates, self.response_seconds = table.upkeep.current.size(), 0.0
         self.broad_seconds, self.narrow_seconds = listed - started, seconds() - listed
         return chosen
-
-    def _find_rows(self, frame: Frame, region: Box) -> int:
-        """Fill the frame with the touching pairs in a region, and return how many needed a test.
-
-        A pair that has not changed since `known` keeps its row from there.
-        """
-        detector, boxes, places, known, place, tested = (
-            self.detector,
-            self.table.members.boxes,
-            self.table.places,
-            self.known,
-            0,
-            0,
-        )
-        detector.begin_pass()
-        is_everywhere = region.left <= EVERYWHERE.left
-        frame.make_room(len(known.rows), len(known.transforms))
-        for index in range(len(detector.near)):
-            detector.fetch_ahead(index)
-            pair = detector.near[index]
-            if not (
-                is_everywhere or (boxes_touch(boxes[pair.a], region) and boxes_touch(boxes[pair.b], region))
-            ):
-                continue
-            if places[pair.a].changed_at > self.known_at or places[pair.b].changed_at > self.known_at:
-                summary, tested = detector.summary_of(pair), tested + 1
-            else:
-                id_pair, summary = detector.id_pair_of(pair), NOT_TOUCHING
-                while place < len(known.id_pairs) and id_pair_precedes(known.id_pairs[place], id_pair):
-                    place += 1
-                if place < len(known.id_pairs) and same_id_pair(known.id_pairs[place], id_pair):
-                    summary = Summary(
-                        known.rows[place].depth, known.rows[place].normal, known.rows[place].source
-                    )
-            if summary.depth >= 0.0:
-                detector.add_row(frame, pair, summary, 0.0, 0.0)
-        return tested
 
     def note_trail(self, row: int) -> None:
         trail, traits = self.table.trails[row], self.table.traits[row]
