@@ -48,6 +48,31 @@ class JointLoads(NamedTuple):
 NO_JOINT_LOADS = JointLoads(0.0, 0.0, 0.0, 0.0, 0.0)
 
 
+# Which of a joint's loads a row bears.
+LOAD_FIRST = 0
+LOAD_SECOND = 1
+LOAD_THIRD = 2
+LOAD_LIMIT = 3
+LOAD_MOTOR = 4
+LOAD_NONE = 5
+
+
+def load_of(loads: JointLoads, load: int) -> float:
+    if load <= LOAD_SECOND:
+        return loads.second if load == LOAD_SECOND else loads.first
+    return loads.third if load == LOAD_THIRD else loads.limit if load == LOAD_LIMIT else loads.motor
+
+
+def with_load(loads: JointLoads, load: int, value: float) -> JointLoads:
+    return JointLoads(
+        value if load == LOAD_FIRST else loads.first,
+        value if load == LOAD_SECOND else loads.second,
+        value if load == LOAD_THIRD else loads.third,
+        value if load == LOAD_LIMIT else loads.limit,
+        value if load == LOAD_MOTOR else loads.motor,
+    )
+
+
 class JointRecord(NamedTuple):
     id: Int64
     kind: int

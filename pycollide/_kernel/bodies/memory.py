@@ -52,7 +52,18 @@ def same_id_pair(first: IdPair, second: IdPair) -> bool:
 
 def id_pair_place(id_pairs: list[IdPair], wanted: IdPair) -> int:
     """The index of a pair in a sorted list, or where it would be inserted."""
-    low, high = 0, len(id_pairs)
+    return _id_pair_place_within(id_pairs, wanted, 0, len(id_pairs))
+
+
+def id_pair_place_from(id_pairs: list[IdPair], wanted: IdPair, first: int) -> int:
+    """The same, for a pair that does not come before `first`. It gallops, so a near place is found quickly."""
+    end, stride = first, 1
+    while end < len(id_pairs) and id_pair_precedes(id_pairs[end], wanted):
+        first, end, stride = end + 1, min(end + stride, len(id_pairs)), 2 * stride
+    return _id_pair_place_within(id_pairs, wanted, first, end)
+
+
+def _id_pair_place_within(id_pairs: list[IdPair], wanted: IdPair, low: int, high: int) -> int:
     while low < high:
         middle = low + (high - low) // 2
         if id_pair_precedes(id_pairs[middle], wanted):

@@ -136,6 +136,10 @@ class Members:
             else _Drift(ZERO, 0.0)
         )
 
+    def forget_paces(self) -> None:
+        for row in self.moving:
+            self._paces[row] = 0.0
+
     def judge_pace(self) -> None:
         """Estimate the median size and the mean speed of the moving rows, from a sample."""
         sizes, total = list[Ranked](), 0.0

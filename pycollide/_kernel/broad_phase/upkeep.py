@@ -14,6 +14,8 @@ from pycollide._kernel.math.sorting import Pair
 _FRAMES_A_LIST = 8
 _STRAY_SHARE = 8  # past one row in this many, a new list is cheaper than mending
 _FEW_STRAYS = 16
+_FRAMES_TO_SETTLE = 32
+_LOOSEST = 2  # listed pairs for each near one, in a list that has lasted so long
 _HEAVY = 3000  # the moving rows from which a worker is asked for help
 _LONGEST_LEAD = 12  # the most frames by which a job is started before the list runs out
 _PATIENCE = 120  # frames to wait for a reply before asking again
@@ -65,6 +67,15 @@ class Upkeep:
         if not (self._takes_reply() or (was_true and self._mends(self.current))):
             self._rebuild(was_true)
         self._is_true = True
+
+    def list_near_pairs(self, near: list[Pair]) -> None:
+        """Also gives up a list that was made for bodies which have since slowed down."""
+        current = self.current
+        current.near_pairs(near)
+        is_loose = current.size() > _LOOSEST * len(near) + len(current.rows) // 4
+        if is_loose and current.age > _FRAMES_TO_SETTLE and not self.is_waiting:
+            self.members.forget_paces()
+            self._is_true = False
 
     def _takes_reply(self) -> bool:
         if not (self._has_reply and self.is_waiting):

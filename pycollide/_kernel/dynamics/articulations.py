@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from pycollide._kernel.bodies.joints import NO_JOINT_LOADS, JointRecord
-from pycollide._kernel.dialect import inf, resize
+from pycollide._kernel.bodies.joints import JOINT_GRAB, JOINT_WELD, NO_JOINT_LOADS, JointLoads, JointRecord
+from pycollide._kernel.dialect import inf, resize, sqrt
 from pycollide._kernel.dynamics.context import GROUND, StepContext
 from pycollide._kernel.math.sorting import Pair
-from pycollide._kernel.math.vectors import ZERO, length_of
+from pycollide._kernel.math.vectors import ZERO, Vec, length_of
 
 
 class Articulation(NamedTuple):
@@ -19,8 +19,19 @@ class Articulation(NamedTuple):
     mass: float
 
 
+class JointForces(NamedTuple):
+    """The part of a joint's record that a step changes."""
+
+    loads: JointLoads
+    force: Vec
+    torque: float
+
+
+NO_JOINT_FORCES = JointForces(NO_JOINT_LOADS, ZERO, 0.0)
+
+
 class Articulations:
-    """Owns them for one step, and each joint as that step leaves it.
+    """Owns them for one step, and each joint's forces as that step leaves them.
 
     Joints are listed in reverse Cuthill-McKee order, in which a tree's matrix is factored with no fill.
     """
@@ -30,7 +41,8 @@ class Articulations:
     bodies: list[int]  # slots
     order: list[int]  # places among the joints
     ends: list[Pair]  # each joint's slots; GROUND twice if it is idle
-    joints: list[JointRecord]
+    joints: list[JointRecord]  # the world's
+    forces: list[JointForces]
     _numbers: list[int]  # each slot's place in `listed`, or -1
     _heads: list[int]  # each slot's first end, as twice a joint's place plus its side, or -1
     _nexts: list[int]
@@ -40,7 +52,7 @@ class Articulations:
         self.context, self.listed, self.bodies = context, list[Articulation](), list[int]()
         self.order, self.ends, self.joints = list[int](), list[Pair](), list[JointRecord]()
         self._numbers, self._heads, self._nexts = list[int](), list[int](), list[int]()
-        self._is_listed = list[bool]()
+        self._is_listed, self.forces = list[bool](), list[JointForces]()
 
     def number_of(self, slot: int) -> int:
         return self._numbers[slot] if len(self.joints) > 0 else -1
@@ -51,8 +63,8 @@ class Articulations:
         self.bodies.clear()
         self.order.clear()
         self.ends.clear()
-        self.joints.clear()
-        self.joints.extend(context.memory.joints)
+        self.forces.clear()
+        self.joints = context.memory.joints
         if len(self.joints) == 0:
             return
         self._numbers.clear()
@@ -74,8 +86,10 @@ class Articulations:
         is_enabled = context.table.enabled[rows.a] and (rows.b < 0 or context.table.enabled[rows.b])
         if not (is_enabled and (context.bodies[a].is_dynamic or context.bodies[b].is_dynamic)):
             self.ends.append(Pair(GROUND, GROUND))
-            self.joints[place] = self.joints[place]._replace(loads=NO_JOINT_LOADS, force=ZERO, torque=0.0)
+            self.forces.append(NO_JOINT_FORCES)
             return
+        joint = self.joints[place]
+        self.forces.append(JointForces(joint.loads, joint.force, joint.torque))
         self.ends.append(Pair(a, b))
         for side in range(2):
             slot = b if side else a
@@ -110,5 +124,14 @@ class Articulations:
         self.listed.append(Articulation(first_body, len(bodies), first_joint, len(order), mass))
 
     def is_broken(self, place: int) -> bool:
-        joint = self.joints[place]
-        return joint.settings.breaks_at < inf and length_of(joint.force) > joint.settings.breaks_at
+        breaks_at = self.joints[place].settings.breaks_at
+        return breaks_at < inf and length_of(self.forces[place].force) > breaks_at
+
+    def tension_of(self, place: int) -> float:
+        """Without that of hits, which is over by the next step."""
+        kind, loads = self.joints[place].kind, self.forces[place].loads
+        if kind <= JOINT_WELD:
+            return sqrt(loads.first * loads.first + loads.second * loads.second)
+        return (
+            length_of(self.forces[place].force) if kind == JOINT_GRAB else abs(loads.first) + abs(loads.limit)
+        )

@@ -86,7 +86,7 @@ class Bundle(NamedTuple):
 _CONDITIONING = 1e-4
 
 
-def _wide_arms(one: Arms, other: Arms) -> WideArms:
+def wide_arms(one: Arms, other: Arms) -> WideArms:
     return WideArms(Lanes(one.a, other.a), Lanes(one.b, other.b))
 
 
@@ -99,7 +99,7 @@ def _row_of(arms: WideArms, response: Lanes, target: Lanes) -> WideRow:
     return WideRow(arms, response, lanes_inverse(response), target)
 
 
-def _impulse_of(one: float, other: float) -> WideImpulse:
+def wide_impulse(one: float, other: float) -> WideImpulse:
     return WideImpulse(Lanes(one, other), NO_LANES, NO_LANES)
 
 
@@ -107,8 +107,8 @@ def bundle_of(
     one: ContactConstraint, other: ContactConstraint, a: Pair, b: Pair, mass_a: WideMass, mass_b: WideMass
 ) -> Bundle:
     """A lone point gets a second that is coupled to nothing, and whose target never lets it push."""
-    first, second = _wide_arms(one.first, other.first), _wide_arms(one.second, other.second)
-    tangent, points = _wide_arms(one.tangent, other.tangent), Lanes(float(one.points), float(other.points))
+    first, second = wide_arms(one.first, other.first), wide_arms(one.second, other.second)
+    tangent, points = wide_arms(one.tangent, other.tangent), Lanes(float(one.points), float(other.points))
     lone, share = both_lanes(1.0), both_lanes(_CONDITIONING)
     k11 = _response(mass_a, mass_b, first, first)
     k22 = where_less(lone, points, _response(mass_a, mass_b, second, second), lone)
@@ -131,11 +131,11 @@ def bundle_of(
             _response(mass_a, mass_b, tangent, tangent),
             Lanes(one.surface_speed, other.surface_speed),
         ),
-        _impulse_of(one.impulses.tangent, other.impulses.tangent),
+        wide_impulse(one.impulses.tangent, other.impulses.tangent),
         _row_of(first, k11, Lanes(one.targets.x, other.targets.x)),
-        _impulse_of(one.impulses.first, other.impulses.first),
+        wide_impulse(one.impulses.first, other.impulses.first),
         _row_of(second, k22, second_target),
-        _impulse_of(one.impulses.second, other.impulses.second),
+        wide_impulse(one.impulses.second, other.impulses.second),
         k12,
         lanes_inverse(k11 * k22 - k12 * k12),
     )
@@ -153,7 +153,7 @@ def scatter(velocities: list[Velocity], places: Pair, wide: WideVelocity) -> Non
     velocities[places.b] = Velocity(Vec(second_lane(wide.x), second_lane(wide.y)), second_lane(wide.spin))
 
 
-def _pushed_by(velocity: WideVelocity, mass: WideMass, x: Lanes, y: Lanes, angular: Lanes) -> WideVelocity:
+def pushed_by(velocity: WideVelocity, mass: WideMass, x: Lanes, y: Lanes, angular: Lanes) -> WideVelocity:
     return WideVelocity(
         velocity.x + x * mass.inverse_mass,
         velocity.y + y * mass.inverse_mass,
@@ -172,19 +172,17 @@ def warm_start(bundles: list[Bundle], velocities: list[Velocity]) -> None:
         y = bundle.normal_y * (one + other) + bundle.normal_x * tangent
         on_a = one * bundle.first.arms.a + other * bundle.second.arms.a + tangent * bundle.tangent.arms.a
         on_b = one * bundle.first.arms.b + other * bundle.second.arms.b + tangent * bundle.tangent.arms.b
-        scatter(
-            velocities, bundle.a, _pushed_by(gathered(velocities, bundle.a), bundle.mass_a, -x, -y, -on_a)
-        )
-        scatter(velocities, bundle.b, _pushed_by(gathered(velocities, bundle.b), bundle.mass_b, x, y, on_b))
+        scatter(velocities, bundle.a, pushed_by(gathered(velocities, bundle.a), bundle.mass_a, -x, -y, -on_a))
+        scatter(velocities, bundle.b, pushed_by(gathered(velocities, bundle.b), bundle.mass_b, x, y, on_b))
 
 
-def _pressed_on(impulse: WideImpulse, share: Lanes) -> WideImpulse:
+def pressed_on(impulse: WideImpulse, share: Lanes) -> WideImpulse:
     """The conjugate-gradient step: go on by a share of the heading, as the velocities already have."""
     more = share * impulse.heading
     return WideImpulse(impulse.total + more, more + impulse.change, NO_LANES)
 
 
-def _changed_to(impulse: WideImpulse, total: Lanes) -> WideImpulse:
+def changed_to(impulse: WideImpulse, total: Lanes) -> WideImpulse:
     return WideImpulse(total, impulse.heading, total - impulse.total)
 
 
@@ -215,9 +213,9 @@ def relax(bundles: list[Bundle], first: int, velocities: list[Velocity], share: 
         spin_b = b.spin + push.angular.b * bundle.mass_b.inverse_inertia
         # Coulomb friction, within the limit that the new normal impulses give.
         sliding = (b.y - a.y) * bundle.normal_x - (b.x - a.x) * bundle.normal_y
-        tangent = _pressed_on(bundle.tangent_impulse, share)
+        tangent = pressed_on(bundle.tangent_impulse, share)
         wanted = tangent.total + _lack_of(bundle.tangent, sliding, spin_a, spin_b) * bundle.tangent.mass
-        tangent = _changed_to(tangent, lanes_within(wanted, bundle.friction * push.total))
+        tangent = changed_to(tangent, lanes_within(wanted, bundle.friction * push.total))
         x = bundle.normal_x * push.change - bundle.normal_y * tangent.change
         y = bundle.normal_y * push.change + bundle.normal_x * tangent.change
         a = WideVelocity(
@@ -225,7 +223,7 @@ def relax(bundles: list[Bundle], first: int, velocities: list[Velocity], share: 
             a.y - y * bundle.mass_a.inverse_mass,
             spin_a - tangent.change * bundle.tangent.arms.a * bundle.mass_a.inverse_inertia,
         )
-        b = _pushed_by(
+        b = pushed_by(
             WideVelocity(b.x, b.y, spin_b), bundle.mass_b, x, y, tangent.change * bundle.tangent.arms.b
         )
         aside = tangent.change * bundle.tangent.response
@@ -246,8 +244,8 @@ class _Push(NamedTuple):
 
 
 def _relax_point(bundles: list[Bundle], index: int, lack: Lanes, share: Lanes) -> _Push:
-    row, one = bundles[index].first, _pressed_on(bundles[index].first_impulse, share)
-    one = _changed_to(
+    row, one = bundles[index].first, pressed_on(bundles[index].first_impulse, share)
+    one = changed_to(
         one, lanes_min(lanes_max(one.total + lack * row.mass, NO_LANES), bundles[index].strongest)
     )
     bundles[index] = bundles[index]._replace(first_impulse=one)
@@ -258,7 +256,7 @@ def _relax_point(bundles: list[Bundle], index: int, lack: Lanes, share: Lanes) -
 def _relax_block(bundles: list[Bundle], index: int, lack: Lanes, other_lack: Lanes, share: Lanes) -> _Push:
     bundle = bundles[index]
     first, second, coupling = bundle.first, bundle.second, bundle.coupling
-    one, other = _pressed_on(bundle.first_impulse, share), _pressed_on(bundle.second_impulse, share)
+    one, other = pressed_on(bundle.first_impulse, share), pressed_on(bundle.second_impulse, share)
     x = lack + (first.response * one.total + coupling * other.total)
     y = other_lack + (second.response * other.total + coupling * one.total)
     both_one = (second.response * x - coupling * y) * bundle.inverse_determinant
@@ -266,8 +264,8 @@ def _relax_block(bundles: list[Bundle], index: int, lack: Lanes, other_lack: Lan
     only_one = where_less(both_other, NO_LANES, lanes_max(x * first.mass, NO_LANES), NO_LANES)
     only_other = where_less(NO_LANES, only_one, NO_LANES, lanes_max(y * second.mass, NO_LANES))
     least = lanes_min(both_one, both_other)
-    one = _changed_to(one, lanes_min(where_less(least, NO_LANES, only_one, both_one), bundle.strongest))
-    other = _changed_to(
+    one = changed_to(one, lanes_min(where_less(least, NO_LANES, only_one, both_one), bundle.strongest))
+    other = changed_to(
         other, lanes_min(where_less(least, NO_LANES, only_other, both_other), bundle.strongest)
     )
     bundles[index] = bundles[index]._replace(first_impulse=one, second_impulse=other)
@@ -291,8 +289,8 @@ class RollingBundle(NamedTuple):
 
 def turn_bodies(bundle: Bundle, velocities: list[Velocity], impulse: Lanes) -> None:
     a, b = gathered(velocities, bundle.a), gathered(velocities, bundle.b)
-    scatter(velocities, bundle.a, _pushed_by(a, bundle.mass_a, NO_LANES, NO_LANES, -impulse))
-    scatter(velocities, bundle.b, _pushed_by(b, bundle.mass_b, NO_LANES, NO_LANES, impulse))
+    scatter(velocities, bundle.a, pushed_by(a, bundle.mass_a, NO_LANES, NO_LANES, -impulse))
+    scatter(velocities, bundle.b, pushed_by(b, bundle.mass_b, NO_LANES, NO_LANES, impulse))
 
 
 def relax_rolling(

@@ -119,6 +119,7 @@ class ConstraintSet:
     time: float  # the share of the step that has passed
     is_hit: bool
     is_pile: bool
+    is_in_pile: bool  # it is a hit on a member of one
     has_restitution: bool
     has_driven: bool
     mass: float  # of all the bodies that it can move
@@ -133,7 +134,7 @@ class ConstraintSet:
 
     def begin(self, time: float, is_hit: bool) -> None:
         self.time, self.is_hit, self.has_restitution, self.deepest = time, is_hit, False, 0.0
-        self.has_driven = self.is_pile = False
+        self.has_driven = self.is_pile = self.is_in_pile = False
         self.constraints.clear()
         self.sources.clear()
 

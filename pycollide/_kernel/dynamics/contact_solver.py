@@ -25,7 +25,14 @@ from pycollide._kernel.dynamics.context import GROUND, NO_VELOCITY, StepContext,
 from pycollide._kernel.dynamics.joint_solver import JointSolver
 from pycollide._kernel.math.lanes import NO_LANES, both_lanes, lanes_abs, lanes_max, lanes_min
 from pycollide._kernel.math.sorting import Pair
-from pycollide._kernel.math.tuning import CONVERGED, FEWEST_PASSES, ISLAND_WORK, MOST_PASSES, WALL_PASSES
+from pycollide._kernel.math.tuning import (
+    CONVERGED,
+    CONVERGED_WITH_JOINTS,
+    FEWEST_PASSES,
+    ISLAND_WORK,
+    MOST_PASSES,
+    WALL_PASSES,
+)
 from pycollide._kernel.math.vectors import Vec, ahead, minus
 
 # Graph colouring puts constraints that share no body together. Those that fit no colour go one to a bundle.
@@ -187,6 +194,7 @@ class ContactSolver:
         for place in range(len(velocities)):
             self._progress[place] = _Progress(velocities[place], NO_VELOCITY)
         self.joints.restart()
+        converged = CONVERGED_WITH_JOINTS if self.joints.has_blocks() else CONVERGED
         for number in range(passes):
             residual = self.joints.relax(velocities, share)
             if len(self._bundles) == 0 and self.joints.is_exact:
@@ -194,7 +202,7 @@ class ContactSolver:
             residual += relax(self._bundles, 0, velocities, both_lanes(share))
             if len(self._rolling) > 0:
                 residual += relax_rolling(self._rolling, self._bundles, velocities, both_lanes(share))
-            enough = max(enough, CONVERGED * CONVERGED * residual) if number == 0 else enough
+            enough = max(enough, converged * converged * residual) if number == 0 else enough
             if not residual > enough:
                 return
             # Fletcher and Reeves's share. It restarts when a pass did worse, and the last two passes only
@@ -237,6 +245,13 @@ class ContactSolver:
         for place in range(len(self.slots)):
             if self.slots[place] != GROUND:
                 self.context.velocities[self.slots[place]] = self._velocities[place]
+
+    def follow_velocities(self, time: float) -> None:
+        """Store the velocities, and put the bodies on the paths that they give from a time on."""
+        self.store_velocities()
+        for slot in self.slots:
+            if GROUND < slot < self.context.count:
+                self.context.follow_velocity(slot, time)
 
     def store_impulses(self, constraints: list[ContactConstraint]) -> None:
         for index in range(len(self._bundles)):

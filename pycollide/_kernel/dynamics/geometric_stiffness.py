@@ -4,21 +4,9 @@ For one solve it is given the inertia that makes that swing slow enough: its geo
 square of the step.
 """
 
-from pycollide._kernel.bodies.joints import JOINT_GRAB, JOINT_WELD, JointRecord
 from pycollide._kernel.dialect import resize, sqrt
 from pycollide._kernel.dynamics.articulations import Articulations
-from pycollide._kernel.math.vectors import Vec, clamped, dot, length_of, minus
-
-
-def tension_of(joint: JointRecord) -> float:
-    """Without that of hits, which is over by the next step."""
-    if joint.kind <= JOINT_WELD:
-        return sqrt(joint.loads.first * joint.loads.first + joint.loads.second * joint.loads.second)
-    return (
-        length_of(joint.force)
-        if joint.kind == JOINT_GRAB
-        else abs(joint.loads.first) + abs(joint.loads.limit)
-    )
+from pycollide._kernel.math.vectors import Vec, clamped, dot, minus
 
 
 class GeometricStiffness:
@@ -45,18 +33,15 @@ class GeometricStiffness:
         resize(stiffnesses, max(len(stiffnesses), context.count), 0.0)
         resize(self._inverse_inertias, len(stiffnesses), 0.0)
         for number in numbers:
-            it = articulations.listed[number]
-            is_pendulum = (
-                it.end_joint - it.first_joint == 1 and it.end_body - it.first_body == 1
-            )  # which has no such swing
-            for entry in range(it.first_joint, it.first_joint if is_pendulum else it.end_joint):
-                joint, ends = (
-                    articulations.joints[articulations.order[entry]],
-                    articulations.ends[articulations.order[entry]],
-                )
-                self._pull(ends.a, joint.settings.anchor_a, tension_of(joint))
-                self._pull(ends.b, joint.settings.anchor_b, tension_of(joint))
-            for place in range(it.first_body, it.end_body):
+            own = articulations.listed[number]
+            is_pendulum = own.end_joint - own.first_joint == 1 and own.end_body - own.first_body == 1
+            # A pendulum has no such swing.
+            for entry in range(own.first_joint, own.first_joint if is_pendulum else own.end_joint):
+                joint = articulations.order[entry]
+                ends, tension = articulations.ends[joint], articulations.tension_of(joint)
+                self._pull(ends.a, articulations.joints[joint].settings.anchor_a, tension)
+                self._pull(ends.b, articulations.joints[joint].settings.anchor_b, tension)
+            for place in range(own.first_body, own.end_body):
                 self._add_inertia(articulations.bodies[place], damping)
 
     def _pull(self, slot: int, anchor: Vec, tension: float) -> None:

@@ -70,7 +70,7 @@ class HitSolver:
         is_mutual = context.bodies[b].is_dynamic
         in_pile = is_pile(self.islands.of(a)) or is_pile(self.islands.of(b))
         contacts.begin(time, True)
-        contacts.mass = 0.0
+        contacts.mass, contacts.is_in_pile = 0.0, in_pile
         self.members.clear()
         self._paths.clear()
         self._join(a)

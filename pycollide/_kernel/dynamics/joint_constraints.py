@@ -15,14 +15,19 @@ from pycollide._kernel.bodies.joints import (
     JOINT_SPRING,
     JOINT_WELD,
     JOINT_WHEEL,
-    NO_JOINT_LOADS,
-    JointLoads,
+    LOAD_FIRST,
+    LOAD_LIMIT,
+    LOAD_MOTOR,
+    LOAD_NONE,
+    LOAD_SECOND,
+    LOAD_THIRD,
+    load_of,
 )
 from pycollide._kernel.dialect import inf
 from pycollide._kernel.dynamics.articulations import Articulations
 from pycollide._kernel.dynamics.constraints import Arms
-from pycollide._kernel.dynamics.context import StepContext, Velocity, velocity_at
-from pycollide._kernel.dynamics.geometric_stiffness import tension_of
+from pycollide._kernel.dynamics.context import StepContext, velocity_at
+from pycollide._kernel.dynamics.joint_bundles import JointRow
 from pycollide._kernel.dynamics.joint_frames import (
     COORDINATE_ACROSS,
     COORDINATE_ALONG,
@@ -38,7 +43,7 @@ from pycollide._kernel.dynamics.joint_frames import (
     jacobian_of,
     joint_speed,
 )
-from pycollide._kernel.dynamics.joint_solver import JointRow, JointSolver
+from pycollide._kernel.dynamics.joint_solver import JointSolver
 from pycollide._kernel.dynamics.springs import spring_of
 from pycollide._kernel.math.boxes import Interval
 from pycollide._kernel.math.sorting import Pair
@@ -51,12 +56,9 @@ from pycollide._kernel.math.tuning import (
     MESH_SOFTNESS,
 )
 from pycollide._kernel.math.vectors import (
-    ZERO,
-    Vec,
     across,
     ahead,
     bounded,
-    bounded_vector,
     clamped,
     dot,
     is_zero,
@@ -72,33 +74,26 @@ AIM_HIT = 1  # those after a hit, in which nothing soft has time to act
 AIM_BOUNCE = 2  # those of a bounce, which is over before any gap can close
 AIM_POSITION = 3  # the moves that close their gaps
 
-# Which of a joint's loads a row bears.
-_LOAD_FIRST = 0
-_LOAD_SECOND = 1
-_LOAD_THIRD = 2
-_LOAD_LIMIT = 3
-_LOAD_MOTOR = 4
-_LOAD_NONE = 5
-
 # A joint that is about to break holds with this share of its strength, so what breaks it goes on.
 _BREAKING_HOLD = 1.01
 
 
-class _RowSource(NamedTuple):
+class RowSource(NamedTuple):
     joint: int
     load: int
     coordinate: int  # -1 unless the row is rigid and solved directly
     value: float
     error: float  # as much of it as may be eased out
-    curvature: float  # how far the turning of its bodies takes it, which its target makes up for
-    earlier: float  # the same before the latest round
-    bend: float  # and as the latest paths would have it
+    rest: float  # the value at which it has no error, or at which its limit begins
 
 
-class _JointImpulse(NamedTuple):
-    joint: int
-    direction: Vec
-    impulse: float
+class JointGaps(NamedTuple):
+    worst: float  # in minimum extents
+    widest: float
+    squares: float
+
+
+NO_JOINT_GAPS = JointGaps(0.0, 0.0, 0.0)
 
 
 class _Build(NamedTuple):
@@ -111,22 +106,6 @@ class _Build(NamedTuple):
     size: float  # the minimum extent of its thinner dynamic body
 
 
-def _load_of(loads: JointLoads, load: int) -> float:
-    if load <= _LOAD_SECOND:
-        return loads.second if load == _LOAD_SECOND else loads.first
-    return loads.third if load == _LOAD_THIRD else loads.limit if load == _LOAD_LIMIT else loads.motor
-
-
-def _with_load(loads: JointLoads, load: int, value: float) -> JointLoads:
-    return JointLoads(
-        value if load == _LOAD_FIRST else loads.first,
-        value if load == _LOAD_SECOND else loads.second,
-        value if load == _LOAD_THIRD else loads.third,
-        value if load == _LOAD_LIMIT else loads.limit,
-        value if load == _LOAD_MOTOR else loads.motor,
-    )
-
-
 class JointSet:
     """Owns the articulations that are solved together, and the source of each of their rows."""
 
@@ -136,36 +115,30 @@ class JointSet:
     numbers: list[int]  # of its articulations
     sway_damping: float
     has_direct: bool
-    worst_gap: float  # the greatest error of a rigid row, in minimum extents
-    worst_bend: float  # the same for what the targets did not allow for
-    squared_gaps: float
-    widest_gap: float
-    _aim: int
+    gaps: JointGaps  # of the rigid rows
+    aim: int
     _seconds: float  # that are left of the step
     _strongest: float  # the most impulse with which a kinematic body pulls
-    _stances: Stances
+    stances: Stances
     _is_alone: bool  # whether the articulation in hand has one joint
-    _sources: list[_RowSource]
-    _bounces: list[_JointImpulse]
+    sources: list[RowSource]
 
     def __init__(self, articulations: Articulations, solver: JointSolver) -> None:
         self.context, self.articulations, self.solver = articulations.context, articulations, solver
-        self.numbers, self._sources, self._stances = list[int](), list[_RowSource](), Stances(articulations)
-        self._bounces = list[_JointImpulse]()
+        self.numbers, self.sources, self.stances = list[int](), list[RowSource](), Stances(articulations)
 
     def clear(self) -> None:
         self.numbers.clear()
-        self._bounces.clear()
         self.solver.clear()
 
     def build(self, aim: int, time: float, strongest: float) -> None:
         """Give the solver the rows, for where the bodies are at a time."""
         articulations, solver = self.articulations, self.solver
-        self._aim, self._seconds, self._strongest = aim, self.context.dt * (1.0 - time), strongest
-        self.has_direct, self.worst_gap, self.squared_gaps, self.widest_gap = False, 0.0, 0.0, 0.0
-        self._stances.take(self.numbers, time)
+        self.aim, self._seconds, self._strongest = aim, self.context.dt * (1.0 - time), strongest
+        self.has_direct, self.gaps = False, NO_JOINT_GAPS
+        self.stances.take(self.numbers, time)
         solver.clear()
-        self._sources.clear()
+        self.sources.clear()
         for number in self.numbers:
             articulation, first = articulations.listed[number], len(solver.rows)
             self._is_alone = articulation.end_joint - articulation.first_joint == 1
@@ -179,10 +152,10 @@ class JointSet:
 
     def _soften(self, first: int) -> None:
         """A few passes do not solve a rigid mesh, so its joints become stiff springs, which they do solve."""
-        rows, sources = self.solver.rows, self._sources
+        rows, sources = self.solver.rows, self.sources
         for index in range(first, len(rows)):
             row = rows[index]
-            if self._aim == AIM_STEP and sources[index].coordinate >= 0:
+            if self.aim == AIM_STEP and sources[index].coordinate >= 0:
                 softness = MESH_SOFTNESS * row.response
                 target = (
                     row.target
@@ -194,7 +167,7 @@ class JointSet:
                 )
             sources[index] = sources[index]._replace(coordinate=-1)
 
-    def _size_of(self, slots: Pair) -> float:
+    def size_of(self, slots: Pair) -> float:
         bodies = self.context.bodies
         return min(
             bodies[slots.a].min_extent if bodies[slots.a].is_dynamic else inf,
@@ -203,39 +176,39 @@ class JointSet:
 
     def _add_joint(self, place: int, mass: float) -> None:
         slots, kind = self.articulations.ends[place], self.articulations.joints[place].kind
-        build = _Build(place, slots, self._stances.frame_of(place), mass, self._size_of(slots))
+        build = _Build(place, slots, self.stances.frame_of(place), mass, self.size_of(slots))
         length = self.articulations.joints[place].settings.length
         if kind <= JOINT_WELD:
-            self._add_rigid(build, COORDINATE_X, _LOAD_FIRST, Interval(0.0, 0.0))
-            self._add_rigid(build, COORDINATE_Y, _LOAD_SECOND, Interval(0.0, 0.0))
+            self._add_rigid(build, COORDINATE_X, LOAD_FIRST, Interval(0.0, 0.0))
+            self._add_rigid(build, COORDINATE_Y, LOAD_SECOND, Interval(0.0, 0.0))
         if JOINT_SLIDER <= kind <= JOINT_WHEEL:
-            self._add_rigid(build, COORDINATE_ACROSS, _LOAD_FIRST, Interval(0.0, 0.0))
+            self._add_rigid(build, COORDINATE_ACROSS, LOAD_FIRST, Interval(0.0, 0.0))
         if JOINT_WELD <= kind <= JOINT_SLIDER:
-            self._add_rigid(build, COORDINATE_ANGLE, _LOAD_THIRD, Interval(0.0, 0.0))
+            self._add_rigid(build, COORDINATE_ANGLE, LOAD_THIRD, Interval(0.0, 0.0))
         if JOINT_ROD <= kind <= JOINT_ROPE:
             self._add_rigid(
-                build, COORDINATE_LENGTH, _LOAD_FIRST, Interval(length if kind == JOINT_ROD else -inf, length)
+                build, COORDINATE_LENGTH, LOAD_FIRST, Interval(length if kind == JOINT_ROD else -inf, length)
             )
         settings = self.articulations.joints[place].settings
         if settings.low > -inf or settings.high < inf:
             self._add_rigid(
                 build,
                 COORDINATE_ANGLE if kind == JOINT_PIN else COORDINATE_ALONG,
-                _LOAD_LIMIT,
+                LOAD_LIMIT,
                 Interval(settings.low, settings.high),
             )
-        if JOINT_ROD <= kind <= JOINT_SPRING and self._aim != AIM_BOUNCE:
+        if JOINT_ROD <= kind <= JOINT_SPRING and self.aim != AIM_BOUNCE:
             self._add_sway(build)
-        if self._aim == AIM_STEP and kind == JOINT_GRAB:
+        if self.aim == AIM_STEP and kind == JOINT_GRAB:
             self._add_grab(build)
-        elif self._aim == AIM_STEP and settings.frequency > 0.0:
+        elif self.aim == AIM_STEP and settings.frequency > 0.0:
             jacobian = jacobian_of(
                 build.frame, COORDINATE_ALONG if kind == JOINT_WHEEL else COORDINATE_LENGTH
             )
-            load = _LOAD_THIRD if kind == JOINT_WHEEL else _LOAD_FIRST
+            load = LOAD_THIRD if kind == JOINT_WHEEL else LOAD_FIRST
             jacobian = jacobian._replace(value=jacobian.value - length)
             self._add_spring(build, jacobian, load, inf)
-        if self._aim == AIM_STEP and kind != JOINT_GRAB and settings.strongest > 0.0:
+        if self.aim == AIM_STEP and kind != JOINT_GRAB and settings.strongest > 0.0:
             self._add_motor(
                 build,
                 jacobian_of(build.frame, COORDINATE_ALONG if kind == JOINT_SLIDER else COORDINATE_ANGLE),
@@ -274,7 +247,7 @@ class JointSet:
             0.0,
         )
 
-    def _append(self, row: JointRow, source: _RowSource) -> None:
+    def _append(self, row: JointRow, source: RowSource) -> None:
         if row.response > 1e-250 and row.softness < inf:
             impulse, weight = (
                 clamped(row.impulse, row.low, row.high),
@@ -282,10 +255,10 @@ class JointSet:
             )
             row = row._replace(impulse=impulse, mass=1.0 / (row.response + row.softness), weight=weight)
             self.solver.rows.append(row)
-            self._sources.append(source)
+            self.sources.append(source)
 
     def _impulse_of(self, build: _Build, load: int) -> float:
-        return _load_of(self.articulations.joints[build.place].loads, load) * self.context.dt
+        return load_of(self.articulations.forces[build.place].loads, load) * self.context.dt
 
     def _speed_of(self, row: JointRow) -> float:
         return joint_speed(
@@ -303,15 +276,15 @@ class JointSet:
             self._impulse_of(build, load),
         )
         row, bound, is_linear = self._row_of(build, jacobian), inf, coordinate != COORDINATE_ANGLE
-        if is_linear and self._aim != AIM_POSITION:
+        if is_linear and self.aim != AIM_POSITION:
             bound = _BREAKING_HOLD * self.articulations.joints[build.place].settings.breaks_at * context.dt
         if is_linear and (context.bodies[build.slots.a].is_driven or context.bodies[build.slots.b].is_driven):
-            if self._aim == AIM_BOUNCE:
+            if self.aim == AIM_BOUNCE:
                 return  # what it drags against a wall would bounce with a force that has no bound
             # A step's hits share its strength, or a body pinned to a wall would gain speed from each.
             spent = (
-                length_of(self.articulations.joints[build.place].force) * context.dt
-                if self._aim == AIM_HIT
+                length_of(self.articulations.forces[build.place].force) * context.dt
+                if self.aim == AIM_HIT
                 else 0.0
             )
             bound = min(bound, max(self._strongest - spent, 0.0))
@@ -327,9 +300,9 @@ class JointSet:
             held = clamped(held, low, high)
         gap = jacobian.value - end + row.softness * held * context.dt
         is_clear = (low == 0.0 and gap > 0.0) or (high == 0.0 and gap < 0.0)
-        if self._aim == AIM_POSITION:
+        if self.aim == AIM_POSITION:
             target = -gap
-        elif self._aim == AIM_BOUNCE:
+        elif self.aim == AIM_BOUNCE:
             if is_clear and abs(gap) > LINEAR_SLOP * (build.size if is_linear else 1.0):
                 return
             target = 0.0
@@ -338,29 +311,29 @@ class JointSet:
             target = -gap / max(self._seconds, 1e-100) if is_clear else 0.0
         error = 0.0 if is_clear or row.response == 0.0 else gap
         self._note_gap(abs(error) * (1.0 if is_linear else build.size), build.size)
-        if self._aim == AIM_STEP:
+        if self.aim == AIM_STEP:
             target += row.softness * held
         eased = MESH_GAP * (build.size if is_linear else 1.0)
-        source = _RowSource(
-            build.place, load, coordinate, jacobian.value, clamped(error, -eased, eased), 0.0, 0.0, 0.0
+        source = RowSource(
+            build.place, load, coordinate, jacobian.value, clamped(error, -eased, eased), jacobian.value - gap
         )
-        row = row._replace(target=target, low=low, high=high, impulse=held if self._aim == AIM_STEP else 0.0)
+        row = row._replace(target=target, low=low, high=high, impulse=held if self.aim == AIM_STEP else 0.0)
         self._append(row, source)
 
     def _note_gap(self, gap: float, size: float) -> None:
-        self.worst_gap, self.widest_gap = max(self.worst_gap, gap / size), max(self.widest_gap, gap)
-        self.squared_gaps += gap * gap
+        gaps = self.gaps
+        self.gaps = JointGaps(max(gaps.worst, gap / size), max(gaps.widest, gap), gaps.squares + gap * gap)
 
     def _add_motor(self, build: _Build, jacobian: Jacobian) -> None:
         row, settings = self._row_of(build, jacobian), self.articulations.joints[build.place].settings
-        held, most = self._impulse_of(build, _LOAD_MOTOR), settings.strongest * self.context.dt
+        held, most = self._impulse_of(build, LOAD_MOTOR), settings.strongest * self.context.dt
         row = row._replace(
             target=settings.motor_speed + row.softness * clamped(held, -most, most),
             low=-most,
             high=most,
             impulse=held,
         )
-        self._append(row, _RowSource(build.place, _LOAD_MOTOR, -1, 0.0, 0.0, 0.0, 0.0, 0.0))
+        self._append(row, RowSource(build.place, LOAD_MOTOR, -1, 0.0, 0.0, 0.0))
 
     def _add_spring(self, build: _Build, jacobian: Jacobian, load: int, most: float) -> None:
         context, row, settings = (
@@ -374,7 +347,7 @@ class JointSet:
                 minus(context.bodies[row.slots.a].fall, context.bodies[row.slots.b].fall), row.direction
             )
             pull = spring.stretch * jacobian.value + spring.earlier_speed * (self._speed_of(row) - fallen)
-            held = 0.0 if load == _LOAD_NONE else self._impulse_of(build, load)
+            held = 0.0 if load == LOAD_NONE else self._impulse_of(build, load)
             row = row._replace(
                 target=bounded(-pull / spring.speed),
                 softness=max(row.response / spring.speed, row.softness),
@@ -382,7 +355,7 @@ class JointSet:
                 high=most,
                 impulse=held,
             )
-            self._append(row, _RowSource(build.place, load, -1, 0.0, 0.0, 0.0, 0.0, 0.0))
+            self._append(row, RowSource(build.place, load, -1, 0.0, 0.0, 0.0))
 
     def _add_grab(self, build: _Build) -> None:
         """Two springs, along and across the pull that it needs, which share its strength between them."""
@@ -397,10 +370,10 @@ class JointSet:
         needed = length_of(pull) / (1.0 + spring.speed)
         is_spent = needed > 0.9 * most * context.bodies[build.slots.a].inverse_mass
         self._add_spring(
-            build, jacobian_along(build.frame, direction), _LOAD_NONE, most if is_spent else 0.95 * most
+            build, jacobian_along(build.frame, direction), LOAD_NONE, most if is_spent else 0.95 * most
         )
         if not is_spent:
-            self._add_spring(build, jacobian_along(build.frame, across(direction)), _LOAD_NONE, 0.3 * most)
+            self._add_spring(build, jacobian_along(build.frame, across(direction)), LOAD_NONE, 0.3 * most)
 
     def _add_sway(self, build: _Build) -> None:
         """As `GeometricStiffness`, for the sideways swing of a light body on a taut line."""
@@ -408,87 +381,9 @@ class JointSet:
             self._row_of(build, jacobian_of(build.frame, COORDINATE_SWAY)),
             length_of(build.frame.offset),
         )
-        stiffness = tension_of(self.articulations.joints[build.place]) / max(length, LINEAR_SLOP * build.size)
+        stiffness = self.articulations.tension_of(build.place) / max(length, LINEAR_SLOP * build.size)
         added = stiffness * self.context.dt * self.context.dt - 0.25 / max(row.response, 1e-250)
         if added > 0.0:
-            kept = 0.0 if self._aim == AIM_POSITION else 1.0 - self.sway_damping
+            kept = 0.0 if self.aim == AIM_POSITION else 1.0 - self.sway_damping
             row = row._replace(target=kept * self._speed_of(row), softness=max(1.0 / added, row.softness))
-            self._append(row, _RowSource(build.place, _LOAD_NONE, -1, 0.0, 0.0, 0.0, 0.0, 0.0))
-
-    def measure_bends(self) -> float:
-        """How far the paths take the rigid rows from what their targets allow for, squared and summed."""
-        rows, sources, bodies, place, squares = self.solver.rows, self._sources, self.context.bodies, -1, 0.0
-        frame = JointFrame(ZERO, ZERO, ZERO, ZERO, 0.0)
-        self._stances.take(self.numbers, 1.0)
-        self.worst_bend = 0.0
-        for index in range(len(rows)):
-            source, row = sources[index], rows[index]
-            if source.coordinate >= 0 and source.coordinate != COORDINATE_ANGLE:
-                if source.joint != place:
-                    place, frame = source.joint, self._stances.frame_of(source.joint)
-                a, b = (
-                    Velocity(bodies[row.slots.a].motion, bodies[row.slots.a].turn),
-                    Velocity(bodies[row.slots.b].motion, bodies[row.slots.b].turn),
-                )
-                straight = source.value + joint_speed(row.direction, row.arms, a, b)
-                bend = jacobian_of(frame, source.coordinate).value - straight
-                sources[index] = source._replace(bend=bend)
-                squares += (bend - source.curvature) * (bend - source.curvature)
-                self.worst_bend = max(
-                    self.worst_bend, abs(bend - source.curvature) / self._size_of(row.slots)
-                )
-        return squares
-
-    def allow_for_bends(self) -> None:
-        rows, sources = self.solver.rows, self._sources
-        for index in range(len(rows)):
-            source = sources[index]
-            if source.coordinate >= 0 and source.coordinate != COORDINATE_ANGLE:
-                rows[index] = rows[index]._replace(
-                    target=rows[index].target - (source.bend - source.curvature) / self._seconds
-                )
-                sources[index] = source._replace(curvature=source.bend, earlier=source.curvature)
-
-    def take_bends_back(self) -> None:
-        for index in range(len(self._sources)):
-            self._sources[index] = self._sources[index]._replace(bend=self._sources[index].earlier)
-        self.allow_for_bends()
-
-    def _forget_forces(self) -> None:
-        articulations, joints = self.articulations, self.articulations.joints
-        for number in self.numbers:
-            for entry in range(
-                articulations.listed[number].first_joint, articulations.listed[number].end_joint
-            ):
-                place = articulations.order[entry]
-                joints[place] = joints[place]._replace(loads=NO_JOINT_LOADS, force=ZERO, torque=0.0)
-
-    def hold_bounce(self) -> None:
-        """Set aside the impulses of a bounce, which the step's own solve adds to its forces."""
-        for index in range(len(self._sources)):
-            row = self.solver.rows[index]
-            self._bounces.append(_JointImpulse(self._sources[index].joint, row.direction, row.impulse))
-
-    def store_forces(self) -> None:
-        joints, rate = self.articulations.joints, 1.0 / self.context.dt
-        if self._aim == AIM_STEP:
-            self._forget_forces()
-        for index in range(len(self._sources)):
-            place, row = self._sources[index].joint, self.solver.rows[index]
-            self._add_force(_JointImpulse(place, row.direction, row.impulse), rate)
-            if self._aim == AIM_STEP:
-                loads = _with_load(
-                    joints[place].loads, self._sources[index].load, bounded(row.impulse * rate)
-                )
-                joints[place] = joints[place]._replace(loads=loads)
-        for bounce in self._bounces:
-            self._add_force(bounce, rate)
-
-    def _add_force(self, given: _JointImpulse, rate: float) -> None:
-        joints, place, force = self.articulations.joints, given.joint, bounded(given.impulse * rate)
-        if is_zero(given.direction):
-            joints[place] = joints[place]._replace(torque=bounded(joints[place].torque + force))
-        else:
-            joints[place] = joints[place]._replace(
-                force=bounded_vector(ahead(joints[place].force, given.direction, force))
-            )
+            self._append(row, RowSource(build.place, LOAD_NONE, -1, 0.0, 0.0, 0.0))

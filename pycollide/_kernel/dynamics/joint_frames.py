@@ -40,6 +40,9 @@ class JointFrame(NamedTuple):
     angle: float
 
 
+NO_JOINT_FRAME = JointFrame(ZERO, ZERO, ZERO, ZERO, 0.0)
+
+
 class Jacobian(NamedTuple):
     direction: Vec  # zero for an angle
     arms: Arms

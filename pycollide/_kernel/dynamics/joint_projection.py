@@ -9,11 +9,13 @@ from pycollide._kernel.dynamics.constraints import ConstraintSet, ContactConstra
 from pycollide._kernel.dynamics.contact_solver import ContactSolver
 from pycollide._kernel.dynamics.context import GROUND, StepContext, Velocity
 from pycollide._kernel.dynamics.joint_constraints import AIM_POSITION, JointSet
+from pycollide._kernel.dynamics.joint_frames import COORDINATE_ANGLE, NO_JOINT_FRAME, jacobian_of
 from pycollide._kernel.math.tuning import (
     JOINT_SLOP,
     JOINT_SLOP_IN_PILE,
     MESH_GAP,
     MOST_PROJECTED_TURN,
+    PROJECTION_PRECISION,
     PROJECTION_ROUNDS,
     STRONGEST_PULL,
     STRONGEST_PUSH,
@@ -37,31 +39,48 @@ class JointProjection:
 
     def close_gaps(self, contacts: ConstraintSet) -> None:
         joints, span = self.joints, 1.0 - contacts.time
-        allowed = JOINT_SLOP_IN_PILE if contacts.is_pile else JOINT_SLOP
+        allowed = JOINT_SLOP_IN_PILE if contacts.is_pile or contacts.is_in_pile else JOINT_SLOP
         # A mesh's gaps are eased in its velocity solve, but for those that a write has opened.
-        if span < 1e-6 or not (joints.has_direct or joints.worst_gap > MESH_GAP):
+        if span < 1e-6 or not (joints.has_direct or joints.gaps.worst > MESH_GAP):
+            return
+        if joints.gaps.worst <= MESH_GAP and not self._leaves_gap(allowed):
             return
         joints.build(AIM_POSITION, 1.0, inf)
         for _ in range(PROJECTION_ROUNDS):
-            before = joints.squared_gaps
-            if not joints.worst_gap > allowed:
+            before = joints.gaps.squares
+            if not joints.gaps.worst > allowed:
                 return
             share = self._solve_round(contacts)
             self._move(share / span)
             for _ in range(3):
-                if joints.squared_gaps < before:
+                if joints.gaps.squares < before:
                     break
                 share /= 2.0
                 self._move(-share / span)
-            if not joints.squared_gaps < before:
+            if not joints.gaps.squares < before:
                 self._move(-share / span)
-            if not joints.squared_gaps < 0.98 * before:
+            if not joints.gaps.squares < 0.98 * before:
                 return
+
+    def _leaves_gap(self, allowed: float) -> bool:
+        """Whether the paths end with a wider gap in one of the direct rows that they were solved with."""
+        joints, place, frame = self.joints, -1, NO_JOINT_FRAME
+        joints.stances.take(joints.numbers, 1.0)
+        for index in range(len(joints.sources)):
+            source, row = joints.sources[index], joints.solver.rows[index]
+            if source.coordinate >= 0:
+                if source.joint != place:
+                    place, frame = source.joint, joints.stances.frame_of(source.joint)
+                gap = jacobian_of(frame, source.coordinate).value - source.rest
+                size = 1.0 if source.coordinate == COORDINATE_ANGLE else joints.size_of(row.slots)
+                if (gap < -allowed * size and row.high > 0.0) or (gap > allowed * size and row.low < 0.0):
+                    return True
+        return False
 
     def _solve_round(self, contacts: ConstraintSet) -> float:
         """Returns the share of the moves over which their rows stay about as they are."""
         context, solver, rows, share = self.context, self.solver, self.joints.solver.rows, 1.0
-        strongest = STRONGEST_PUSH * contacts.mass * self.joints.widest_gap
+        strongest = STRONGEST_PUSH * contacts.mass * self.joints.gaps.widest
         self._constraints.clear()
         for index in range(len(contacts.constraints)):
             constraint, source = contacts.constraints[index], contacts.sources[index]
@@ -94,7 +113,7 @@ class JointProjection:
                     low=max(rows[index].low, -most), high=min(rows[index].high, most)
                 )
         solver.prepare(self._constraints, True)
-        solver.solve(1e-3 * self.joints.widest_gap)
+        solver.solve(PROJECTION_PRECISION * self.joints.gaps.widest)
         self._moves.clear()
         self._slots.clear()
         for place in range(len(solver.slots)):

@@ -1,58 +1,36 @@
 """Solves the rows of joints, as one more constraint in each of the contact solver's passes.
 
 An articulation's rows are solved together and exactly, by a skyline LDL factorisation, so no ratio of masses
-makes it stretch. An active set takes out of the factor each row that is at a bound. Those rows, and all those
-of a mesh that would be too dear to factor, get a Gauss-Seidel update instead.
+makes it stretch. An active set takes out of the factor each row that is at a bound, and those get a
+Gauss-Seidel update instead. So do, in bundles, all the rows of a mesh that would be too dear to factor.
 """
 
 from typing import NamedTuple
 
 from pycollide._kernel.dialect import resize
-from pycollide._kernel.dynamics.constraints import Arms
 from pycollide._kernel.dynamics.context import Velocity
+from pycollide._kernel.dynamics.joint_bundles import JointBundles, JointRow
 from pycollide._kernel.dynamics.joint_frames import joint_speed
-from pycollide._kernel.math.sorting import Pair
+from pycollide._kernel.math.lanes import both_lanes
 from pycollide._kernel.math.tuning import DIRECT_WORK, MOST_FACTORINGS
-from pycollide._kernel.math.vectors import Vec, ahead, clamped, dot
-
-
-class JointRow(NamedTuple):
-    """Asks for `speed + softness * impulse == target`, as far as the impulse's bounds allow."""
-
-    slots: Pair  # of the joint's a and b
-    places: Pair  # theirs among the solver's own bodies
-    direction: Vec
-    arms: Arms
-    linear_a: float  # the velocity and spin that a unit impulse gives each body
-    linear_b: float
-    spins: Arms
-    response: float  # the speed along the row that it gives
-    target: float
-    softness: float
-    low: float
-    high: float
-    impulse: float
-    heading: float  # these two are as for a contact
-    change: float
-    mass: float  # the inverse of the response and softness together
-    weight: float  # turns the square of its speed into that of a body's centre
+from pycollide._kernel.math.vectors import ahead, clamped, dot
 
 
 class _Block(NamedTuple):
-    """An articulation's rows."""
+    """An articulation's rows. The same stretch of the factor begins with those that are active."""
 
     first: int
     end: int
-    is_direct: bool
+    end_active: int
+    first_entry: int
     factorings: int
 
 
 class _FactorRow(NamedTuple):
-    is_active: bool
-    first: int  # the first row that it is coupled to
-    start: int  # its entry for a row is at this plus that row
-    inverse_pivot: float  # 0 if it is not active
-    solution: float
+    row: int
+    first: int  # the first place in the factor that it is coupled to
+    start: int  # its entry for a place is at this plus that place
+    inverse_pivot: float
 
 
 _ALMOST_ALL = 1.0 - 1e-15
@@ -63,175 +41,202 @@ class JointSolver:
 
     rows: list[JointRow]
     is_exact: bool  # whether the latest pass met every row, unless a contact has moved their bodies since
+    _bundles: JointBundles
+    _closed: int  # how many rows are in a block or in the bundles
     _blocks: list[_Block]
+    _is_active: list[bool]  # for each row
     _factor: list[_FactorRow]
+    _solution: list[float]  # for each place in the factor
     _entries: list[float]
-    _first_rows: list[int]  # for each slot; -1 between blocks
+    _first_places: list[int]  # for each slot, that of its first row; -1 between blocks
 
     def __init__(self) -> None:
         self.rows, self._blocks, self._factor = list[JointRow](), list[_Block](), list[_FactorRow]()
-        self._entries, self._first_rows, self.is_exact = list[float](), list[int](), True
+        self._entries, self._first_places, self.is_exact = list[float](), list[int](), True
+        self._is_active, self._solution = list[bool](), list[float]()
+        self._bundles, self._closed = JointBundles(self.rows), 0
 
     def clear(self) -> None:
         self.rows.clear()
         self._blocks.clear()
-        self._factor.clear()
         self._entries.clear()
+        self._bundles.clear()
+        self._closed = 0
+
+    def has_blocks(self) -> bool:
+        return len(self._blocks) > 0
 
     def close_block(self, slots: int) -> bool:
         """The rows since the last block are one articulation's. Returns whether they are solved directly."""
-        rows, first_rows, first, size, work = (
-            self.rows,
-            self._first_rows,
-            len(self._factor),
-            len(self._entries),
-            0.0,
-        )
-        resize(first_rows, max(len(first_rows), slots), -1)
-        for index in range(first, len(rows)):
-            earliest = index
-            for side in range(2):
-                slot = rows[index].slots.b if side else rows[index].slots.a
-                if (rows[index].linear_b if side else rows[index].linear_a) > 0.0:
-                    first_rows[slot] = index if first_rows[slot] < 0 else first_rows[slot]
-                    earliest = min(earliest, first_rows[slot])
-            self._factor.append(_FactorRow(False, earliest, size - earliest, 0.0, 0.0))
-            work += float(index - earliest) * float(index - earliest)
-            size += index - earliest if work <= DIRECT_WORK * float(len(rows) - first) else 0
-        for index in range(first, len(self._factor)):
-            first_rows[rows[index].slots.a] = -1
-            first_rows[rows[index].slots.b] = -1
-        is_direct = work <= DIRECT_WORK * float(len(rows) - first)
-        if is_direct:
-            resize(self._entries, size, 0.0)
-        self._blocks.append(_Block(first, len(rows), is_direct, 0))
-        return is_direct
+        first, end, size = self._closed, len(self.rows), len(self._entries)
+        budget, index = DIRECT_WORK * float(end - first), first
+        resize(self._first_places, max(len(self._first_places), slots), -1)
+        while index < end and budget >= 0.0:
+            width = index - self._first_coupled(index, index)
+            size, budget, index = size + width, budget - float(width) * float(width), index + 1
+        self._forget_places(first, index)
+        self._closed = end
+        if budget < 0.0:
+            for index in range(first, end):
+                self._bundles.chosen.append(index)
+            return False
+        self._blocks.append(_Block(first, end, first, len(self._entries), 0))
+        resize(self._entries, size, 0.0)
+        resize(self._is_active, end, False)
+        resize(self._factor, end, _FactorRow(0, 0, 0, 0.0))
+        resize(self._solution, end, 0.0)
+        return True
+
+    def _first_coupled(self, index: int, place: int) -> int:
+        """Give a row a place, and return the first place that has a row on one of its dynamic bodies."""
+        row, first_places, earliest = self.rows[index], self._first_places, place
+        for side in range(2):
+            slot = row.slots.b if side else row.slots.a
+            if (row.linear_b if side else row.linear_a) > 0.0:
+                first_places[slot] = place if first_places[slot] < 0 else first_places[slot]
+                earliest = min(earliest, first_places[slot])
+        return earliest
+
+    def _forget_places(self, first: int, end: int) -> None:
+        for index in range(first, end):
+            self._first_places[self.rows[index].slots.a] = -1
+            self._first_places[self.rows[index].slots.b] = -1
 
     def warm_start(self, velocities: list[Velocity]) -> None:
         """Call once the rows have their places."""
+        if len(self._bundles.chosen) > 0:
+            self._bundles.prepare(len(velocities))
         for index in range(len(self.rows)):
             _apply_row(self.rows[index], velocities, self.rows[index].impulse)
         for number in range(len(self._blocks)):
             block = self._blocks[number]
-            if block.is_direct and block.factorings == 0:
+            if block.factorings == 0:
                 for index in range(block.first, block.end):
-                    self._factor[index] = self._factor[index]._replace(is_active=self._is_within(index))
+                    self._is_active[index] = self._is_within(index)
                 self._factorise(number)
 
     def restart(self) -> None:
         """Before the passes of a solve."""
-        for index in range(len(self.rows)):
-            self.rows[index] = self.rows[index]._replace(heading=0.0, change=0.0)
+        for block in self._blocks:
+            for index in range(block.first, block.end):
+                self.rows[index] = self.rows[index]._replace(heading=0.0, change=0.0)
+
+    def store_impulses(self) -> None:
+        """Bring the rows up to date with their bundles."""
+        self._bundles.store_impulses()
 
     def _is_within(self, index: int) -> bool:
         return self.rows[index].low < self.rows[index].impulse < self.rows[index].high
 
     def _factorise(self, number: int) -> None:
-        rows, factor, entries, block = self.rows, self._factor, self._entries, self._blocks[number]
-        self._blocks[number] = block._replace(factorings=block.factorings + 1)
+        block = self._blocks[number]
+        place, free, resting = block.first, block.first_entry, block.end
         for index in range(block.first, block.end):
-            own, row = factor[index], rows[index]
-            if not own.is_active:
-                factor[index] = own._replace(inverse_pivot=0.0)
-                for column in range(own.first, index):
-                    entries[own.start + column] = 0.0
-                continue
-            for column in range(own.first, index):
-                other, entry = factor[column], 0.0
-                if other.is_active:
-                    entry = _coupling(row, rows[column])
-                    for inner in range(max(own.first, other.first), column):
-                        entry -= entries[own.start + inner] * entries[other.start + inner]
-                entries[own.start + column] = entry
-            pivot = row.response + row.softness
-            for column in range(own.first, index):
-                entry = entries[own.start + column]
-                entries[own.start + column] = entry * factor[column].inverse_pivot
-                pivot -= entry * entries[own.start + column]
-            factor[index] = own._replace(inverse_pivot=1.0 / max(pivot, row.softness, 1e-13 * row.response))
+            if self._is_active[index]:
+                first = self._first_coupled(index, place)
+                self._eliminate(_FactorRow(index, first, free - first, 0.0), place)
+                place, free = place + 1, free + place - first
+            else:
+                resting -= 1
+                self._factor[resting] = _FactorRow(index, 0, 0, 0.0)
+        self._forget_places(block.first, block.end)
+        self._blocks[number] = block._replace(end_active=place, factorings=block.factorings + 1)
+
+    def _eliminate(self, own: _FactorRow, place: int) -> None:
+        """Work out the next row of L, and its pivot in D."""
+        factor, entries, row = self._factor, self._entries, self.rows[own.row]
+        for column in range(own.first, place):
+            other = factor[column]
+            entry = _coupling(row, self.rows[other.row])
+            for inner in range(max(own.first, other.first), column):
+                entry -= entries[own.start + inner] * entries[other.start + inner]
+            entries[own.start + column] = entry
+        pivot = row.response + row.softness
+        for column in range(own.first, place):
+            entry = entries[own.start + column]
+            entries[own.start + column] = entry * factor[column].inverse_pivot
+            pivot -= entry * entries[own.start + column]
+        factor[place] = own._replace(inverse_pivot=1.0 / max(pivot, row.softness, 1e-13 * row.response))
 
     def relax(self, velocities: list[Velocity], share: float) -> float:
-        """As for bundles."""
-        rows, residual = self.rows, 0.0
-        self.is_exact = True
+        """One pass, as for contacts."""
+        residual, self.is_exact = 0.0, len(self._bundles.chosen) == 0
+        if not self.is_exact:
+            residual = self._bundles.relax(velocities, both_lanes(share))
         for number in range(len(self._blocks)):
-            block, has_joined = self._blocks[number], False
-            for index in range(block.first, block.end):
-                row = rows[index]
-                more = share * row.heading
-                held, change = row.impulse + more, 0.0
-                is_active = block.is_direct and self._factor[index].is_active
-                if is_active:
-                    impulse = clamped(held, row.low, row.high)
-                else:
-                    lack = row.target - row.softness * held - _speed_of_row(row, velocities)
-                    impulse = clamped(held + lack * row.mass, row.low, row.high)
+            residual += self._relax_singly(number, velocities, share)
+            residual += self._solve_block(number, velocities)
+        return residual
+
+    def _relax_singly(self, number: int, velocities: list[Velocity], share: float) -> float:
+        """Take each row on along its heading, and update those that are not active, which may then be."""
+        rows, block, residual, has_joined = self.rows, self._blocks[number], 0.0, False
+        for place in range(block.first, block.end):
+            index = self._factor[place].row
+            row = rows[index]
+            more = share * row.heading
+            held = impulse = row.impulse + more
+            if place >= block.end_active:
+                impulse += (row.target - row.softness * held - _speed_of_row(row, velocities)) * row.mass
+            is_within, change = row.low < impulse < row.high, 0.0
+            if not is_within or place >= block.end_active:
+                impulse = clamped(impulse, row.low, row.high)
                 if impulse != held:
                     change, self.is_exact = impulse - held, False
-                    _apply_row(row, velocities, change)
+                    _apply_row(rows[index], velocities, change)
                     residual += change * change * row.response * (row.linear_a + row.linear_b)
-                rows[index] = rows[index]._replace(impulse=impulse, heading=more + row.change, change=change)
-                if (
-                    block.is_direct
-                    and not is_active
-                    and block.factorings < MOST_FACTORINGS
-                    and self._is_within(index)
-                ):
-                    self._factor[index] = self._factor[index]._replace(is_active=True)
+                if is_within and block.factorings < MOST_FACTORINGS:
+                    self._is_active[index] = True
                     has_joined = True
-            if has_joined:
-                self._factorise(number)
-            if block.is_direct:
-                residual += self._solve_block(number, velocities)
+            rows[index] = rows[index]._replace(impulse=impulse, heading=more + row.change, change=change)
+        if has_joined:
+            self._factorise(number)
         return residual
 
     def _solve_block(self, number: int, velocities: list[Velocity]) -> float:
         """Goes towards the solution until a bound stops it, then on without the rows past theirs."""
-        rows, factor, block, residual = self.rows, self._factor, self._blocks[number], -1.0
+        rows, factor, solution, residual = self.rows, self._factor, self._solution, -1.0
         while True:
+            block = self._blocks[number]
             squares, share = self._substitute(block, velocities), 1.0
             residual = squares if residual < 0.0 else residual
-            for index in range(block.first, block.end):
-                step, held = factor[index].solution, rows[index].impulse
-                if not rows[index].low <= held + step <= rows[index].high:
-                    room = (rows[index].high if step > 0.0 else rows[index].low) - held
+            for place in range(block.first, block.end_active):
+                row, step = rows[factor[place].row], solution[place]
+                if not row.low <= row.impulse + step <= row.high:
+                    room = (row.high if step > 0.0 else row.low) - row.impulse
                     share = min(share, room / step if abs(step) > 0.0 else 0.0, _ALMOST_ALL)
-                    factor[index] = factor[index]._replace(is_active=False)
-            for index in range(block.first, block.end if share > 0.0 else block.first):
-                step = share * factor[index].solution
-                if step != 0.0:
-                    _apply_row(rows[index], velocities, step)
-                    impulse = clamped(rows[index].impulse + step, rows[index].low, rows[index].high)
-                    rows[index] = rows[index]._replace(impulse=impulse, change=rows[index].change + step)
+                    self._is_active[factor[place].row] = False
+            for place in range(block.first, block.end_active if share > 0.0 else block.first):
+                index, step = factor[place].row, share * solution[place]
+                _apply_row(rows[index], velocities, step)
+                impulse = rows[index].impulse + step
+                if share < 1.0:
+                    impulse = clamped(impulse, rows[index].low, rows[index].high)
+                rows[index] = rows[index]._replace(impulse=impulse, change=rows[index].change + step)
             if share == 1.0:
                 return residual
             self.is_exact = False
-            if self._blocks[number].factorings > 2 * MOST_FACTORINGS:
-                self._blocks[number] = self._blocks[number]._replace(is_direct=False)
-                return residual
+            for index in range(block.first, block.end if block.factorings > 2 * MOST_FACTORINGS else 0):
+                self._is_active[index] = False  # Gauss-Seidel alone is left
             self._factorise(number)
 
     def _substitute(self, block: _Block, velocities: list[Velocity]) -> float:
         """Forward and back, for the speeds that the active rows lack. Returns the sum of their squares."""
-        rows, factor, entries, squares = self.rows, self._factor, self._entries, 0.0
-        for index in range(block.first, block.end):
-            own, lack = factor[index], 0.0
-            if own.is_active:
-                row = rows[index]
-                lack = row.target - row.softness * row.impulse - _speed_of_row(row, velocities)
-                squares += lack * lack * row.weight
-                for column in range(own.first, index):
-                    lack -= entries[own.start + column] * factor[column].solution
-            factor[index] = factor[index]._replace(solution=lack)
-        for index in range(block.first, block.end):
-            factor[index] = factor[index]._replace(
-                solution=factor[index].solution * factor[index].inverse_pivot
-            )
-        for index in range(block.end - 1, block.first, -1):
-            own = factor[index]
-            for column in range(own.first, index if own.is_active else own.first):
-                solution = factor[column].solution - entries[own.start + column] * own.solution
-                factor[column] = factor[column]._replace(solution=solution)
+        factor, solution, entries, squares = self._factor, self._solution, self._entries, 0.0
+        for place in range(block.first, block.end_active):
+            own = factor[place]
+            row = self.rows[own.row]
+            lack = row.target - row.softness * row.impulse - _speed_of_row(row, velocities)
+            squares += lack * lack * row.weight
+            for column in range(own.first, place):
+                lack -= entries[own.start + column] * solution[column]
+            solution[place] = lack
+        for place in range(block.first, block.end_active):
+            solution[place] *= factor[place].inverse_pivot
+        for place in range(block.end_active - 1, block.first, -1):
+            own, known = factor[place], solution[place]
+            for column in range(own.first, place):
+                solution[column] -= entries[own.start + column] * known
         return squares
 
 

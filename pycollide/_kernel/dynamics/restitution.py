@@ -18,6 +18,7 @@ from pycollide._kernel.dynamics.constraints import (
 from pycollide._kernel.dynamics.contact_solver import ContactSolver
 from pycollide._kernel.dynamics.context import StepContext, Velocity
 from pycollide._kernel.dynamics.joint_constraints import AIM_BOUNCE, JointSet
+from pycollide._kernel.dynamics.joint_forces import JointForceKeeper
 from pycollide._kernel.math.tuning import (
     BOUNCE_ROUNDS_A_CONTACT,
     FEWEST_BOUNCE_ROUNDS,
@@ -36,12 +37,13 @@ class Restitution:
 
     solver: ContactSolver
     joints: JointSet
+    forces: JointForceKeeper
     _none: list[ContactConstraint]
     _round: list[ContactConstraint]
     _indices: list[int]  # theirs in the set
 
-    def __init__(self, solver: ContactSolver, joints: JointSet) -> None:
-        self.joints, self._none = joints, list[ContactConstraint]()
+    def __init__(self, solver: ContactSolver, forces: JointForceKeeper) -> None:
+        self.joints, self.forces, self._none = forces.joints, forces, list[ContactConstraint]()
         self.solver, self._round, self._indices = solver, list[ContactConstraint](), list[int]()
 
     def apply(self, contacts: ConstraintSet) -> bool:
@@ -131,7 +133,7 @@ class Restitution:
             self.solver.prepare(self._none, False)
             self.solver.solve(0.0)
             self.solver.store_velocities()
-            self.joints.hold_bounce()
+            self.forces.hold_bounce()
             self._forget_joint_impulses()
 
     def _forget_joint_impulses(self) -> None:

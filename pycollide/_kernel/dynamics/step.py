@@ -211,8 +211,9 @@ class Stepper:
     def _keep_joints(self, frame: Frame) -> None:
         """Their forces, and the end of those that the step has broken."""
         world, articulations = self.world, self.islands.articulations
-        for place in range(len(articulations.joints)):
-            world.memory.joints[place] = articulations.joints[place]
+        for place in range(len(articulations.forces)):
+            joints, left = articulations.joints, articulations.forces[place]
+            joints[place] = joints[place]._replace(loads=left.loads, force=left.force, torque=left.torque)
             if articulations.is_broken(place):
                 frame.broken = frame.broken or []
                 frame.broken.append(world.memory.joint_tags[place].handle)

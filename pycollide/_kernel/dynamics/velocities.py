@@ -12,8 +12,10 @@ from pycollide._kernel.dynamics.contact_solver import ContactSolver
 from pycollide._kernel.dynamics.context import GROUND, StepContext
 from pycollide._kernel.dynamics.geometric_stiffness import GeometricStiffness
 from pycollide._kernel.dynamics.joint_constraints import AIM_HIT, AIM_STEP, JointSet
+from pycollide._kernel.dynamics.joint_forces import JointForceKeeper
 from pycollide._kernel.dynamics.joint_projection import JointProjection
 from pycollide._kernel.dynamics.restitution import Restitution
+from pycollide._kernel.dynamics.shake import Shake
 from pycollide._kernel.math.tuning import (
     BAUMGARTE,
     CALM_SPEED,
@@ -21,10 +23,8 @@ from pycollide._kernel.math.tuning import (
     FEWEST_PATH_PASSES,
     HELD_CLOSING,
     HELD_GAP,
-    JOINT_SLOP,
     KEPT_GAP,
     MESH_PASSES,
-    SHAKE_ROUNDS,
     SPEED_PRECISION,
     STRONGEST_PULL,
     SWAY_DAMPING,
@@ -38,6 +38,8 @@ class VelocitySolver:
     context: StepContext
     solver: ContactSolver
     joints: JointSet  # those that go with the next set of contacts
+    _forces: JointForceKeeper
+    _shake: Shake
     _restitution: Restitution
     _projection: JointProjection
     _stiffness: GeometricStiffness
@@ -45,7 +47,8 @@ class VelocitySolver:
     def __init__(self, articulations: Articulations) -> None:
         self.context, self.solver = articulations.context, ContactSolver(articulations.context)
         self.joints = JointSet(articulations, self.solver.joints)
-        self._restitution = Restitution(self.solver, self.joints)
+        self._forces, self._shake = JointForceKeeper(self.joints), Shake(self.solver, self.joints)
+        self._restitution = Restitution(self.solver, self._forces)
         self._stiffness = GeometricStiffness(articulations)
         self._projection = JointProjection(self.solver, self.joints)
 
@@ -55,6 +58,7 @@ class VelocitySolver:
         has_joints = len(joints.numbers) > 0
         if len(contacts.constraints) == 0 and not has_joints:
             return True
+        self._forces.begin()
         if contacts.has_driven:
             contacts.limit_pushes()
         is_over = not contacts.has_restitution or self._restitution.apply(contacts)
@@ -67,7 +71,7 @@ class VelocitySolver:
             )
         solver.prepare(contacts.constraints, False)
         if has_joints and joints.has_direct and not contacts.is_hit:
-            self._shake()
+            self._shake.apply()
         self._solve_twice(contacts)
         if has_joints:
             self._projection.close_gaps(contacts)
@@ -80,7 +84,7 @@ class VelocitySolver:
         precision = SPEED_PRECISION * length_of(context.memory.gravity) * context.dt
         is_mesh = len(contacts.constraints) == 0 and not self.joints.has_direct
         solver.solve_within(precision, MESH_PASSES if is_mesh else solver.passes_allowed(FEWEST_PATH_PASSES))
-        self._follow_velocities(contacts.time)
+        solver.follow_velocities(contacts.time)
         if solver.aim_at_rest(precision):
             solver.solve(precision)
             solver.store_velocities()
@@ -88,7 +92,7 @@ class VelocitySolver:
                 keep_angular_momentum(context, solver.slots, contacts.time)
         solver.store_impulses(contacts.constraints)
         if has_joints:
-            self.joints.store_forces()
+            self._forces.store()
 
     def _aim(self, contacts: ConstraintSet) -> None:
         """Easing overlaps out leaves a pile a little speed, so it is done only where weight damps that."""
@@ -107,12 +111,6 @@ class VelocitySolver:
                     self._holding(targets.y, source.min_extent, is_calm) if held.second > 0.0 else targets.y,
                 )
             contacts.constraints[index] = contacts.constraints[index]._replace(targets=targets)
-
-    def _follow_velocities(self, time: float) -> None:
-        self.solver.store_velocities()
-        for slot in self.solver.slots:
-            if GROUND < slot < self.context.count:
-                self.context.follow_velocity(slot, time)
 
     def _strongest_pull(self, contacts: ConstraintSet) -> float:
         """A kinematic body that drags a joint into a wall gives way, as one does that crushes."""
@@ -133,24 +131,6 @@ class VelocitySolver:
             * contacts.mass
             * max(fastest / context.dt, length_of(context.memory.gravity) * context.dt)
         )
-
-    def _shake(self) -> None:
-        """The SHAKE method: aim the joints to be met where the paths end, which keeps their energy.
-
-        Where that does not converge, and after a hit, they are met only to first order, which loses some.
-        """
-        joints, last = self.joints, inf
-        for _ in range(SHAKE_ROUNDS):
-            self.solver.solve_joints()
-            self._follow_velocities(0.0)
-            squares = joints.measure_bends()
-            if not squares < last / 4.0:
-                joints.take_bends_back()
-                return
-            joints.allow_for_bends()
-            if not joints.worst_bend > JOINT_SLOP:
-                return
-            last = squares
 
     def _targets_of(self, contacts: ConstraintSet, source: ContactSource, eases: bool) -> Vec:
         context = self.context

@@ -38,6 +38,7 @@ WIDEST_SMOOTHING = 32.0
 
 # An island gets passes until one changes this share of what the first did, or until its work runs out.
 CONVERGED = 1e-7
+CONVERGED_WITH_JOINTS = 1e-3  # each of its passes is a direct solve, and projection closes what is left
 # As a share of the speed that gravity adds in a step: a change of speed that is too small to matter.
 SPEED_PRECISION = 1e-7
 FEWEST_PATH_PASSES = 8  # with fewer in either solve, a large pile never comes to rest
@@ -89,6 +90,7 @@ MESH_EASING = 0.5
 MESH_MEMORY = 0.5
 MESH_PASSES = 8
 PROJECTION_ROUNDS = 8
+PROJECTION_PRECISION = 1e-2  # as a share of the widest gap: a move that is too small to matter in a round
 SHORTEST_JOINT_STEP = 1e-30  # seconds. A shorter step only pushes overlaps apart
 MOST_PROJECTED_TURN = 0.5  # radians a round, beyond which the rows are no longer as they were
 LARGEST_HIT_ARTICULATION = 64  # bodies. In a larger one, the next step passes a hit on

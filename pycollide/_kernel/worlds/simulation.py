@@ -4,7 +4,15 @@ from typing import Any
 
 from pycollide._kernel.bodies.batches import Batch
 from pycollide._kernel.bodies.joints import JointRecord, is_attached
-from pycollide._kernel.bodies.memory import Goal, IdPair, Memory, has_id_pair, id_pair_place
+from pycollide._kernel.bodies.memory import (
+    Goal,
+    IdPair,
+    Memory,
+    has_id_pair,
+    id_pair_place,
+    id_pair_place_from,
+    same_id_pair,
+)
 from pycollide._kernel.bodies.table import NO_TRAIL, BodyTable
 from pycollide._kernel.bodies.traits import DYNAMIC, Handle, Traits, inverse_inertia_of
 from pycollide._kernel.contacts.detection import Detector
@@ -57,14 +65,20 @@ class Simulation:
         """Fill the detector's `near` with the pairs whose boxes touch, but for those that are ignored."""
         near, table = self.detector.near, self.table
         table.upkeep.update(is_new_frame)
-        table.upkeep.current.near_pairs(near)
-        if len(self.memory.ignored) + len(self.memory.joined) > 0:
-            kept = 0
-            for pair in near:
-                if not self.memory.ignores(table.members.ids[pair.a], table.members.ids[pair.b]):
-                    near[kept] = pair
-                    kept += 1
-            del near[kept:]
+        table.upkeep.list_near_pairs(near)
+        self._drop_near(self.memory.ignored)
+        self._drop_near(self.memory.joined)
+
+    def _drop_near(self, unwanted: list[IdPair]) -> None:
+        near, kept, place = self.detector.near, 0, 0
+        if len(unwanted) == 0:
+            return
+        for pair in near:
+            ids = self.detector.id_pair_of(pair)
+            place = id_pair_place_from(unwanted, ids, place)
+            near[kept] = pair
+            kept += not (place < len(unwanted) and same_id_pair(unwanted[place], ids))
+        del near[kept:]
 
     @exported
     def detect(self, left: float, top: float, right: float, bottom: float, events: bool) -> Selection:

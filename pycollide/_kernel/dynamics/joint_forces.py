@@ -1,0 +1,68 @@
+"""Turns the impulses of solved rows into the forces that joints report, and warm-start from."""
+
+from typing import NamedTuple
+
+from pycollide._kernel.bodies.joints import with_load
+from pycollide._kernel.dynamics.articulations import NO_JOINT_FORCES
+from pycollide._kernel.dynamics.joint_constraints import AIM_STEP, JointSet
+from pycollide._kernel.math.vectors import Vec, ahead, bounded, bounded_vector, is_zero
+
+
+class _JointImpulse(NamedTuple):
+    joint: int
+    direction: Vec
+    impulse: float
+
+
+class JointForceKeeper:
+    """Owns the impulses of the bounces in the solve in hand."""
+
+    joints: JointSet
+    _bounces: list[_JointImpulse]
+
+    def __init__(self, joints: JointSet) -> None:
+        self.joints, self._bounces = joints, list[_JointImpulse]()
+
+    def begin(self) -> None:
+        self._bounces.clear()
+
+    def hold_bounce(self) -> None:
+        """Set aside the impulses of a bounce, which `store` adds to those of the solve that follows."""
+        sources, rows = self.joints.sources, self.joints.solver.rows
+        self.joints.solver.store_impulses()
+        for index in range(len(sources)):
+            self._bounces.append(
+                _JointImpulse(sources[index].joint, rows[index].direction, rows[index].impulse)
+            )
+
+    def store(self) -> None:
+        """A step's solve replaces the forces and the loads. A hit's adds to the forces."""
+        sources, rows, forces = self.joints.sources, self.joints.solver.rows, self.joints.articulations.forces
+        rate, is_step = 1.0 / self.joints.context.dt, self.joints.aim == AIM_STEP
+        self.joints.solver.store_impulses()
+        if is_step:
+            self._forget()
+        for index in range(len(sources)):
+            place, row = sources[index].joint, rows[index]
+            self._add(_JointImpulse(place, row.direction, row.impulse), rate)
+            if is_step:
+                loads = with_load(forces[place].loads, sources[index].load, bounded(row.impulse * rate))
+                forces[place] = forces[place]._replace(loads=loads)
+        for bounce in self._bounces:
+            self._add(bounce, rate)
+
+    def _forget(self) -> None:
+        articulations = self.joints.articulations
+        for number in self.joints.numbers:
+            for entry in range(
+                articulations.listed[number].first_joint, articulations.listed[number].end_joint
+            ):
+                articulations.forces[articulations.order[entry]] = NO_JOINT_FORCES
+
+    def _add(self, given: _JointImpulse, rate: float) -> None:
+        forces, place, force = self.joints.articulations.forces, given.joint, bounded(given.impulse * rate)
+        if is_zero(given.direction):
+            forces[place] = forces[place]._replace(torque=bounded(forces[place].torque + force))
+        else:
+            total = bounded_vector(ahead(forces[place].force, given.direction, force))
+            forces[place] = forces[place]._replace(force=total)
