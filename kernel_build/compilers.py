@@ -15,8 +15,9 @@ from kernel_build.translate import Translation
 # The stable ABI makes one binary serve every Python from 3.11. Without fused multiply-add, all round alike.
 _FLAGS = ["-fPIC", "-fvisibility=hidden", "-ffp-contract=off", "-fno-math-errno", "-g0", "-w", "-DNDEBUG"]
 _FLAGS += ["-DPy_LIMITED_API=0x030b0000", "-DCYTHON_CLINE_IN_TRACEBACK=0"]
-# What LLVM vectorises by itself runs slower.
-_FLAGS += ["-fno-slp-vectorize", "-fno-vectorize", "-fomit-frame-pointer", "-fno-stack-protector"]
+# Most loops are short, so what LLVM vectorises or unrolls by itself runs slower.
+_FLAGS += ["-fno-slp-vectorize", "-fno-vectorize", "-fno-unroll-loops"]
+_FLAGS += ["-fomit-frame-pointer", "-fno-stack-protector"]
 # Zig's default adds extended constant expressions, which Node 20 rejects.
 _WASM = ["-mcpu=mvp+bulk_memory+sign_ext+mutable_globals+nontrapping_fptoint"]
 _WASM += ["-msimd128"]

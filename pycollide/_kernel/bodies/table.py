@@ -12,7 +12,7 @@ from pycollide._kernel.dialect import Int64, Public, cold, exported, reserve, re
 from pycollide._kernel.geometry.pieces import Piece, point_piece
 from pycollide._kernel.math.affine import Placement, Pose, posed
 from pycollide._kernel.math.boxes import NOWHERE, Box, box_about, grown, tolerance_in
-from pycollide._kernel.math.sorting import Ranked, first_ranked, sort_ranked
+from pycollide._kernel.math.sorting import Pair, Ranked, first_ranked, sort_ranked
 from pycollide._kernel.math.tolerances import LEEWAY
 from pycollide._kernel.math.trigonometry import rotation_of
 from pycollide._kernel.math.tuning import SEAM_SLACK, SKIN_TOLERANCES
@@ -401,6 +401,10 @@ class BodyTable:
         for index in range(count):
             row = self._turned[index]
             self.places[row] = self.places[row]._replace(rotation=rotation_of(self.states[row].angle))
+
+    def has_one_way(self, rows: Pair) -> bool:
+        of = self.proxies.of
+        return self._one_way_count > 0 and (of[rows.a].is_one_way or of[rows.b].is_one_way)
 
     def transform_of(self, row: int) -> Transform:
         return Transform(self.states[row].position, self.states[row].angle)

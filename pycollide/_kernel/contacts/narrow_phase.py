@@ -22,6 +22,7 @@ from pycollide._kernel.contacts.table import (
     ContactTable,
     Impulses,
     blocking_rows,
+    carried_forces,
     inherited_forces,
     unmeasured_pair,
 )
@@ -57,7 +58,6 @@ class _WallLink(NamedTuple):
     """One of a dynamic body's pairs with a wall, which is any body that is not dynamic."""
 
     pair: int
-    earlier: int  # its place in the last table, or -1
     next: int  # the body's next link, or -1
 
 
@@ -139,14 +139,14 @@ class NarrowPhase:
             place = old.skip_to(place, ids)
             earlier, is_walled = place if old.holds_at(place, ids) else -1, has_wall and rule.blocks
             pair = unmeasured_pair(ids, rows, rule, 0)
-            pair = pair._replace(is_flipped=is_flipped, is_convex=detector.are_convex(rows))
+            pair = pair._replace(earlier=earlier, is_flipped=is_flipped, is_convex=detector.are_convex(rows))
             new.pairs.append(pair)
             if is_walled:
-                self._link_wall(rows.b if is_flipped else rows.a, earlier)
+                self._link_wall(rows.b if is_flipped else rows.a)
             elif rule.blocks:
-                self._collide_dynamic(len(new.pairs) - 1, earlier)
+                self._collide_dynamic(len(new.pairs) - 1)
             elif is_end:
-                self._test_only(len(new.pairs) - 1, earlier)
+                self._test_only(len(new.pairs) - 1)
         for row in self._walled:
             self._collide_walls(row)
 
@@ -176,14 +176,18 @@ class NarrowPhase:
         self._walled.clear()
         self._links.clear()
 
-    def _link_wall(self, row: int, earlier: int) -> None:
+    def _link_wall(self, row: int) -> None:
         if self._first_links[row] < 0:
             self._walled.append(row)
-        self._links.append(_WallLink(len(self._new.pairs) - 1, earlier, self._first_links[row]))
+        self._links.append(_WallLink(len(self._new.pairs) - 1, self._first_links[row]))
         self._first_links[row] = len(self._links) - 1
 
-    def _can_keep(self, place: int, earlier: int, margin: float) -> bool:
-        rows, predictions = self._new.pairs[place].rows, self.predictions
+    def _can_keep(self, place: int, margin: float) -> bool:
+        rows, earlier, predictions = (
+            self._new.pairs[place].rows,
+            self._new.pairs[place].earlier,
+            self.predictions,
+        )
         return (
             predictions.is_unchanged(rows.a, self._kept_since)
             and predictions.is_unchanged(rows.b, self._kept_since)
@@ -192,36 +196,37 @@ class NarrowPhase:
             and self._old.pairs[earlier].walls == self._new.pairs[place].walls
         )
 
-    def _keep(self, place: int, earlier: int) -> None:
-        old, new, pair = self._old, self._new, self._old.pairs[earlier]
-        new.pairs[place] = pair._replace(first=len(new.contacts))
+    def _keep(self, place: int) -> None:
+        old, new, earlier = self._old, self._new, self._new.pairs[place].earlier
+        pair = old.pairs[earlier]
+        new.pairs[place] = pair._replace(earlier=earlier, first=len(new.contacts))
         new.has_buried = new.has_buried or pair.is_buried
         for index in range(pair.first, pair.first + pair.contacts):
             new.contacts.append(old.contacts[index])
             new.forces.append(self._forces[index])
 
-    def _test_only(self, place: int, earlier: int) -> None:
-        if self._can_keep(place, earlier, 0.0):
-            self._keep(place, earlier)
+    def _test_only(self, place: int) -> None:
+        if self._can_keep(place, 0.0):
+            self._keep(place)
             return
         summary = self.detector.summary_of(self._new.pairs[place].rows)
         self._new.pairs[place] = self._new.pairs[place]._replace(
             margin=0.0, depth=summary.depth, normal=summary.normal
         )
 
-    def _collide_dynamic(self, place: int, earlier: int) -> None:
+    def _collide_dynamic(self, place: int) -> None:
         table, rows = self.table, self._new.pairs[place].rows
         a, b = self.predictions.of(rows.a), self.predictions.of(rows.b)
         min_extent = min(a.min_extent, b.min_extent)
         is_crowd = table.activities[rows.a].is_crowded or table.activities[rows.b].is_crowded
         margin = speculative_distance(a, b, min_extent, is_crowd)
-        if self._can_keep(place, earlier, margin):
-            self._keep(place, earlier)
+        if self._can_keep(place, margin):
+            self._keep(place)
         elif self._new.pairs[place].is_convex:
-            self._collide_convex(place, earlier, margin, min_extent)
+            self._collide_convex(place, margin, min_extent)
         else:
             self._group.clear()
-            self._group.append(_WallLink(place, earlier, -1))
+            self._group.append(_WallLink(place, -1))
             self._collide_group(rows.a, margin, min_extent, is_crowd)
 
     def _collide_walls(self, row: int) -> None:
@@ -239,12 +244,12 @@ class NarrowPhase:
         can_keep = True
         for each in group:
             pairs[each.pair] = pairs[each.pair]._replace(walls=len(group))
-            can_keep = can_keep and self._can_keep(each.pair, each.earlier, margin)
+            can_keep = can_keep and self._can_keep(each.pair, margin)
         if can_keep:
             for each in group:
-                self._keep(each.pair, each.earlier)
+                self._keep(each.pair)
         elif len(group) == 1 and pairs[group[0].pair].is_convex:
-            self._collide_convex(group[0].pair, group[0].earlier, margin, own.min_extent)
+            self._collide_convex(group[0].pair, margin, own.min_extent)
         else:
             self._collide_group(row, margin, own.min_extent, is_crowd)
 
@@ -254,7 +259,7 @@ class NarrowPhase:
             min_extent, activities[rows.a].is_on_one_way or activities[rows.b].is_on_one_way
         )
 
-    def _collide_convex(self, place: int, earlier: int, margin: float, min_extent: float) -> None:
+    def _collide_convex(self, place: int, margin: float, min_extent: float) -> None:
         table, pairs, rows = self.table, self._new.pairs, blocking_rows(self._new.pairs[place])
         skin_a, skin_b = self.predictions.of(rows.a).skin, self.predictions.of(rows.b).skin
         tolerance, first = self.detector.tolerance_of(rows), len(self._new.contacts)
@@ -273,7 +278,7 @@ class NarrowPhase:
         if gap.width <= margin + tolerance and not self._passes_one_way(rows, gap, min_extent):
             manifold = manifold_of(a, b, gap, tolerance)
             contact = ContactRecord(flattened(a, b, manifold), 0, 0, is_glancing(a, b, gap, manifold))
-            self._add_contact(contact, earlier, 0)
+            self._add_convex_contact(contact, place)
         bare = gap.width + (a.radius - pieces.a.radius) + (b.radius - pieces.b.radius)
         is_deep = len(self._new.contacts) > first and gap.width < -BURIED * min_extent - skin_a
         is_buried = is_deep and table.proxies.of[rows.b].kind == STATIC
@@ -290,14 +295,25 @@ class NarrowPhase:
 
     def _passes_one_way(self, rows: Pair, gap: Gap, min_extent: float) -> bool:
         table = self.table
-        if not (table.proxies.of[rows.a].is_one_way or table.proxies.of[rows.b].is_one_way):
+        if not table.has_one_way(rows):
             return False
         side_a = turned(table.traits[rows.a].one_way, table.places[rows.a].rotation)
         side_b = turned(table.traits[rows.b].one_way, table.places[rows.b].rotation)
         allowance = self._one_way_allowance(rows, min_extent) + self.predictions.of(rows.a).skin
         return passes_one_way(side_a, side_b, gap.normal, gap.width, allowance)
 
-    def _add_contact(self, contact: ContactRecord, earlier: int, offset: int) -> None:
+    def _add_convex_contact(self, contact: ContactRecord, place: int) -> None:
+        """A pair that was convex had at most one contact, so no keys need be compared."""
+        old, earlier, forces = self._old, self._new.pairs[place].earlier, NO_IMPULSES
+        if earlier >= 0 and not old.pairs[earlier].is_convex:
+            forces = inherited_forces(contact, old, self._forces, earlier, 0)
+        elif earlier >= 0 and old.pairs[earlier].contacts > 0:
+            forces = carried_forces(contact.manifold, old, self._forces, old.pairs[earlier].first)
+        self._new.contacts.append(contact)
+        self._new.forces.append(forces)
+
+    def _add_contact(self, contact: ContactRecord, place: int, offset: int) -> None:
+        earlier = self._new.pairs[place].earlier
         self._new.contacts.append(contact)
         self._new.forces.append(
             NO_IMPULSES
@@ -386,7 +402,7 @@ class NarrowPhase:
             if found.depth > 0.0:
                 point = ManifoldPoint(centre_of(manifolds.own.bounds), -found.depth, -1)
                 self._add_contact(
-                    ContactRecord(Manifold(found.normal, 1, point, point), -1, -1, False), link.earlier, 0
+                    ContactRecord(Manifold(found.normal, 1, point, point), -1, -1, False), link.pair, 0
                 )
         for index in range(span.a, span.b if len(new.contacts) == first else span.a):
             found_contact = contacts[index]
@@ -396,7 +412,7 @@ class NarrowPhase:
                 contact = ContactRecord(
                     manifolds.smoothed(found_contact), key_a, key_b, found_contact.is_glancing
                 )
-                self._add_contact(contact, link.earlier, len(new.contacts) - first)
+                self._add_contact(contact, link.pair, len(new.contacts) - first)
         new.pairs[link.pair] = new.pairs[link.pair]._replace(first=first, contacts=len(new.contacts) - first)
 
 

@@ -72,11 +72,12 @@ class Predictions:
     table: BodyTable
     _of: list[Prediction]
     _changed_at: list[Int64]  # the clock when each row's skin last changed
+    _made_at: Int64
     _rows: list[int]  # those that were moving at the latest `make`
 
     def __init__(self, table: BodyTable) -> None:
         self.table, self._of, self._changed_at = table, list[Prediction](), list[Int64]()
-        self._rows = list[int]()
+        self._rows, self._made_at = list[int](), -1
 
     def of(self, row: int) -> Prediction:
         return self._of[row]
@@ -84,8 +85,9 @@ class Predictions:
     def is_unchanged(self, row: int, clock: Int64) -> bool:
         return max(self.table.places[row].changed_at, self._changed_at[row]) <= clock
 
-    def make(self, gravity: Vec, dt: float) -> None:
-        table = self.table
+    def make(self, gravity: Vec, dt: float, of_all: bool) -> None:
+        """Unless `of_all`, only for the rows whose places have changed since the last time."""
+        table, since = self.table, -1 if of_all else self._made_at
         resize(self._of, table.rows(), _STANDING)
         resize(self._changed_at, table.rows(), 0)
         for row in self._rows:
@@ -94,7 +96,10 @@ class Predictions:
         self._rows.clear()
         self._rows.extend(table.members.moving)
         table.clock += 1
+        self._made_at = table.clock
         for row in table.members.moving:
+            if table.places[row].changed_at <= since:
+                continue
             prediction = self._predicted(row, gravity, dt)
             if prediction.skin != self._of[row].skin:
                 self._changed_at[row] = table.clock

@@ -68,7 +68,7 @@ class Report:
     predictions: Predictions
     _start: ContactTable
     _pressures: list[_Pressure]  # for its pairs
-    _end_pressures: list[_Pressure]  # the same, for the pairs at the end
+    _lasts: list[bool]  # for the same: whether each still has contacts at the end
     _pairs: list[Pair]
     _meetings: list[Meeting]
     _order: list[Ranked]
@@ -76,7 +76,7 @@ class Report:
 
     def __init__(self, detector: Detector, predictions: Predictions) -> None:
         self.table, self.detector, self.predictions = detector.table, detector, predictions
-        self._pressures, self._end_pressures = list[_Pressure](), list[_Pressure]()
+        self._pressures, self._lasts = list[_Pressure](), list[bool]()
         self._pairs, self._meetings, self._order = list[Pair](), list[Meeting](), list[Ranked]()
 
     def clear(self) -> None:
@@ -113,16 +113,18 @@ class Report:
     def fill(self, frame: Frame, end: ContactTable, before: Frame, dt: float, rests: bool) -> None:
         """If `rests`, pairs keep a resting overlap."""
         ids = self.table.members.ids
-        self._carry_pressures(end)
+        self._note_parted(end)
         order_by_ids(self._pairs, ids, self._order)
         self._taken = 0
         frame.make_room(len(before.rows), len(before.transforms))
         for place in range(len(end.pairs)):
-            pair, pressure = end.pairs[place], self._end_pressures[place]
+            pair, pressure = end.pairs[place], _NO_PRESSURE
             while self._taken < len(self._order) and precedes_by_ids(self._next_pair(), pair.rows, ids):
                 self._add_met(frame, before, NOT_TOUCHING, _NO_PRESSURE)
             summary = summary_of_pair(pair)
             if pair.contacts > 0:
+                if pair.earlier >= 0:
+                    pressure = self._pressures[pair.earlier]
                 if pressure.impulse == 0.0 and self.table.activities[blocking_rows(pair).a].is_asleep:
                     pressure = _Pressure(end.load_of(place) * dt, 0.0)
                 if summary.depth < 0.0 and (pressure.impulse > 0.0 or (rests and self._is_resting(pair))):
@@ -144,20 +146,21 @@ class Report:
         rest = LINEAR_SLOP * (min(a.min_extent, b.min_extent) if is_mutual else a.min_extent)
         return pair.separation < rest and distance_between(a.drift, b.drift) + a.swing + b.swing < rest
 
-    def _carry_pressures(self, end: ContactTable) -> None:
-        start, place = self._start, 0
-        self._end_pressures.clear()
-        resize(self._end_pressures, len(end.pairs), _NO_PRESSURE)
-        for index in range(len(start.pairs)):
-            pressure = self._pressures[index]
-            if pressure.impulse > 0.0:
-                pair = start.pairs[index]
-                place = end.skip_to(place, pair.ids)
-                if end.holds_at(place, pair.ids) and end.pairs[place].contacts > 0:
-                    self._end_pressures[place] = pressure
-                else:
-                    summary = Summary(0.0, _nearest_normal(start, pair), MEASURED)
-                    self.note_as_posed(pair.rows, PRESSED, summary, pressure.impulse, pressure.speed)
+    def _note_parted(self, end: ContactTable) -> None:
+        """A pair that pressed has a row, even if it has lost its contacts since."""
+        start, lasts = self._start, self._lasts
+        lasts.clear()
+        resize(lasts, len(start.pairs), False)
+        for place in range(len(end.pairs)):
+            if end.pairs[place].earlier >= 0:
+                lasts[end.pairs[place].earlier] = end.pairs[place].contacts > 0
+        for place in range(len(start.pairs)):
+            pressure = self._pressures[place]
+            if (pressure.impulse > 0.0) & (not lasts[place]):
+                summary = Summary(0.0, _nearest_normal(start, start.pairs[place]), MEASURED)
+                self.note_as_posed(
+                    start.pairs[place].rows, PRESSED, summary, pressure.impulse, pressure.speed
+                )
 
     def _next_pair(self) -> Pair:
         return self._pairs[self._order[self._taken].item]

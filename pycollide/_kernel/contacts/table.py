@@ -33,6 +33,7 @@ class BodyPair(NamedTuple):
 
     ids: IdPair
     rows: Pair
+    earlier: int  # its place in the table that this one was filled from, or -1
     first: int
     contacts: int
     walls: int  # how many its dynamic body met at once, any of which may hide a contact with another
@@ -63,7 +64,7 @@ def scaled_impulses(impulses: Impulses, factor: float) -> Impulses:
 
 
 def unmeasured_pair(ids: IdPair, rows: Pair, rule: PairRule, first: int) -> BodyPair:
-    return BodyPair(ids, rows, first, 0, 0, False, False, False, rule, -1.0, -inf, -1.0, ZERO)
+    return BodyPair(ids, rows, -1, first, 0, 0, False, False, False, rule, -1.0, -inf, -1.0, ZERO)
 
 
 def blocking_rows(pair: BodyPair) -> Pair:
@@ -128,17 +129,21 @@ def inherited_forces(
     for _ in range(count):
         index = first + offset
         if old.contacts[index].key_a == contact.key_a and old.contacts[index].key_b == contact.key_b:
-            held, was = forces[index], old.contacts[index].manifold
-            # Points are in order along the contact, so their features matter only when their number changes.
-            if contact.manifold.points == 1:
-                return Impulses(held.first + held.second, 0.0, held.tangent, held.rolling)
-            if (
-                was.first.feature
-                == was.second.feature
-                == contact.manifold.second.feature
-                != contact.manifold.first.feature
-            ):
-                return Impulses(0.0, held.first + held.second, held.tangent, held.rolling)
-            return held
+            return carried_forces(contact.manifold, old, forces, index)
         offset = offset + 1 if offset + 1 < count else 0
     return NO_IMPULSES
+
+
+def carried_forces(manifold: Manifold, old: ContactTable, forces: list[Impulses], index: int) -> Impulses:
+    """Those of an earlier contact, on the points that it has now.
+
+    Points are in order along the contact, so their features matter only when their number grows.
+    """
+    held = forces[index]
+    if manifold.points == 1:
+        return Impulses(held.first + held.second, 0.0, held.tangent, held.rolling)
+    if held.second == 0.0 and held.first > 0.0:
+        was = old.contacts[index].manifold
+        if was.first.feature == was.second.feature == manifold.second.feature != manifold.first.feature:
+            return Impulses(0.0, held.first, held.tangent, held.rolling)
+    return held

@@ -342,7 +342,7 @@ class ConstraintSet:
             bodies[b] = bodies[b]._replace(is_crowded=True)
         if max(constraint.impulses.first, constraint.impulses.second) >= constraint.strongest > 0.0:
             bodies[a] = bodies[a]._replace(is_crushed=True)
-        if proxies.of[rows.a].is_one_way or proxies.of[rows.b].is_one_way:
+        if self.context.table.has_one_way(rows):
             rider = a if proxies.of[rows.b].is_one_way or constraint.tier != TIER_DYNAMIC else b
             bodies[rider] = bodies[rider]._replace(is_on_one_way=True)
 

@@ -10,7 +10,7 @@ from pycollide._kernel.bodies.memory import IdPair
 from pycollide._kernel.broad_phase.found import lower_id_first
 from pycollide._kernel.contacts.pair_rules import PairRule, may_collide, pair_rule
 from pycollide._kernel.contacts.predictions import Predictions
-from pycollide._kernel.contacts.table import ContactTable, blocking_rows
+from pycollide._kernel.contacts.table import BodyPair, ContactTable, blocking_rows
 from pycollide._kernel.dialect import check_signals, inf, resize
 from pycollide._kernel.dynamics.context import GROUND, StepContext
 from pycollide._kernel.dynamics.hits import HitSolver
@@ -63,6 +63,13 @@ class _Tally(NamedTuple):
     carrier: int  # what it waits on: GROUND, or a kinematic body that it goes along with
 
 
+class _Leeway(NamedTuple):
+    """What rules most of a body's pairs out of a sweep, kept small so that it stays in the cache."""
+
+    travel: float  # no point of it moves farther in the step
+    overlap: float  # this much is tolerated with any body that tolerates as much
+
+
 class ContinuousCollision:
     """Owns the hits that are scheduled, and how many each body has taken."""
 
@@ -80,6 +87,7 @@ class ContinuousCollision:
     _heap: list[Ranked]
     _tallies: list[_Tally]
     _near: list[int]
+    _leeways: list[_Leeway]
 
     def __init__(self, hits: HitSolver, predictions: Predictions, unswept: list[Pair]) -> None:
         self.context, self.islands, self.sweeper = hits.context, hits.islands, hits.sweeper
@@ -90,6 +98,7 @@ class ContinuousCollision:
             list[_Tally](),
             list[int](),
         )
+        self._leeways = list[_Leeway]()
 
     def run(self, contacts: ContactTable, is_solved: list[bool], sweeps_fast: bool) -> None:
         """`is_solved` says which of the table's pairs the solver has held apart."""
@@ -100,8 +109,9 @@ class ContinuousCollision:
         self._heap.clear()
         self._tallies.clear()
         resize(self._tallies, context.count, _Tally(0, 0, 0, 0, False, GROUND))
+        self._find_leeways()
         for place in range(len(contacts.pairs)):
-            if self._may_meet(place, is_solved[place]):
+            if self._exceeds_leeway(contacts.pairs[place]) and self._may_meet(place, is_solved[place]):
                 self._schedule(contacts.pairs[place].rows, contacts.pairs[place].rule, 0.0, is_solved[place])
         for slot in range(1, context.count):
             if context.bodies[slot].is_awake and self._has_strayed(slot):
@@ -116,6 +126,22 @@ class ContinuousCollision:
         for slot in range(1, context.count if self._has_path_boxes else 1):
             row = context.bodies[slot].row
             context.table.members.set_box(row, context.table.fitted_box(row))
+
+    def _find_leeways(self) -> None:
+        context = self.context
+        resize(self._leeways, context.count, _Leeway(0.0, 0.0))
+        for slot in range(1, context.count if len(self._contacts.pairs) > 0 else 1):
+            body = context.bodies[slot]
+            travel = abs(body.motion.x) + abs(body.motion.y) + abs(body.turn) * body.swing + body.pushed
+            is_crowded = context.table.activities[body.row].is_crowded and not is_zero(body.fall)
+            self._leeways[slot] = _Leeway(travel, EASED_OVERLAP * body.min_extent * float(is_crowded))
+
+    def _exceeds_leeway(self, pair: BodyPair) -> bool:
+        a, b = (
+            self._leeways[self.context.slot_of(pair.rows.a)],
+            self._leeways[self.context.slot_of(pair.rows.b)],
+        )
+        return a.travel + b.travel - pair.separation >= min(a.overlap, b.overlap)
 
     def _may_meet(self, place: int, is_solved: bool) -> bool:
         """By the separation that the narrow phase found."""

@@ -44,6 +44,10 @@ class Stepper:
     _dt: float  # these three are as the latest step left them
     _clock: Int64
     _walks: Int64
+    _has_new_motion: (
+        bool  # whether the predictions of the latest step may be wrong for bodies that stayed put
+    )
+    _lap_started: float  # in seconds
     _quiet_frame: Frame  # the latest step's rows, if nothing moved in it and nothing began or ended
 
     def __init__(self, world: Simulation) -> None:
@@ -68,19 +72,20 @@ class Stepper:
 
     @exported
     def step(self, dt: float, sweeps_fast: bool) -> Selection:
-        world, table, started = self.world, self.world.table, seconds()
+        world, table = self.world, self.world.table
         world.settle_joints()
         if dt == 0.0 and world.memory.max_push_speed < inf:
             table.wake_all()  # what sleeps may lie in an overlap that only such a step undoes
         table.refresh()
         table.members.settle()
-        is_written = table.is_stirred or table.clock != self._clock or dt != self._dt
+        self._has_new_motion = table.is_stirred or dt != self._dt
+        is_written = self._has_new_motion or table.clock != self._clock
         world.broad_seconds = world.narrow_seconds = world.response_seconds = 0.0
         if not is_written and world.touching is self._quiet_frame and len(world.memory.goals) == 0:
             self._remember_footings()
             world.tested = 0
             return Selection(world.touching, world.touching, True)
-        frame = Frame()
+        frame, self._lap_started = Frame(), seconds()
         chosen, frame.lineup = Selection(frame, world.touching, True), table.lineups.lineup()
         self.context.begin(world.memory, dt)
         try:
@@ -92,8 +97,13 @@ class Stepper:
         world.contact_table, world.touching, world.contacts = contacts, frame, len(frame.rows)
         self._remember(frame)
         self._keep_joints(frame)
-        world.response_seconds = seconds() - started - world.broad_seconds - world.narrow_seconds
+        world.narrow_seconds += self._lap()
         return chosen
+
+    def _lap(self) -> float:
+        """The seconds since the last call. In the browser, the clock costs as much as moving a body."""
+        started, self._lap_started = self._lap_started, seconds()
+        return self._lap_started - started
 
     def _run_stages(self, frame: Frame, is_written: bool, sweeps_fast: bool) -> ContactTable:
         world, context, contacts = self.world, self.context, self.world.contact_table
@@ -111,22 +121,21 @@ class Stepper:
         self.continuous.run(contacts, self.island_solver.is_solved, sweeps_fast)
         context.finalize_bodies()
         update_activities(context, self.islands)
+        world.response_seconds += self._lap()
         contacts = self._collide(contacts, self.island_solver.forces, True)
-        reported = seconds()
         self.report.fill(frame, contacts, world.touching, context.dt, not is_zero(world.memory.gravity))
         count_events(world.table, world.touching, frame, EVERYWHERE)
         self.report.add_speeds(frame)
-        world.narrow_seconds += seconds() - reported
         check_signals()
         return contacts
 
     def _collide(self, old: ContactTable, forces: list[Impulses], is_end: bool) -> ContactTable:
         """The broad and narrow phases, for the paths that the bodies are about to take."""
-        world, table, started = self.world, self.world.table, seconds()
+        world, table = self.world, self.world.table
         predictions, members, new = self.narrow_phase.predictions, table.members, self._spare_table(old)
         check_signals()
         table.refresh()
-        predictions.make(world.memory.gravity, self.context.dt)
+        predictions.make(world.memory.gravity, self.context.dt, is_end or self._has_new_motion)
         for row in members.moving:
             members.boxes[row] = predictions.of(row).box
         try:
@@ -136,12 +145,12 @@ class Stepper:
         finally:
             for row in members.moving:
                 members.boxes[row] = table.fitted_box(row)
-        listed = seconds()
+        world.broad_seconds += self._lap()
         self.narrow_phase.run(world.memory, old, forces, new, world.contacts_known_at, is_end)
         world.contacts_known_at = new.clock
         world.candidates, world.tested = table.upkeep.current.size(), len(world.detector.near)
-        world.broad_seconds += listed - started
-        world.narrow_seconds += seconds() - listed
+        if not is_end:  # the last one's lap includes the report
+            world.narrow_seconds += self._lap()
         return new
 
     def _spare_table(self, in_use: ContactTable) -> ContactTable:
