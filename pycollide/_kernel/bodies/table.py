@@ -340,6 +340,7 @@ class BodyTable:
         else:
             self.invalidate(row)
 
+    @cold
     def leave_trail(self, row: int, shift: Vec, turn: float, is_swept: bool) -> None:
         trail = self.trails[row]
         if trail.walk == self.walks and not (is_swept and self.walks == 0):

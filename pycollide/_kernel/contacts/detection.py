@@ -32,7 +32,7 @@ class Pieces(NamedTuple):
 
 
 class _Kept(NamedTuple):
-    """Where a row's large piece is, and the pass that placed it."""
+    """Where a row's piece is, and the pass that placed it."""
 
     stamp: Int64
     piece: int
@@ -47,7 +47,8 @@ _CROWDED = 2  # near pairs a moving body
 class Detector:
     """Owns one pass over pairs of rows.
 
-    A large piece is placed once a pass, and so is any in a crowd. Otherwise it is placed for each pair, which
+    A large piece and its partners are placed once a pass, and so is any in a crowd.
+    Otherwise it is placed for each pair, which
     costs less than a cache miss.
     """
 
@@ -75,22 +76,23 @@ class Detector:
     def pieces_of(self, pair: Pair) -> Pieces:
         """For two convex bodies. They last until the next call."""
         del CORNERS[self._kept_corners :]
-        self._keep(pair.a)
-        self._keep(pair.b)
-        first = self._piece_of(pair.a)
-        return Pieces(first, self._piece_of(pair.b))
-
-    def _is_kept(self, row: int) -> bool:
-        return self._keeps_all or self.table.places[row].form == FORM_OTHER
+        is_kept = (
+            self._keeps_all
+            or max(self.table.places[pair.a].form, self.table.places[pair.b].form) == FORM_OTHER
+        )
+        if not is_kept:
+            first = self.table.piece_at(pair.a)
+            return Pieces(first, self.table.piece_at(pair.b))
+        if self._kept[pair.a].stamp != self._stamp:
+            self._keep(pair.a)
+        if self._kept[pair.b].stamp != self._stamp:
+            self._keep(pair.b)
+        return Pieces(self._pieces[self._kept[pair.a].piece], self._pieces[self._kept[pair.b].piece])
 
     def _keep(self, row: int) -> None:
-        if self._is_kept(row) and self._kept[row].stamp != self._stamp:
-            self._pieces.append(self.table.piece_at(row))
-            self._kept[row] = _Kept(self._stamp, len(self._pieces) - 1)
-            self._kept_corners = len(CORNERS)
-
-    def _piece_of(self, row: int) -> Piece:
-        return self._pieces[self._kept[row].piece] if self._is_kept(row) else self.table.piece_at(row)
+        self._pieces.append(self.table.piece_at(row))
+        self._kept[row] = _Kept(self._stamp, len(self._pieces) - 1)
+        self._kept_corners = len(CORNERS)
 
     def tolerance_of(self, pair: Pair) -> float:
         return max(self.table.places[pair.a].tolerance, self.table.places[pair.b].tolerance)

@@ -62,7 +62,10 @@ def speculative_distance(a: Prediction, b: Prediction, min_extent: float, is_cro
     """How near two bodies must be for the solver to know of them. Outside a crowd, sweeps find the rest."""
     if not is_crowd:
         return SEAM_SLACK * min_extent
-    step, travel = SPECULATIVE_STEP * min_extent, length_of(minus(a.motion, b.motion)) + a.swing + b.swing
+    step, motion = SPECULATIVE_STEP * min_extent, minus(a.motion, b.motion)
+    if abs(motion.x) + abs(motion.y) + a.swing + b.swing < 0.49 * step:
+        return step  # as below, with no square root
+    travel = length_of(motion) + a.swing + b.swing
     return step * floor(min(travel, MOST_SPECULATIVE * min_extent) / step + 1.5)
 
 

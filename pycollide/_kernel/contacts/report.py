@@ -53,6 +53,8 @@ def summary_of_pair(pair: BodyPair) -> Summary:
 
 def _nearest_normal(contacts: ContactTable, pair: BodyPair) -> Vec:
     """From a to b, for a pair that has contacts."""
+    if pair.is_convex:
+        return pair.normal
     nearest = contacts.contacts[pair.first].manifold
     for index in range(pair.first + 1, pair.first + pair.contacts):
         if narrowest(contacts.contacts[index].manifold) < narrowest(nearest):

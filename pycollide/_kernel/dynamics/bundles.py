@@ -2,8 +2,8 @@
 
 The two points of a contact are solved at once, as a block. With K the inverse effective mass matrix, and b
 the speeds that would be lacking with no impulse, the impulses p >= 0 must give K p >= b, with equality where
-p > 0. Either both points push, or one, or none: each case is computed, and the right one is chosen with no
-branch. Bundles of lone points skip that, and an idle bundle is only looked at.
+p > 0. Either both points push, or one, or none. If it is not both in both lanes, each case is
+computed, and each lane takes its own. A bundle that has had no impulse yet is only looked at.
 """
 
 from typing import NamedTuple
@@ -58,6 +58,15 @@ class WideMass(NamedTuple):
     inverse_inertia: Lanes
 
 
+class Block(NamedTuple):
+    """K has the two points' responses on its diagonal. This has the rest of it, and its inverse."""
+
+    coupling: Lanes
+    first_mass: Lanes
+    second_mass: Lanes
+    coupled_mass: Lanes
+
+
 class Bundle(NamedTuple):
     """The two constraints share no body that they can move."""
 
@@ -75,10 +84,11 @@ class Bundle(NamedTuple):
     tangent_impulse: WideImpulse
     first: WideRow
     first_impulse: WideImpulse
+    first_drag: Lanes  # the impulse of friction that makes up for a unit impulse at the point
     second: WideRow
     second_impulse: WideImpulse
-    coupling: Lanes  # K has this off its diagonal, and the two responses on it
-    inverse_determinant: Lanes
+    second_drag: Lanes
+    block: Block
 
 
 # Two points that push almost alike make K singular. Weakening their coupling by this share lets it be
@@ -115,6 +125,15 @@ def bundle_of(
     k12 = where_less(lone, points, _response(mass_a, mass_b, first, second), NO_LANES)
     k12 = where_less(share * k11 * k22, k11 * k22 - k12 * k12, k12, k12 * (lone - share))
     second_target = where_less(lone, points, Lanes(one.targets.y, other.targets.y), both_lanes(-UNLIMITED))
+    inverse = lanes_inverse(k11 * k22 - k12 * k12)
+    sliding = _row_of(
+        tangent, _response(mass_a, mass_b, tangent, tangent), Lanes(one.surface_speed, other.surface_speed)
+    )
+    # A normal impulse makes the bodies slide only by turning them.
+    drag_a, drag_b = (
+        mass_a.inverse_inertia * tangent.a * sliding.mass,
+        mass_b.inverse_inertia * tangent.b * sliding.mass,
+    )
     return Bundle(
         a,
         b,
@@ -126,18 +145,15 @@ def bundle_of(
         mass_b,
         Lanes(one.friction, other.friction),
         Lanes(one.strongest, other.strongest),
-        _row_of(
-            tangent,
-            _response(mass_a, mass_b, tangent, tangent),
-            Lanes(one.surface_speed, other.surface_speed),
-        ),
+        sliding,
         wide_impulse(one.impulses.tangent, other.impulses.tangent),
         _row_of(first, k11, Lanes(one.targets.x, other.targets.x)),
         wide_impulse(one.impulses.first, other.impulses.first),
+        -(drag_a * first.a + drag_b * first.b),
         _row_of(second, k22, second_target),
         wide_impulse(one.impulses.second, other.impulses.second),
-        k12,
-        lanes_inverse(k11 * k22 - k12 * k12),
+        -(drag_a * second.a + drag_b * second.b),
+        Block(k12, k22 * inverse, k11 * inverse, -k12 * inverse),
     )
 
 
@@ -209,28 +225,20 @@ def relax(bundles: list[Bundle], first: int, velocities: list[Velocity], share: 
             other_lack = _lack_of(bundles[index].second, parting, a.spin, b.spin)
             push = _relax_block(bundles, index, lack, other_lack, share)
         bundle = bundles[index]
-        spin_a = a.spin - push.angular.a * bundle.mass_a.inverse_inertia
-        spin_b = b.spin + push.angular.b * bundle.mass_b.inverse_inertia
         # Coulomb friction, within the limit that the new normal impulses give.
         sliding = (b.y - a.y) * bundle.normal_x - (b.x - a.x) * bundle.normal_y
         tangent = pressed_on(bundle.tangent_impulse, share)
-        wanted = tangent.total + _lack_of(bundle.tangent, sliding, spin_a, spin_b) * bundle.tangent.mass
-        tangent = changed_to(tangent, lanes_within(wanted, bundle.friction * push.total))
+        wanted = tangent.total + _lack_of(bundle.tangent, sliding, a.spin, b.spin) * bundle.tangent.mass
+        tangent = changed_to(tangent, lanes_within(wanted + push.drag, bundle.friction * push.total))
         x = bundle.normal_x * push.change - bundle.normal_y * tangent.change
         y = bundle.normal_y * push.change + bundle.normal_x * tangent.change
-        a = WideVelocity(
-            a.x - x * bundle.mass_a.inverse_mass,
-            a.y - y * bundle.mass_a.inverse_mass,
-            spin_a - tangent.change * bundle.tangent.arms.a * bundle.mass_a.inverse_inertia,
-        )
-        b = pushed_by(
-            WideVelocity(b.x, b.y, spin_b), bundle.mass_b, x, y, tangent.change * bundle.tangent.arms.b
-        )
+        on_a = push.angular.a + tangent.change * bundle.tangent.arms.a
+        on_b = push.angular.b + tangent.change * bundle.tangent.arms.b
         aside = tangent.change * bundle.tangent.response
         residual = residual + (push.speed * push.speed + aside * aside)
         bundles[index] = bundles[index]._replace(tangent_impulse=tangent)
-        scatter(velocities, bundle.a, a)
-        scatter(velocities, bundle.b, b)
+        scatter(velocities, bundle.a, pushed_by(a, bundle.mass_a, -x, -y, -on_a))
+        scatter(velocities, bundle.b, pushed_by(b, bundle.mass_b, x, y, on_b))
     return sum_of_lanes(residual)
 
 
@@ -240,6 +248,7 @@ class _Push(NamedTuple):
     total: Lanes
     change: Lanes
     angular: WideArms  # the moment of the change about each body's centre
+    drag: Lanes  # the friction that makes up for the change
     speed: Lanes  # about how much it changed the speed of parting
 
 
@@ -250,31 +259,37 @@ def _relax_point(bundles: list[Bundle], index: int, lack: Lanes, share: Lanes) -
     )
     bundles[index] = bundles[index]._replace(first_impulse=one)
     angular = WideArms(one.change * row.arms.a, one.change * row.arms.b)
-    return _Push(one.total, one.change, angular, one.change * row.response)
+    return _Push(
+        one.total, one.change, angular, one.change * bundles[index].first_drag, one.change * row.response
+    )
 
 
 def _relax_block(bundles: list[Bundle], index: int, lack: Lanes, other_lack: Lanes, share: Lanes) -> _Push:
     bundle = bundles[index]
-    first, second, coupling = bundle.first, bundle.second, bundle.coupling
+    first, second, block = bundle.first, bundle.second, bundle.block
     one, other = pressed_on(bundle.first_impulse, share), pressed_on(bundle.second_impulse, share)
-    x = lack + (first.response * one.total + coupling * other.total)
-    y = other_lack + (second.response * other.total + coupling * one.total)
-    both_one = (second.response * x - coupling * y) * bundle.inverse_determinant
-    both_other = (first.response * y - coupling * x) * bundle.inverse_determinant
-    only_one = where_less(both_other, NO_LANES, lanes_max(x * first.mass, NO_LANES), NO_LANES)
-    only_other = where_less(NO_LANES, only_one, NO_LANES, lanes_max(y * second.mass, NO_LANES))
-    least = lanes_min(both_one, both_other)
-    one = changed_to(one, lanes_min(where_less(least, NO_LANES, only_one, both_one), bundle.strongest))
-    other = changed_to(
-        other, lanes_min(where_less(least, NO_LANES, only_other, both_other), bundle.strongest)
-    )
+    new_one = one.total + (block.first_mass * lack + block.coupled_mass * other_lack)
+    new_other = other.total + (block.second_mass * other_lack + block.coupled_mass * lack)
+    least = lanes_min(new_one, new_other)
+    if first_lane(lanes_min(least, swapped_lanes(least))) < 0.0:
+        only_one = lanes_max(one.total + (lack + block.coupling * other.total) * first.mass, NO_LANES)
+        only_other = lanes_max(
+            other.total + (other_lack + block.coupling * one.total) * second.mass, NO_LANES
+        )
+        only_one = where_less(new_other, NO_LANES, only_one, NO_LANES)
+        only_other = where_less(NO_LANES, only_one, NO_LANES, only_other)
+        new_one = where_less(least, NO_LANES, only_one, new_one)
+        new_other = where_less(least, NO_LANES, only_other, new_other)
+    one = changed_to(one, lanes_min(new_one, bundle.strongest))
+    other = changed_to(other, lanes_min(new_other, bundle.strongest))
     bundles[index] = bundles[index]._replace(first_impulse=one, second_impulse=other)
     angular = WideArms(
         one.change * first.arms.a + other.change * second.arms.a,
         one.change * first.arms.b + other.change * second.arms.b,
     )
     speed = (lanes_abs(one.change) + lanes_abs(other.change)) * first.response
-    return _Push(one.total + other.total, one.change + other.change, angular, speed)
+    drag = one.change * bundle.first_drag + other.change * bundle.second_drag
+    return _Push(one.total + other.total, one.change + other.change, angular, drag, speed)
 
 
 class RollingBundle(NamedTuple):

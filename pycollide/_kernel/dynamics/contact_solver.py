@@ -23,7 +23,15 @@ from pycollide._kernel.dynamics.bundles import (
 from pycollide._kernel.dynamics.constraints import TIER_STATIC, UNLIMITED, ContactConstraint
 from pycollide._kernel.dynamics.context import GROUND, NO_VELOCITY, StepContext, Velocity
 from pycollide._kernel.dynamics.joint_solver import JointSolver
-from pycollide._kernel.math.lanes import NO_LANES, both_lanes, lanes_abs, lanes_max, lanes_min
+from pycollide._kernel.math.lanes import (
+    NO_LANES,
+    both_lanes,
+    lanes_abs,
+    lanes_max,
+    lanes_min,
+    lanes_of,
+    vector_of,
+)
 from pycollide._kernel.math.sorting import Pair
 from pycollide._kernel.math.tuning import (
     CONVERGED,
@@ -33,7 +41,7 @@ from pycollide._kernel.math.tuning import (
     MOST_PASSES,
     WALL_PASSES,
 )
-from pycollide._kernel.math.vectors import Vec, ahead, minus
+from pycollide._kernel.math.vectors import Vec
 
 # Graph colouring puts constraints that share no body together. Those that fit no colour go one to a bundle.
 _OVERFLOW_COLOUR = 30
@@ -220,11 +228,11 @@ class ContactSolver:
         velocities, progress = self._velocities, self._progress
         for place in range(len(velocities)):
             heading, before, now = progress[place].heading, progress[place].before, velocities[place]
-            now = Velocity(ahead(now.linear, heading.linear, share), now.spin + heading.spin * share)
+            linear = lanes_of(now.linear) + lanes_of(heading.linear) * both_lanes(share)
+            now = Velocity(vector_of(linear), now.spin + heading.spin * share)
             velocities[place] = now
-            progress[place] = _Progress(
-                now, Velocity(minus(now.linear, before.linear), now.spin - before.spin)
-            )
+            heading = Velocity(vector_of(linear - lanes_of(before.linear)), now.spin - before.spin)
+            progress[place] = _Progress(now, heading)
 
     def aim_at_rest(self, precision: float) -> bool:
         """A point that has closed its gap, or is being eased out, now only holds. True if any changed."""

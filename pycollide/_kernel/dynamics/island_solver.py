@@ -124,7 +124,8 @@ class IslandSolver:
                     )
                 if context.dt > 0.0:
                     self.forces[index] = NO_IMPULSES
-            contacts.keep_pinches_clear(count)
+            if pair.contacts > 1:
+                contacts.keep_pinches_clear(count)
             self.is_solved[place] = len(contacts.constraints) > count
 
     def _solve(self, table: ContactTable) -> None:

@@ -7,8 +7,9 @@ at rest, so neither closing a gap nor easing an overlap out leaves any speed beh
 from pycollide._kernel.dialect import inf
 from pycollide._kernel.dynamics.angular_momentum import keep_angular_momentum
 from pycollide._kernel.dynamics.articulations import Articulations
-from pycollide._kernel.dynamics.constraints import UNLIMITED, ConstraintSet, ContactSource
+from pycollide._kernel.dynamics.constraints import ConstraintSet
 from pycollide._kernel.dynamics.contact_solver import ContactSolver
+from pycollide._kernel.dynamics.contact_targets import aim_contacts
 from pycollide._kernel.dynamics.context import GROUND, StepContext
 from pycollide._kernel.dynamics.geometric_stiffness import GeometricStiffness
 from pycollide._kernel.dynamics.joint_constraints import AIM_HIT, AIM_STEP, JointSet
@@ -17,19 +18,13 @@ from pycollide._kernel.dynamics.joint_projection import JointProjection
 from pycollide._kernel.dynamics.restitution import Restitution
 from pycollide._kernel.dynamics.shake import Shake
 from pycollide._kernel.math.tuning import (
-    BAUMGARTE,
-    CALM_SPEED,
-    EASED_OVERLAP,
     FEWEST_PATH_PASSES,
-    HELD_CLOSING,
-    HELD_GAP,
-    KEPT_GAP,
     MESH_PASSES,
     SPEED_PRECISION,
     STRONGEST_PULL,
     SWAY_DAMPING,
 )
-from pycollide._kernel.math.vectors import Vec, clamped, is_zero, largest_part, length_of, minus
+from pycollide._kernel.math.vectors import length_of
 
 
 class VelocitySolver:
@@ -62,7 +57,7 @@ class VelocitySolver:
         if contacts.has_driven:
             contacts.limit_pushes()
         is_over = not contacts.has_restitution or self._restitution.apply(contacts)
-        self._aim(contacts)
+        aim_contacts(contacts)
         if has_joints:
             joints.sway_damping = SWAY_DAMPING if len(contacts.constraints) == 0 else 1.0
             self._stiffness.add(joints.numbers, joints.sway_damping)
@@ -94,24 +89,6 @@ class VelocitySolver:
         if has_joints:
             self._forces.store()
 
-    def _aim(self, contacts: ConstraintSet) -> None:
-        """Easing overlaps out leaves a pile a little speed, so it is done only where weight damps that."""
-        eases = (
-            contacts.is_pile
-            and contacts.deepest <= EASED_OVERLAP
-            and not is_zero(self.context.memory.gravity)
-        )
-        for index in range(len(contacts.constraints)):
-            source, held = contacts.sources[index], contacts.constraints[index].impulses
-            targets = self._targets_of(contacts, source, eases)
-            if eases:
-                is_calm = self._is_calm(contacts.constraints[index].a)
-                targets = Vec(
-                    self._holding(targets.x, source.min_extent, is_calm) if held.first > 0.0 else targets.x,
-                    self._holding(targets.y, source.min_extent, is_calm) if held.second > 0.0 else targets.y,
-                )
-            contacts.constraints[index] = contacts.constraints[index]._replace(targets=targets)
-
     def _strongest_pull(self, contacts: ConstraintSet) -> float:
         """A kinematic body that drags a joint into a wall gives way, as one does that crushes."""
         context, fastest = self.context, 0.0
@@ -131,54 +108,3 @@ class VelocitySolver:
             * contacts.mass
             * max(fastest / context.dt, length_of(context.memory.gravity) * context.dt)
         )
-
-    def _targets_of(self, contacts: ConstraintSet, source: ContactSource, eases: bool) -> Vec:
-        context = self.context
-        if only_bounces(context, source):
-            return Vec(-UNLIMITED, -UNLIMITED)
-        seconds = context.dt * (1.0 - contacts.time)
-        rest = source.rest if source.bounced == 0.0 else 0.0
-        first, second = (
-            _closing_target(source.gaps.x + rest, seconds),
-            _closing_target(source.gaps.y + rest, seconds),
-        )
-        if eases:
-            first += self._easing(source.gaps.x + 2.0 * rest, source.min_extent)
-            second += self._easing(source.gaps.y + 2.0 * rest, source.min_extent)
-        return Vec(first, second)
-
-    def _is_calm(self, slot: int) -> bool:
-        fall = self.context.bodies[slot].fall
-        return largest_part(minus(self.context.velocities[slot].linear, fall)) < CALM_SPEED * largest_part(
-            fall
-        )
-
-    def _holding(self, target: float, min_extent: float, is_calm: bool) -> float:
-        """A pile's loaded point closes a slight gap only slowly, and only once it is calm.
-
-        Its solves do not converge, so closing each gap at once would make a tall pile bob ever harder.
-        """
-        if target >= 0.0:
-            return target
-        rate = min_extent / self.context.dt
-        slight = clamped(target + KEPT_GAP * rate, -HELD_GAP * rate, 0.0)
-        return min(target + HELD_GAP * rate, 0.0) + (HELD_CLOSING * slight if is_calm else 0.0)
-
-    def _easing(self, gap: float, min_extent: float) -> float:
-        """Baumgarte's bias: the speed that takes a share of an overlap out in this step."""
-        if gap >= 0.0:
-            return 0.0
-        return min(
-            BAUMGARTE * min(-gap, EASED_OVERLAP * min_extent) / self.context.dt,
-            self.context.memory.max_push_speed,
-        )
-
-
-def only_bounces(context: StepContext, source: ContactSource) -> bool:
-    """With no weight to bear, stopping an elastic pair could only lose energy."""
-    return source.restitution >= 1.0 and is_zero(context.memory.gravity)
-
-
-def _closing_target(gap: float, seconds: float) -> float:
-    """The least speed of parting that does no more than close a gap."""
-    return 0.0 if gap <= 0.0 else -gap / seconds if gap < UNLIMITED * seconds else -UNLIMITED
