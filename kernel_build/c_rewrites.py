@@ -17,7 +17,7 @@ def rewritten(code: str) -> str:
         _with_plain_extremes,
         _with_narrow_integers,
         _without_method_tables,
-        _without_tracebacks,
+        _with_short_tracebacks,
         _with_flat_arguments,
         _with_cold_functions,
     ):
@@ -75,9 +75,15 @@ def _without_method_tables(code: str) -> str:
     return _replaced("method tables", r"^  __pyx_vtable_\w+\.\w+ = .*;$", "", code)
 
 
-def _without_tracebacks(code: str) -> str:
-    """They would name lines of a file that nobody has, and are much of a small function's code."""
-    return _replaced("tracebacks", r"^( +)__Pyx_AddTraceback\(\".*\);$", r"\1;", code)
+def _with_short_tracebacks(code: str) -> str:
+    """Only a function that raises is named in one. Adding a line is much of a small function's code."""
+
+    def shortened(function: re.Match[str]) -> str:
+        raises = "__Pyx_Raise(" in function[0] or "PyErr_CheckSignals(" in function[0]
+        return function[0] if raises else re.sub(r"__Pyx_AddTraceback\(.*\);", ";", function[0])
+
+    functions = r"(?m)^static .*__pyx_f_.* \{\n(?:(?!\}).*\n)*"
+    return _changed("tracebacks", code, re.sub(functions, shortened, code))
 
 
 def _with_flat_arguments(code: str) -> str:

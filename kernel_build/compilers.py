@@ -23,7 +23,7 @@ _WASM = ["-mcpu=mvp+bulk_memory+sign_ext+mutable_globals+nontrapping_fptoint"]
 _WASM += ["-msimd128"]
 # V8 calls out for a bulk copy, however small.
 _WASM += ["-mllvm", "-max-store-memcpy=40", "-mllvm", "-max-store-memset=40"]
-_OPTIMISED = ["-O2", "-mllvm", "-inline-threshold=700"]
+_OPTIMISED = ["-O2", "-mllvm", "-inline-threshold=2000"]
 _WASM_LINK = ["--experimental-pic", "-shared", "--unresolved-symbols=import-dynamic", "--strip-all"]
 
 

@@ -44,6 +44,9 @@ cdef extern from *:
 ctypedef long long Int64
 
 cdef extern from *:
+    ctypedef bint _Flag "_Bool"
+
+cdef extern from *:
     """
     /* A list's memory is aligned for one float only. */
     typedef double Lanes __attribute__((ext_vector_type(2), aligned(8)));

@@ -20,6 +20,8 @@ _DIRECTIVES = (
     "language_level=3, cdivision=True, infer_types=True, wraparound=False, auto_pickle=False, binding=False"
 )
 _C_NUMBERS = {"int": "int", "float": "double", "bool": "bint", "Int64": "Int64", "Lanes": "Lanes"}
+# In a struct or a list, a truth value takes one byte.
+_STORED = {**_C_NUMBERS, "bool": "_Flag"}
 # What a function that may raise returns to say that it did. A struct has no such value, and costs a call.
 _FAILURES = {"None": "-1", "bool": "-1", "int": "-99, check=True", "float": "-99, check=True"}
 
@@ -39,7 +41,7 @@ def translate(kernel: Path, *, checked: bool) -> Translation:
     head += [
         list_class(
             item,
-            _C_NUMBERS.get(item, item),
+            _STORED.get(item, item),
             is_struct=item in definitions.structs,
             holds_objects=item in definitions.classes,
             is_collected=item in definitions.collected,
@@ -69,7 +71,7 @@ def _struct(name: str, definitions: Definitions) -> str:
     wide read of narrow writes.
     """
     fields = definitions.fields[name]
-    declared = [f"{_C_NUMBERS.get(kind, kind)} {field}" for field, kind in fields.items()]
+    declared = [f"{_STORED.get(kind, kind)} {field}" for field, kind in fields.items()]
     lines = [f"ctypedef struct {name}:", *(f"    {each}" for each in declared)]
     lines += [f"cdef inline void _copy_{name}({name}* _to, {name}* _from) noexcept:"]
     lines += [
@@ -200,10 +202,11 @@ class _Rewriter(ast.NodeTransformer):
 
     def _borrowed_type(self, node: ast.expr) -> str:
         """Empty unless it is a variable that borrows its object, and so is a plain pointer."""
-        is_variable = self._borrowing is not None and isinstance(node, ast.Name)
-        return self._borrowing.locals.get(node.id, "") if is_variable else ""  # type: ignore
+        return (
+            self._borrowing.locals.get(node.id, "") if self._borrowing and isinstance(node, ast.Name) else ""
+        )
 
-    def _lent(self, argument: ast.expr) -> ast.expr:
+    def _lent(self, argument: ast.expr) -> Any:
         """Cython holds an attribute or a shared object while it is an argument, but not a pointer."""
         is_variable = isinstance(argument, ast.Name) and argument.id not in self._definitions.shared
         if is_variable or not (self._borrowing and self._borrowing.stays_alive(argument)):

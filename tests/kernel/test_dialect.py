@@ -10,6 +10,7 @@ from importlib.util import module_from_spec, spec_from_file_location
 import pytest
 
 from kernel_build import compilers
+from kernel_build.borrowing import Borrowing, replaced_attributes
 from kernel_build.c_rewrites import rewritten
 from kernel_build.errors import BuildError
 from kernel_build.inference import Inference
@@ -22,7 +23,7 @@ from tests.support.servers import write_files
 SAMPLER = """\
 from typing import Any, NamedTuple
 
-from pycollide._kernel.dialect import Int64, Lanes, check_signals, exported
+from pycollide._kernel.dialect import Int64, Lanes, check_signals, cold, exported
 from pycollide._kernel.dialect import first_lane, second_lane, where_less
 
 
@@ -111,6 +112,38 @@ def spin() -> None:
 @exported
 def wait() -> None:
     spin()
+
+
+class Shelf:
+    kept: list[float]
+    swapped: list[float]
+
+    def __init__(self) -> None:
+        self.kept, self.swapped = list[float](), list[float]()
+
+    @cold
+    def swap(self, span: Pair) -> None:
+        self.swapped = list[float]()
+        self.swapped.append(span.high - span.low)
+
+
+def total_after_swaps(shelf: Shelf, given: list[float]) -> float:
+    kept, swapped = shelf.kept, shelf.swapped
+    for _ in range(3):
+        shelf.swap(Pair(1.0, 1001.0))
+    return kept[0] + swapped[0] + given[0] + shelf.swapped[0]
+
+
+@exported
+def outlive() -> float:
+    shelf = Shelf()
+    shelf.kept.append(1.0)
+    shelf.swapped.append(10.0)
+    return relay_shelf(shelf)
+
+
+def relay_shelf(shelf: Shelf) -> float:
+    return total_after_swaps(shelf, shelf.swapped)
 """
 
 
@@ -169,6 +202,17 @@ def test_lanes_give_the_same_bits_compiled_and_uncompiled(compiled, source):
     for _ in range(5000):
         values = [rng.choice(odd) if rng.random() < 0.2 else rng.uniform(-9, 9) for _ in range(3)]
         assert bits(compiled.in_lanes(*values)) == bits(source.in_lanes(*values)), values
+
+
+def test_an_object_outlives_the_attribute_that_it_was_read_from(compiled, source):
+    assert compiled.outlive() == source.outlive() == 1021.0
+
+
+def test_only_what_nothing_replaces_is_borrowed(sampler):
+    definitions = Definitions(sampler)
+    inference = Inference(definitions)
+    replaced = replaced_attributes(definitions, inference)["total_after_swaps"]
+    assert list(Borrowing(definitions, inference, "total_after_swaps", replaced).locals) == ["kept"]
 
 
 def test_check_signals_lets_ctrl_c_end_a_loop(compiled):
@@ -265,6 +309,10 @@ def plain_c(tmp_path_factory):
         (" < ", " <= ", "min"),
         (" > ", " >= ", "max"),
         ("  long __pyx", "  long int __pyx", "long integers"),
+        ("  __pyx_vtable_", "  __pyx_table_", "method tables"),
+        ("__Pyx_AddTraceback", "__Pyx_Trace", "tracebacks"),
+        ("\nstruct __pyx_t_", "\nstruct __pyx_type_", "struct arguments"),
+        ("_mark_cold()", "_mark_cold(0)", "cold functions"),
     ],
 )
 def test_a_rewrite_of_the_c_that_matches_nothing_fails_the_build(plain_c, old, new, rewrite):

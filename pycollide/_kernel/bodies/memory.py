@@ -56,7 +56,7 @@ def id_pair_place(id_pairs: list[IdPair], wanted: IdPair) -> int:
 
 
 def id_pair_place_from(id_pairs: list[IdPair], wanted: IdPair, first: int) -> int:
-    """The same, for a pair that does not come before `first`. It gallops, so a near place is found quickly."""
+    """The same, for a pair that is not before `first`. It gallops, so a near place is found quickly."""
     end, stride = first, 1
     while end < len(id_pairs) and id_pair_precedes(id_pairs[end], wanted):
         first, end, stride = end + 1, min(end + stride, len(id_pairs)), 2 * stride

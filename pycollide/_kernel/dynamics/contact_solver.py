@@ -20,7 +20,7 @@ from pycollide._kernel.dynamics.bundles import (
     turn_bodies,
     warm_start,
 )
-from pycollide._kernel.dynamics.constraints import TIER_STATIC, UNLIMITED, ContactConstraint
+from pycollide._kernel.dynamics.constraints import TIER_DYNAMIC, TIER_STATIC, UNLIMITED, ContactConstraint
 from pycollide._kernel.dynamics.context import GROUND, NO_VELOCITY, StepContext, Velocity
 from pycollide._kernel.dynamics.joint_solver import JointSolver
 from pycollide._kernel.math.lanes import (
@@ -133,22 +133,20 @@ class ContactSolver:
 
     def _bundle_tier(self, constraints: list[ContactConstraint], tier: int) -> None:
         """Greedy graph colouring, in an order that depends on the scene alone."""
-        colours, heads, nexts, used = self._colours, self._heads, self._nexts, 0
-        colours.clear()
-        resize(colours, len(self.slots), 0)
-        for index in range(len(constraints) - 1, -1, -1):
-            if constraints[index].tier == tier:
-                ends, colour = self._ends[index], 0
-                taken = colours[ends.a] | colours[ends.b]
-                while colour < _OVERFLOW_COLOUR and taken >> colour & 1:
-                    colour += 1
-                colours[ends.a] |= 1 << colour
-                colours[ends.b] |= 1 << colour
+        heads, nexts, used = self._heads, self._nexts, 0
+        self._colours.clear()
+        resize(self._colours, len(self.slots), 0)
+        # Between two walls, the loaded one goes first and gives up any excess of its warm start. Otherwise the
+        # idle one would resist that, and the two would stay pressed against each other.
+        for turn in range(1 if tier == TIER_DYNAMIC else 2):
+            for index in range(len(constraints) - 1, -1, -1):
                 is_busy = is_loaded(constraints[index].impulses)
-                head = _CLASSES * colour + 2 * (constraints[index].points - 1) + int(is_busy)
-                nexts[index] = heads[head]
-                heads[head] = index
-                used = max(used, colour + 1)
+                if constraints[index].tier == tier and (tier == TIER_DYNAMIC or is_busy == (turn == 0)):
+                    colour = self._take_colour(self._ends[index])
+                    head = _CLASSES * colour + 2 * (constraints[index].points - 1) + int(is_busy)
+                    nexts[index] = heads[head]
+                    heads[head] = index
+                    used = max(used, colour + 1)
         for colour in range(used):
             single = -1  # one that waits for a partner
             for head in range(_CLASSES * colour, _CLASSES * (colour + 1)):
@@ -163,6 +161,15 @@ class ContactSolver:
                     index = nexts[index]
             if single >= 0:
                 self._add_bundle(constraints, single, -1)
+
+    def _take_colour(self, ends: Pair) -> int:
+        colours, colour = self._colours, 0
+        taken = colours[ends.a] | colours[ends.b]
+        while colour < _OVERFLOW_COLOUR and taken >> colour & 1:
+            colour += 1
+        colours[ends.a] |= 1 << colour
+        colours[ends.b] |= 1 << colour
+        return colour
 
     def _add_bundle(self, constraints: list[ContactConstraint], index: int, partner: int) -> None:
         one, other, idle = constraints[index], constraints[max(partner, 0)], Pair(0, 0)

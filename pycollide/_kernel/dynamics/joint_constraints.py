@@ -84,7 +84,10 @@ class RowSource(NamedTuple):
     coordinate: int  # -1 unless the row is rigid and solved directly
     value: float
     error: float  # as much of it as may be eased out
-    rest: float  # the value at which it has no error, or at which its limit begins
+    allowed: Interval  # the values at which it has no error
+
+
+_ANY_VALUE = Interval(-inf, inf)
 
 
 class JointGaps(NamedTuple):
@@ -298,7 +301,8 @@ class JointSet:
                 allowed.low if is_low else allowed.high,
             )
             held = clamped(held, low, high)
-        gap = jacobian.value - end + row.softness * held * context.dt
+        give = row.softness * held * context.dt
+        gap = jacobian.value - end + give
         is_clear = (low == 0.0 and gap > 0.0) or (high == 0.0 and gap < 0.0)
         if self.aim == AIM_POSITION:
             target = -gap
@@ -315,7 +319,12 @@ class JointSet:
             target += row.softness * held
         eased = MESH_GAP * (build.size if is_linear else 1.0)
         source = RowSource(
-            build.place, load, coordinate, jacobian.value, clamped(error, -eased, eased), jacobian.value - gap
+            build.place,
+            load,
+            coordinate,
+            jacobian.value,
+            clamped(error, -eased, eased),
+            Interval(allowed.low - give, allowed.high - give),
         )
         row = row._replace(target=target, low=low, high=high, impulse=held if self.aim == AIM_STEP else 0.0)
         self._append(row, source)
@@ -333,7 +342,7 @@ class JointSet:
             high=most,
             impulse=held,
         )
-        self._append(row, RowSource(build.place, LOAD_MOTOR, -1, 0.0, 0.0, 0.0))
+        self._append(row, RowSource(build.place, LOAD_MOTOR, -1, 0.0, 0.0, _ANY_VALUE))
 
     def _add_spring(self, build: _Build, jacobian: Jacobian, load: int, most: float) -> None:
         context, row, settings = (
@@ -355,7 +364,7 @@ class JointSet:
                 high=most,
                 impulse=held,
             )
-            self._append(row, RowSource(build.place, load, -1, 0.0, 0.0, 0.0))
+            self._append(row, RowSource(build.place, load, -1, 0.0, 0.0, _ANY_VALUE))
 
     def _add_grab(self, build: _Build) -> None:
         """Two springs, along and across the pull that it needs, which share its strength between them."""
@@ -386,4 +395,4 @@ class JointSet:
         if added > 0.0:
             kept = 0.0 if self.aim == AIM_POSITION else 1.0 - self.sway_damping
             row = row._replace(target=kept * self._speed_of(row), softness=max(1.0 / added, row.softness))
-            self._append(row, RowSource(build.place, LOAD_NONE, -1, 0.0, 0.0, 0.0))
+            self._append(row, RowSource(build.place, LOAD_NONE, -1, 0.0, 0.0, _ANY_VALUE))

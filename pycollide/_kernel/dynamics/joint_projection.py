@@ -71,9 +71,9 @@ class JointProjection:
             if source.coordinate >= 0:
                 if source.joint != place:
                     place, frame = source.joint, joints.stances.frame_of(source.joint)
-                gap = jacobian_of(frame, source.coordinate).value - source.rest
+                value = jacobian_of(frame, source.coordinate).value
                 size = 1.0 if source.coordinate == COORDINATE_ANGLE else joints.size_of(row.slots)
-                if (gap < -allowed * size and row.high > 0.0) or (gap > allowed * size and row.low < 0.0):
+                if max(source.allowed.low - value, value - source.allowed.high) > allowed * size:
                     return True
         return False
 

@@ -1,7 +1,7 @@
 """The SHAKE method: aim the joints to be met where the paths end, which keeps their energy.
 
-An anchor moves on an arc, and its row asks only about the tangent. The difference is the row's bend. Where the
-rounds do not converge, and after a hit, joints are met only to first order, which loses some energy.
+An anchor moves on an arc, and its row asks only about the tangent. The difference is the row's bend. Where
+the rounds do not converge, and after a hit, joints are met only to first order, which loses some energy.
 """
 
 from typing import NamedTuple
