@@ -21,6 +21,7 @@ _PRELUDE = {
     "Lanes": (["float"] * 2, "Lanes"),
     "first_lane": (["Lanes"], "float"),
     "second_lane": (["Lanes"], "float"),
+    "both_at_most": (["Lanes"] * 2, "bool"),
     "where_less": (["Lanes"] * 4, "Lanes"),
 }
 _RAISING = {"seconds", "check_signals", "append", "extend", "insert", "reserve", "resize"}

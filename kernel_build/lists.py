@@ -40,7 +40,7 @@ cdef class {name}:{shared}
         {copy}(&item, &self.data[{index}])
         return item
 
-    cdef inline {item}* slot(self, int index) {may_raise}:
+    cdef inline {stored}* slot(self, int index) {may_raise}:
         return &self.data[{index}]
 
     cdef inline void set(self, int index, {item} item) {may_raise}:
@@ -66,19 +66,19 @@ cdef class {name}:{shared}
     cdef inline int insert(self, int index, {item} item) except -1:
         self.append(item)
         index = {index}
-        memmove(&self.data[index + 1], &self.data[index], (self.count - 1 - index) * sizeof({item}))
+        memmove(&self.data[index + 1], &self.data[index], (self.count - 1 - index) * sizeof({stored}))
         self.data[index] = item
         return 0
 
     cdef inline void delete(self, int index) {may_raise}:
         index = {index}
         self.count -= 1
-        memmove(&self.data[index], &self.data[index + 1], (self.count - index) * sizeof({item}))
+        memmove(&self.data[index], &self.data[index + 1], (self.count - index) * sizeof({stored}))
 
     cdef inline int extend(self, {name} other) except -1:
         self.reserve(<Int64>self.count + other.count)
         if other.count:
-            memcpy(&self.data[self.count], other.data, other.count * sizeof({item}))
+            memcpy(&self.data[self.count], other.data, other.count * sizeof({stored}))
         self.count += other.count
         return 0
 """
@@ -88,16 +88,16 @@ _PACKING = """
         cdef Py_buffer view
         PyObject_GetBuffer(data, &view, PyBUF_SIMPLE)
         try:
-            self.reserve(view.len // sizeof({item}))
-            self.count = view.len // sizeof({item})
+            self.reserve(view.len // sizeof({stored}))
+            self.count = view.len // sizeof({stored})
             if self.count:
-                memcpy(self.data, view.buf, self.count * sizeof({item}))
+                memcpy(self.data, view.buf, self.count * sizeof({stored}))
         finally:
             PyBuffer_Release(&view)
         return 0
 
     cdef bytes dump(self):
-        return PyBytes_FromStringAndSize(<char*>self.data, self.count * sizeof({item}))
+        return PyBytes_FromStringAndSize(<char*>self.data, self.count * sizeof({stored}))
 """
 
 # For objects that can be in no cycle of references.
@@ -182,15 +182,16 @@ def list_class(
 ) -> str:
     """`packs` adds `load` and `dump`. `checked` makes a bad index raise."""
     template = _OBJECTS if is_collected else _LEAVES if holds_objects else _VALUES + _PACKING * packs
+    stored = "_Flag" if item == "bool" else c_type
     copy = f"_copy_{item}" if is_struct else "_copy_number"
     return template.replace("{shared}", _SHARED).format(
         name=list_name(item),
         item=c_type,
-        fill=_FILL_OBJECTS if holds_objects else _FILL_VALUES.format(stored=c_type, copy=copy),
+        fill=_FILL_OBJECTS if holds_objects else _FILL_VALUES.format(stored=stored, copy=copy),
         copy=copy,
         release="self.truncate(0); " if template is _LEAVES else "",
-        stored="PyObject*" if holds_objects else c_type,
-        slot="void*" if holds_objects else c_type,
+        stored="PyObject*" if holds_objects else stored,
+        slot="void*" if holds_objects else stored,
         index="_checked(index, self.count)" if checked else "index",
         may_raise="except *" if checked else "noexcept",
     )

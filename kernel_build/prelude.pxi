@@ -57,12 +57,17 @@ cdef extern from *:
     static inline Lanes where_less(Lanes a, Lanes b, Lanes then, Lanes otherwise) {
         return (_LaneMask)(a < b) ? then : otherwise;
     }
+    static inline int both_at_most(Lanes a, Lanes b) {
+        typedef _Bool _Truths __attribute__((ext_vector_type(2)));
+        return __builtin_reduce_and(__builtin_convertvector(a <= b, _Truths));
+    }
     """
     ctypedef double Lanes
     Lanes _new_Lanes(double first, double second)
     double first_lane(Lanes lanes)
     double second_lane(Lanes lanes)
     Lanes where_less(Lanes a, Lanes b, Lanes then, Lanes otherwise)
+    bint both_at_most(Lanes a, Lanes b)
 
 cdef extern from *:
     """

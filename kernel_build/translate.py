@@ -20,7 +20,7 @@ _DIRECTIVES = (
     "language_level=3, cdivision=True, infer_types=True, wraparound=False, auto_pickle=False, binding=False"
 )
 _C_NUMBERS = {"int": "int", "float": "double", "bool": "bint", "Int64": "Int64", "Lanes": "Lanes"}
-# In a struct or a list, a truth value takes one byte.
+# In a struct, as in a list, a truth value takes one byte.
 _STORED = {**_C_NUMBERS, "bool": "_Flag"}
 # What a function that may raise returns to say that it did. A struct has no such value, and costs a call.
 _FAILURES = {"None": "-1", "bool": "-1", "int": "-99, check=True", "float": "-99, check=True"}
@@ -41,7 +41,7 @@ def translate(kernel: Path, *, checked: bool) -> Translation:
     head += [
         list_class(
             item,
-            _STORED.get(item, item),
+            _C_NUMBERS.get(item, item),
             is_struct=item in definitions.structs,
             holds_objects=item in definitions.classes,
             is_collected=item in definitions.collected,
@@ -97,6 +97,12 @@ class _Rewriter(ast.NodeTransformer):
         self._inference = Inference(definitions)
         self._replaced = replaced_attributes(definitions, self._inference)
         self._borrowing: Borrowing | None = None  # of the function in hand
+        self._flags = {
+            (name, field)
+            for name in definitions.structs
+            for field, kind in definitions.fields[name].items()
+            if kind == "bool"
+        }
         self._class_prefix = ""
         self._counter = itertools.count()
         self._returns_status = False
@@ -199,6 +205,17 @@ class _Rewriter(ast.NodeTransformer):
             return _filled("cython.cast({}, {})", self._spelled(kind), node)
         constant = self._definitions.constants.get(node.id)
         return node if constant is None else self.visit(copy.deepcopy(constant))
+
+    def visit_Attribute(self, node: ast.Attribute) -> Any:
+        """Cython would keep a sum that has a one-byte flag in it in one byte too."""
+        may_be_flag = isinstance(node.ctx, ast.Load) and any(node.attr == field for _, field in self._flags)
+        if (
+            may_be_flag
+            and self._borrowing
+            and (self._borrowing.type_of(node.value), node.attr) in self._flags
+        ):
+            return _filled("cython.cast(cython.bint, {})", self.generic_visit(node))
+        return self.generic_visit(node)
 
     def _borrowed_type(self, node: ast.expr) -> str:
         """Empty unless it is a variable that borrows its object, and so is a plain pointer."""

@@ -64,6 +64,11 @@ def where_less(a: Lanes, b: Lanes, then: Lanes, otherwise: Lanes) -> Lanes:
     )
 
 
+def both_at_most(a: Lanes, b: Lanes) -> bool:
+    """Whether `a <= b` in both lanes."""
+    return a._first <= b._first and a._second <= b._second
+
+
 def check_signals() -> None:
     """Raise `KeyboardInterrupt` if Ctrl+C was pressed. Uncompiled, Python does that by itself."""
 

@@ -24,7 +24,7 @@ SAMPLER = """\
 from typing import Any, NamedTuple
 
 from pycollide._kernel.dialect import Int64, Lanes, check_signals, cold, exported
-from pycollide._kernel.dialect import first_lane, second_lane, where_less
+from pycollide._kernel.dialect import both_at_most, first_lane, second_lane, where_less
 
 
 class Pair(NamedTuple):
@@ -112,6 +112,19 @@ def spin() -> None:
 @exported
 def wait() -> None:
     spin()
+
+
+class Switch(NamedTuple):
+    is_on: bool
+
+
+@exported
+def count_flags(times: int) -> Any:
+    switch, flags, fields, items = Switch(times > 0), list[bool](), 0, 0
+    flags.append(times > 0)
+    for _ in range(times):
+        fields, items = fields + (switch.is_on | switch.is_on), items + (flags[0] & flags[0])
+    return fields, items, switch.is_on, both_at_most(Lanes(1.0, times), Lanes(1.0, 5.0))
 
 
 class Shelf:
@@ -206,6 +219,11 @@ def test_lanes_give_the_same_bits_compiled_and_uncompiled(compiled, source):
 
 def test_an_object_outlives_the_attribute_that_it_was_read_from(compiled, source):
     assert compiled.outlive() == source.outlive() == 1021.0
+
+
+def test_flags_that_are_stored_in_a_byte_still_count(compiled, source):
+    assert compiled.count_flags(5) == source.count_flags(5) == (5, 5, True, True)
+    assert compiled.count_flags(6) == source.count_flags(6) == (6, 6, True, False)
 
 
 def test_only_what_nothing_replaces_is_borrowed(sampler):

@@ -167,8 +167,16 @@ class Batch:
         for vector in _VECTORS:
             is_fine = is_fine & (abs(vector.x) <= LARGEST) & (abs(vector.y) <= LARGEST)
         self._find_rows()
-        for index in range(len(self._rows) if is_fine else 0):
-            row = self._rows[index]
+        rows, count = self._rows, len(self._rows) if is_fine else 0
+        if table.is_unwatched() and not velocities:
+            for index in range(count):
+                if rows[index] >= 0:
+                    table.jump_unwatched(
+                        rows[index], _VECTORS[index * stride], table.states[rows[index]].angle
+                    )
+            return is_fine
+        for index in range(count):
+            row = rows[index]
             if row >= 0 and velocities:
                 table.set_motion(row, _VECTORS[index * stride], table.states[row].spin)
             elif row >= 0:
@@ -182,8 +190,16 @@ class Batch:
         for number in _NUMBERS:
             is_fine = is_fine & (abs(number) <= LARGEST)
         self._find_rows()
-        for index in range(len(self._rows) if is_fine else 0):
-            row = self._rows[index]
+        rows, count = self._rows, len(self._rows) if is_fine else 0
+        if table.is_unwatched() and not spins:
+            for index in range(count):
+                if rows[index] >= 0:
+                    table.jump_unwatched(
+                        rows[index], table.states[rows[index]].position, _NUMBERS[index * stride]
+                    )
+            return is_fine
+        for index in range(count):
+            row = rows[index]
             if row >= 0 and spins:
                 table.set_motion(row, table.states[row].velocity, _NUMBERS[index * stride])
             elif row >= 0:

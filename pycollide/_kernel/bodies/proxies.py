@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pycollide._kernel.bodies.traits import DYNAMIC, Traits, inverse_inertia_of
 from pycollide._kernel.dialect import cold, reserve, resize
-from pycollide._kernel.geometry.pieces import FEW_CORNERS, Corner, Piece, pose_piece
+from pycollide._kernel.geometry.pieces import CORNERS, FEW_CORNERS, Corner, Piece, pose_piece
 from pycollide._kernel.math.affine import Pose
 from pycollide._kernel.math.boxes import Box, box_about
 from pycollide._kernel.math.vectors import ZERO, Vec, distance_between, is_zero, plus, turned
@@ -149,11 +149,15 @@ class ShapeProxies:
 
     def placed(self, row: int, pose: Pose) -> Piece:
         """Places the piece of a convex body."""
+        if self.of[row].form == FORM_OTHER:
+            return self._placed_large(row, pose)
+        return self.placed_at(row, pose, len(CORNERS))
+
+    def placed_at(self, row: int, pose: Pose, first: int) -> Piece:
+        """The same for one with few corners, which go at `first` in CORNERS."""
         if self.of[row].piece.first < 0:
-            if self.of[row].form == FORM_OTHER:
-                return self._placed_large(row, pose)
             self._add_to_pool(row)
-        return pose_piece(self._pool, self.of[row].piece, pose)
+        return pose_piece(self._pool, self.of[row].piece, pose, first)
 
     def prefetch_corners(self, row: int) -> float:
         """Prefetch a row's pooled corners by reading each cache line. The sum only keeps the reads alive."""
@@ -170,7 +174,7 @@ class ShapeProxies:
     @cold
     def _placed_large(self, row: int, pose: Pose) -> Piece:
         geometry = self._traits[row].geometry
-        return pose_piece(geometry.corners, geometry.pieces[0], pose)
+        return pose_piece(geometry.corners, geometry.pieces[0], pose, len(CORNERS))
 
     @cold
     def _add_to_pool(self, row: int) -> None:

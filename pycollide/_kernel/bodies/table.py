@@ -95,6 +95,7 @@ class BodyTable:
     disturbed: list[bool]  # for each row, whether it was written since its joints last woke their other ends
     has_disturbed: bool
     _one_way_count: int
+    _has_been_still: bool  # whether any body has ever begun to fall asleep
     _turned: list[int]  # scratch space, as long as a column
     _woken: list[int]
     _free: list[int]
@@ -120,7 +121,7 @@ class BodyTable:
         )
         self.places, self.trails, self.written_pages = list[Place](), list[Trail](), list[bool]()
         self.previous, self.activities, self._woken = list[Transform](), list[Activity](), list[int]()
-        self._turned = list[int]()
+        self._turned, self._has_been_still = list[int](), False
         self.disturbed, self.has_disturbed, self._one_way_count = list[bool](), False, 0
         self.sleepers, self.sleeper_count, self.is_stirred = RowIndex(list[Box]()), 0, True
         self.by_id, self.interrupted, self.stale_occupants = list[Ranked](), list[Ranked](), list[bool]()
@@ -251,6 +252,15 @@ class BodyTable:
         self.previous[row] = Transform(position, angle)
         self.move(row, position, angle)
 
+    def is_unwatched(self) -> bool:
+        """Whether a move can wake nothing and push no character, as in a world that only detects."""
+        return self.walks == 0 and self._one_way_count == 0 and not self._has_been_still
+
+    def jump_unwatched(self, row: int, position: Vec, angle: float) -> None:
+        self.previous[row] = Transform(position, angle)
+        self.states[row] = self.states[row]._replace(position=position, angle=angle)
+        self.moved(row)
+
     def move(self, row: int, position: Vec, angle: float) -> None:
         """Set a pose, wake what is near, and leave a trail so that the move can push characters."""
         state = self.states[row]
@@ -276,6 +286,7 @@ class BodyTable:
         if activity.is_asleep or self.activities[row].is_asleep:
             self._index_sleeper(row, activity.is_asleep)
         self.activities[row] = activity
+        self._has_been_still |= activity.still_time > 0.0
         self.written_pages[row // PAGE_ROWS] = True
 
     @cold

@@ -98,25 +98,25 @@ def uniform_grid_pairs(boxes: list[Box], pairs: list[Pair], patience: float) -> 
             members[ends[row]] = entry.item
             ends[row] += 1
 
-    entries, credit = list[_Listing](), patience * float(len(boxes))
+    entries, found, credit = list[_Listing](), list[int](), patience * float(len(boxes))
     for row in range(rows):
         entries.clear()
         for place in range(ends[row - 1] if row > 0 else 0, ends[row]):
             item = members[place]
             entries.append(_Listing(boxes[item], item, spans[item].first == row))
+        resize(found, len(entries), 0)
         for a in range(len(entries)):
-            own, b = entries[a], a + 1
+            # Noting every candidate and counting only the good ones leaves no branch to guess.
+            own, b, count = entries[a], a + 1, 0
             while b < len(entries) and entries[b].box.left <= own.box.right:
                 other = entries[b]
-                if (
-                    (other.box.top <= own.box.bottom)
-                    & (own.box.top <= other.box.bottom)
-                    & (own.starts_here | other.starts_here)
-                ):
-                    if not keep_pair(pairs, own.item, other.item):
-                        return True
-                    credit += patience
-                b += 1
+                found[count] = other.item
+                is_level = (other.box.top <= own.box.bottom) & (own.box.top <= other.box.bottom)
+                b, count = b + 1, count + (is_level & (own.starts_here | other.starts_here))
+            for place in range(count):
+                if not keep_pair(pairs, own.item, found[place]):
+                    return True
+            credit += patience * float(count)
             credit -= float(b - a)
             if credit < 0.0:
                 return False

@@ -129,9 +129,15 @@ class Detector:
 
     def add_row(self, frame: Frame, pair: Pair, summary: Summary, impulse: float, speed: float) -> None:
         """With the bodies posed as they are now."""
-        a = frame.seat_body(pair.a, self.table.transform_of(pair.a))
-        b = frame.seat_body(pair.b, self.table.transform_of(pair.b))
-        frame.id_pairs.append(self.id_pair_of(pair))
+        # All is read before anything is written, so that the cache misses overlap.
+        ids, at_a, at_b = (
+            self.id_pair_of(pair),
+            self.table.transform_of(pair.a),
+            self.table.transform_of(pair.b),
+        )
+        a = frame.seat_body(pair.a, at_a)
+        b = frame.seat_body(pair.b, at_b)
+        frame.id_pairs.append(ids)
         frame.rows.append(Row(a, b, summary.depth, summary.normal, 1.0, impulse, speed, summary.source))
 
 

@@ -40,6 +40,13 @@ class Row(NamedTuple):
     source: int
 
 
+class Seat(NamedTuple):
+    """One of a frame's bodies, as it was posed."""
+
+    row: int  # in the frame's lineup, or else the complement of its place in the frame's own handles
+    transform: Transform
+
+
 # Most frames have every body in their lineup, and share these.
 _NO_HANDLES = list[Handle]()
 _NO_TRAITS = list[Traits]()
@@ -52,11 +59,9 @@ class Frame:
     id_pairs: list[IdPair]
     rows: list[Row]
     lineup: Lineup
-    # Each body's row in the lineup, or else the complement of its place in the two lists below.
-    seats: list[int]
+    seats: list[Seat]
     handles: list[Handle]
     traits: list[Traits]
-    transforms: list[Transform]
     began: list[bool]  # empty if events were not counted
     ended: list[int]  # rows of the frame before
     broken: Any  # a list of the handles of joints, or None
@@ -68,24 +73,22 @@ class Frame:
             list[bool](),
             list[int](),
         )
-        self.handles, self.traits, self.transforms = _NO_HANDLES, _NO_TRAITS, list[Transform]()
-        self.lineup, self.seats, self.broken = NO_LINEUP, list[int](), None
+        self.handles, self.traits = _NO_HANDLES, _NO_TRAITS
+        self.lineup, self.seats, self.broken = NO_LINEUP, list[Seat](), None
 
     def make_room(self, rows: int, bodies: int) -> None:
         """For a little more than the previous frame had, so that the lists need not be moved as they grow."""
         reserve(self.id_pairs, rows + rows // 8)
         reserve(self.rows, rows + rows // 8)
         reserve(self.seats, bodies + bodies // 8)
-        reserve(self.transforms, bodies + bodies // 8)
 
     def seat_body(self, row: int, transform: Transform) -> int:
         """For one that is in the frame's lineup."""
-        self.seats.append(row)
-        self.transforms.append(transform)
-        return len(self.transforms) - 1
+        self.seats.append(Seat(row, transform))
+        return len(self.seats) - 1
 
     def handle_at(self, body: int) -> Handle:
-        seat = self.seats[body]
+        seat = self.seats[body].row
         return (
             self.handles[~seat]
             if seat < 0
@@ -93,7 +96,7 @@ class Frame:
         )
 
     def traits_at(self, body: int) -> Traits:
-        seat = self.seats[body]
+        seat = self.seats[body].row
         return (
             self.traits[~seat] if seat < 0 else self.lineup.pages[seat // PAGE_ROWS].traits[seat % PAGE_ROWS]
         )
@@ -107,14 +110,14 @@ class Frame:
 
     def copy_row(self, source: "Frame", index: int) -> None:
         row = source.rows[index]
-        a = self.add_body(source.handle_at(row.a), source.traits_at(row.a), source.transforms[row.a])
-        b = self.add_body(source.handle_at(row.b), source.traits_at(row.b), source.transforms[row.b])
+        a = self.add_body(source.handle_at(row.a), source.traits_at(row.a), source.seats[row.a].transform)
+        b = self.add_body(source.handle_at(row.b), source.traits_at(row.b), source.seats[row.b].transform)
         row = row._replace(a=a, b=b)
         self.id_pairs.append(source.id_pairs[index])
         self.rows.append(row)
 
     def _pose(self, body: int) -> Pose:
-        return Pose(self.transforms[body].position, rotation_of(self.transforms[body].angle))
+        return Pose(self.seats[body].transform.position, rotation_of(self.seats[body].transform.angle))
 
     def _stage(self, row: Row) -> float:
         """Pose the row's bodies, and return their tolerance."""

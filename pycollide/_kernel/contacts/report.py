@@ -118,7 +118,7 @@ class Report:
         self._note_parted(end)
         order_by_ids(self._pairs, ids, self._order)
         self._taken = 0
-        frame.make_room(len(before.rows), len(before.transforms))
+        frame.make_room(len(before.rows), len(before.seats))
         for place in range(len(end.pairs)):
             pair, pressure = end.pairs[place], _NO_PRESSURE
             while self._taken < len(self._order) and precedes_by_ids(self._next_pair(), pair.rows, ids):
@@ -203,7 +203,7 @@ class Report:
         for index in range(len(frame.rows)):
             row = frame.rows[index]
             if frame.began[index] and row.impulse == 0.0 and row.speed == 0.0:
-                a, b = frame.seats[row.a], frame.seats[row.b]
+                a, b = frame.seats[row.a].row, frame.seats[row.b].row
                 is_turning = self.predictions.of(a).swing + self.predictions.of(b).swing > 0.0
                 if is_turning or not same(self.predictions.of(a).drift, self.predictions.of(b).drift):
                     points = frame.points_of(index) if is_turning else list[Vec]()

@@ -30,6 +30,7 @@ _TWO_DISCS = 2 * FORM_DISC
 _DISC_AND_POLYGON = FORM_DISC + FORM_POLYGON
 _TWO_POLYGONS = 2 * FORM_POLYGON
 _OTHER_PAIR = FORM_OTHER
+_SETTLED = _OTHER_PAIR + 1  # it needs no test
 
 
 class RowFinder:
@@ -43,13 +44,15 @@ class RowFinder:
     _known_place: int
     _pairs: list[Pair]
     _summaries: list[Summary]  # for each of those
-    _queues: list[int]  # a batch's length for each kind: the places of the pairs whose circles touch
+    _kinds: list[int]
+    _queues: list[int]  # a batch's length for each kind: the places of its pairs
     _ends: list[int]  # of each kind's queue
     _fetched: float  # of no use, but that the compiler must keep the reads
 
     def __init__(self, detector: Detector) -> None:
         self.table, self.detector, self._pairs = detector.table, detector, list[Pair]()
         self._summaries, self._queues, self._ends = list[Summary](), list[int](), list[int]()
+        self._kinds = list[int]()
 
     def fill(self, frame: Frame, region: Box, known: Frame, known_at: Int64) -> None:
         """Add the touching pairs in a region. One that has not changed since `known` keeps its row there."""
@@ -62,11 +65,12 @@ class RowFinder:
                 kept += boxes_touch(boxes[pair.a], region) & boxes_touch(boxes[pair.b], region)
             del near[kept:]
         self.detector.begin_pass()
-        frame.make_room(len(known.rows), len(known.transforms))
+        frame.make_room(len(known.rows), len(known.seats))
         resize(self._pairs, _PAIRS_A_BATCH, Pair(0, 0))
         resize(self._summaries, _PAIRS_A_BATCH, NOT_TOUCHING)
-        resize(self._queues, (_OTHER_PAIR + 1) * _PAIRS_A_BATCH, 0)
-        resize(self._ends, _OTHER_PAIR + 1, 0)
+        resize(self._queues, (_SETTLED + 1) * _PAIRS_A_BATCH, 0)
+        resize(self._ends, _SETTLED + 1, 0)
+        resize(self._kinds, _PAIRS_A_BATCH, 0)
         for first in range(0, len(near), _PAIRS_A_BATCH):
             size = min(_PAIRS_A_BATCH, len(near) - first)
             self._sort_by_kind(first, size)
@@ -83,27 +87,30 @@ class RowFinder:
         return self._pairs[self._queues[entry]]
 
     def _sort_by_kind(self, first: int, size: int) -> None:
-        near, places, queues, ends, tested = (
-            self.detector.near,
-            self.table.places,
-            self._queues,
-            self._ends,
-            0,
-        )
-        for kind in range(_OTHER_PAIR + 1):
-            ends[kind] = kind * _PAIRS_A_BATCH
+        near, places, kinds, tested = self.detector.near, self.table.places, self._kinds, 0
         for place in range(size):
             pair = near[first + place]
             a, b = places[pair.a], places[pair.b]
             self._pairs[place] = pair
             if max(a.changed_at, b.changed_at) > self._known_at:
-                kind, tested = min(a.form + b.form, _OTHER_PAIR), tested + 1
+                kinds[place] = max(
+                    min(a.form + b.form, _OTHER_PAIR), _SETTLED * (not circles_are_within(a, b, 0.0))
+                )
                 self._summaries[place] = self._summaries[place]._replace(depth=-1.0)
-                queues[ends[kind]] = place
-                ends[kind] += circles_are_within(a, b, 0.0)
+                tested += 1
             else:
+                kinds[place] = _SETTLED
                 self._summaries[place] = self._known_summary(self.detector.id_pair_of(pair))
         self.tested += tested
+        # Apart from the loop above, whose reads would otherwise wait to learn where each write goes.
+        queues, ends = self._queues, self._ends
+        for kind in range(_SETTLED + 1):
+            ends[kind] = kind * _PAIRS_A_BATCH
+        for place in range(size):
+            kind = kinds[place]
+            end = ends[kind]
+            queues[end] = place
+            ends[kind] = end + 1
 
     def _known_summary(self, id_pair: IdPair) -> Summary:
         """For pairs that are asked about in the order of their ids."""
@@ -116,12 +123,14 @@ class RowFinder:
         return NOT_TOUCHING
 
     def _prefetch(self) -> None:
-        """Read what the tests of polygons will need, with no branch between the reads."""
+        """Read what the tests and the rows will need, with no branch between the reads."""
         table, total = self.table, 0.0
-        for kind in range(_DISC_AND_POLYGON, _TWO_POLYGONS + 1):
+        for kind in range(_TWO_POLYGONS + 1):
             for entry in range(kind * _PAIRS_A_BATCH, self._ends[kind]):
                 row = self._pair_at(entry).b
-                total += float(table.proxies.of[row].piece.first) + table.states[row].position.x
+                total += (
+                    table.states[row].position.x + table.states[row].angle + float(table.members.ids[row])
+                )
         for entry in range(_DISC_AND_POLYGON * _PAIRS_A_BATCH, self._ends[_DISC_AND_POLYGON]):
             total += table.proxies.prefetch_corners(self._polygon_first(self._pair_at(entry)).a)
         for entry in range(_TWO_POLYGONS * _PAIRS_A_BATCH, self._ends[_TWO_POLYGONS]):
@@ -148,24 +157,23 @@ class RowFinder:
         for entry in range(_DISC_AND_POLYGON * _PAIRS_A_BATCH, self._ends[_DISC_AND_POLYGON]):
             pair = self._pair_at(entry)
             rows = self._polygon_first(pair)
-            polygon, disc = table.proxies.placed(rows.a, table.pose_of(rows.a)), table.places[rows.b]
+            polygon, disc = table.proxies.placed_at(rows.a, table.pose_of(rows.a), mark), table.places[rows.b]
             radii, tolerance = polygon.radius + disc.reach, self.detector.tolerance_of(rows)
             core = gap_to_point(polygon, disc.centre, tolerance, tolerance + radii)
             sign = float(1 if rows.a == pair.a else -1)
             self._note(entry, core.width - radii, scaled(core.normal, sign), tolerance)
-            del CORNERS[mark:]
 
     def _test_polygons(self) -> None:
         table, mark = self.table, len(CORNERS)
         for entry in range(_TWO_POLYGONS * _PAIRS_A_BATCH, self._ends[_TWO_POLYGONS]):
             pair = self._pair_at(entry)
             a, tolerance = (
-                table.proxies.placed(pair.a, table.pose_of(pair.a)),
+                table.proxies.placed_at(pair.a, table.pose_of(pair.a), mark),
                 self.detector.tolerance_of(pair),
             )
-            gap = gap_between(a, table.proxies.placed(pair.b, table.pose_of(pair.b)), tolerance, tolerance)
+            b = table.proxies.placed_at(pair.b, table.pose_of(pair.b), mark + a.corners)
+            gap = gap_between(a, b, tolerance, tolerance)
             self._note(entry, gap.width, gap.normal, tolerance)
-            del CORNERS[mark:]
 
     def _add_rows(self, frame: Frame, size: int) -> None:
         touching, count = self._queues, 0  # the queues have been served

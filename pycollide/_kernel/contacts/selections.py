@@ -111,7 +111,7 @@ class Selection:
     def transform(self, index: int, is_second: bool) -> Any:
         """The body's settings, position and angle as they were."""
         body = self.body_at(self.checked_pick(index), is_second)
-        transform = self.frame.transforms[body]
+        transform = self.frame.seats[body].transform
         return (
             self.frame.traits_at(body).settings,
             (transform.position.x, transform.position.y),

@@ -9,7 +9,7 @@ computed, and each lane takes its own. A bundle that has had no impulse yet is o
 from typing import NamedTuple
 
 from pycollide._kernel.contacts.table import is_loaded
-from pycollide._kernel.dialect import Lanes, first_lane, second_lane, where_less
+from pycollide._kernel.dialect import Lanes, both_at_most, first_lane, second_lane, where_less
 from pycollide._kernel.dynamics.constraints import UNLIMITED, Arms, ContactConstraint
 from pycollide._kernel.dynamics.context import Velocity
 from pycollide._kernel.math.lanes import (
@@ -21,7 +21,6 @@ from pycollide._kernel.math.lanes import (
     lanes_min,
     lanes_within,
     sum_of_lanes,
-    swapped_lanes,
 )
 from pycollide._kernel.math.sorting import Pair
 from pycollide._kernel.math.vectors import Vec
@@ -216,7 +215,7 @@ def relax(bundles: list[Bundle], first: int, velocities: list[Velocity], share: 
         lack = _lack_of(bundles[index].first, parting, a.spin, b.spin)
         if bundles[index].is_idle:
             most = lanes_max(lack, _lack_of(bundles[index].second, parting, a.spin, b.spin))
-            if first_lane(lanes_max(most, swapped_lanes(most))) <= 0.0:
+            if both_at_most(most, NO_LANES):
                 continue
             bundles[index] = bundles[index]._replace(is_idle=False)
         if bundles[index].points == 1:
@@ -271,7 +270,7 @@ def _relax_block(bundles: list[Bundle], index: int, lack: Lanes, other_lack: Lan
     new_one = one.total + (block.first_mass * lack + block.coupled_mass * other_lack)
     new_other = other.total + (block.second_mass * other_lack + block.coupled_mass * lack)
     least = lanes_min(new_one, new_other)
-    if first_lane(lanes_min(least, swapped_lanes(least))) < 0.0:
+    if not both_at_most(NO_LANES, least):
         only_one = lanes_max(one.total + (lack + block.coupling * other.total) * first.mass, NO_LANES)
         only_other = lanes_max(
             other.total + (other_lack + block.coupling * one.total) * second.mass, NO_LANES

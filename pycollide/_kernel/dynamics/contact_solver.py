@@ -136,8 +136,8 @@ class ContactSolver:
         heads, nexts, used = self._heads, self._nexts, 0
         self._colours.clear()
         resize(self._colours, len(self.slots), 0)
-        # Between two walls, the loaded one goes first and gives up any excess of its warm start. Otherwise the
-        # idle one would resist that, and the two would stay pressed against each other.
+        # Between two walls, the loaded one goes first and gives up any excess of its warm start. Otherwise
+        # the idle one would resist that, and the two would stay pressed against each other.
         for turn in range(1 if tier == TIER_DYNAMIC else 2):
             for index in range(len(constraints) - 1, -1, -1):
                 is_busy = is_loaded(constraints[index].impulses)

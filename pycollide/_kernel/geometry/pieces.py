@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pycollide._kernel.dialect import Int64, inf
+from pycollide._kernel.dialect import Int64, inf, resize
 from pycollide._kernel.math.affine import (
     Placement,
     Pose,
@@ -145,15 +145,20 @@ def place_piece(source: list[Corner], piece: Piece, by: Placement) -> Piece:
     )
 
 
-def pose_piece(source: list[Corner], piece: Piece, pose: Pose) -> Piece:
-    """As `place_piece`, for a pose. A vector's two parts are turned at once, in lanes."""
-    first = len(CORNERS)
+def _posed_corner(corner: Corner, pose: Pose) -> Corner:
+    """A vector's two parts are turned at once, in lanes."""
     x_axis, y_axis = lanes_of(pose.rotation), lanes_of(across(pose.rotation))
-    for index in range(piece.first, piece.first + piece.corners):
-        corner = source[index]
-        point = x_axis * both_lanes(corner.point.x) + y_axis * both_lanes(corner.point.y)
-        normal = x_axis * both_lanes(corner.normal.x) + y_axis * both_lanes(corner.normal.y)
-        CORNERS.append(Corner(vector_of(point + lanes_of(pose.position)), vector_of(normal)))
+    point = x_axis * both_lanes(corner.point.x) + y_axis * both_lanes(corner.point.y)
+    normal = x_axis * both_lanes(corner.normal.x) + y_axis * both_lanes(corner.normal.y)
+    return Corner(vector_of(point + lanes_of(pose.position)), vector_of(normal))
+
+
+def pose_piece(source: list[Corner], piece: Piece, pose: Pose, first: int) -> Piece:
+    """As `place_piece`, for a pose. Its corners go at `first`, over any that are there."""
+    if len(CORNERS) < first + piece.corners:
+        resize(CORNERS, first + piece.corners, Corner(ZERO, ZERO))
+    for corner in range(piece.corners):
+        CORNERS[first + corner] = _posed_corner(source[piece.first + corner], pose)
     centre = plus(turned(piece.centre, pose.rotation), pose.position)
     return Piece(first, piece.corners, piece.radius, centre, piece.inner)
 

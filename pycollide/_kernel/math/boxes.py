@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pycollide._kernel.dialect import inf
+from pycollide._kernel.dialect import Lanes, both_at_most, inf
 from pycollide._kernel.math.tolerances import TOLERANCE
 from pycollide._kernel.math.vectors import Vec, length_of
 
@@ -53,14 +53,20 @@ def longer_side(box: Box) -> float:
     return max(box.right - box.left, box.bottom - box.top)
 
 
+def _least_of(box: Box) -> Lanes:
+    return Lanes(box.left, box.top)
+
+
+def _most_of(box: Box) -> Lanes:
+    return Lanes(box.right, box.bottom)
+
+
 def boxes_touch(a: Box, b: Box) -> bool:
-    # Joined by & and not by `and`, which leaves the processor one branch to guess where it had four.
-    return (a.left <= b.right) & (b.left <= a.right) & (a.top <= b.bottom) & (b.top <= a.bottom)
+    return both_at_most(_least_of(a), _most_of(b)) & both_at_most(_least_of(b), _most_of(a))
 
 
 def encloses(outer: Box, inner: Box) -> bool:
-    sideways = (outer.left <= inner.left) & (inner.right <= outer.right)
-    return sideways & (outer.top <= inner.top) & (inner.bottom <= outer.bottom)
+    return both_at_most(_least_of(outer), _least_of(inner)) & both_at_most(_most_of(inner), _most_of(outer))
 
 
 def box_gap(a: Box, b: Box) -> float:
