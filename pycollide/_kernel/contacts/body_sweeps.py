@@ -14,7 +14,7 @@ from pycollide._kernel.geometry.cast import cast_point, minkowski_difference
 from pycollide._kernel.geometry.gap import Gap, gap_between
 from pycollide._kernel.geometry.lookup import Region, region_along, region_in
 from pycollide._kernel.geometry.pieces import CORNERS, Part, Piece, is_thin
-from pycollide._kernel.geometry.time_of_impact import Path, swept_box, time_to_gap
+from pycollide._kernel.geometry.time_of_impact import Path, piece_after, swept_box, time_to_gap
 from pycollide._kernel.math.affine import Pose, greatest_stretch
 from pycollide._kernel.math.boxes import (
     Box,
@@ -198,6 +198,13 @@ def impact_of_pieces(
         return NO_IMPACT
     if rule.slop == 0.0 and path_a.turn != 0.0:  # it may have left and come back, and sinks as it touches
         return Impact(sunk.time, sunk.normal, False, 0, 1)
+    if path_a.turn != 0.0 or path_b.turn != 0.0:
+        # A pair that parts first, and only then turns back, need not be stopped where it is.
+        mark, half = len(CORNERS), sunk.time / 2.0
+        later = gap_between(piece_after(a, path_a, half), piece_after(b, path_b, half), tolerance, inf)
+        del CORNERS[mark:]
+        if later.width > gap.width + slop:
+            return Impact(half, sunk.normal, False, 0, 1)
     time = (
         time_to_gap(a, path_a, b, path_b, gap, 0.0, ends.high, tolerance).time
         if gap.width > tolerance

@@ -37,6 +37,8 @@ def aim_contacts(contacts: ConstraintSet) -> None:
             held = _holding(targets, extent * rate, _is_calm(context, constraint.a))
             loads = Lanes(constraint.impulses.first, constraint.impulses.second)
             targets = where_less(NO_LANES, loads, held, targets)
+        if index < contacts.lifted:
+            targets = targets + both_lanes(contacts.lift)
         contacts.constraints[index] = contacts.constraints[index]._replace(targets=vector_of(targets))
 
 

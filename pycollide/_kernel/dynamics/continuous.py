@@ -23,6 +23,7 @@ from pycollide._kernel.math.trigonometry import rotation_of
 from pycollide._kernel.math.tuning import (
     EASED_OVERLAP,
     EMBEDDED,
+    LIFTED_SHARE,
     LINEAR_SLOP,
     LONGEST_SWEPT_TURN,
     MOST_DYNAMIC_HITS,
@@ -36,7 +37,7 @@ from pycollide._kernel.math.tuning import (
     SWEEP_BUDGET,
     SWEEP_BUDGET_A_BODY,
 )
-from pycollide._kernel.math.vectors import ZERO, ahead, is_zero, largest_part, minus, turned
+from pycollide._kernel.math.vectors import ZERO, ahead, bounded, is_zero, largest_part, minus, turned
 from pycollide._kernel.queries.places import rows_near
 
 # What happens at an event.
@@ -325,7 +326,7 @@ class ContinuousCollision:
             self._schedules_hit(rows, pair_rule(context.table, context.memory, rows), time, True)
             return
         self._index_paths()
-        if not self.hits.solve(rows, time, event.is_arrival, self._is_fast(a, b)):
+        if not self.hits.solve(rows, time, event.is_arrival, self._is_fast(a, b), self._lift_of(event)):
             for _ in range(PINCHED_HIT - 1):
                 self._count_hit(a, b)
                 self._count_hit(b, a)
@@ -344,6 +345,19 @@ class ContinuousCollision:
             context.table.members.set_box(context.bodies[slot].row, context.path_box(slot, time))
         for slot in self.hits.members:
             self._schedule_around(slot, time)
+
+    def _lift_of(self, event: _Event) -> float:
+        """The speed that keeps a pair that slides and turns apart for a share of a step.
+
+        Straight paths bend into a turning surface. A thin body may sink so little that it would spend all
+        its hits on that, in every step, and never get on.
+        """
+        context, a, b = self.context, self.context.slot_of(event.rows.a), self.context.slot_of(event.rows.b)
+        hits = min(self._tallies[a].on_dynamic, self._tallies[b].on_dynamic)
+        if event.is_arrival or hits < MOST_SLOW_HITS:
+            return 0.0
+        turn = min(abs(context.path_at(a, 0.0).turn) + abs(context.path_at(b, 0.0).turn), LONGEST_SWEPT_TURN)
+        return bounded(LIFTED_SHARE * turn * context.travel_between(a, b) / context.dt)
 
     def _count_hit(self, slot: int, other: int) -> None:
         tally, body = self._tallies[slot], self.context.bodies[other]

@@ -63,8 +63,8 @@ class HitSolver:
                 return place
         return -1
 
-    def solve(self, rows: Pair, time: float, is_arrival: bool, is_fast: bool) -> bool:
-        """Returns whether its bounces came to an end."""
+    def solve(self, rows: Pair, time: float, is_arrival: bool, is_fast: bool, lift: float) -> bool:
+        """Returns whether its bounces came to an end. `lift` is a speed at which the pair's paths part."""
         context, contacts = self.context, self._contacts
         a, b = context.slot_of(rows.a), context.slot_of(rows.b)
         is_mutual = context.bodies[b].is_dynamic
@@ -78,6 +78,7 @@ class HitSolver:
             self._join(b)
             self._add_pair(rows)
         own, place = len(contacts.constraints), 0
+        contacts.lift, contacts.lifted = lift, own
         while place < len(self.members):
             self._add_neighbours(place, rows, not in_pile)
             place += 1

@@ -19,8 +19,9 @@ from pycollide._kernel.math.tuning import (
     PROJECTION_ROUNDS,
     STRONGEST_PULL,
     STRONGEST_PUSH,
+    STUCK_JOINT_GAP,
 )
-from pycollide._kernel.math.vectors import Vec, ahead, bounded, bounded_vector, is_zero
+from pycollide._kernel.math.vectors import Vec, ahead, bounded, bounded_vector, clamped, dot, is_zero, scaled
 
 
 class JointProjection:
@@ -32,10 +33,13 @@ class JointProjection:
     _constraints: list[ContactConstraint]
     _moves: list[Velocity]  # for each of the solver's bodies
     _slots: list[int]
+    _members: list[int]  # the slots of the velocity solve
+    _motions: list[Vec]  # theirs, before any round
 
     def __init__(self, solver: ContactSolver, joints: JointSet) -> None:
         self.context, self.solver, self.joints = solver.context, solver, joints
         self._constraints, self._moves, self._slots = list[ContactConstraint](), list[Velocity](), list[int]()
+        self._members, self._motions = list[int](), list[Vec]()
 
     def close_gaps(self, contacts: ConstraintSet) -> None:
         joints, span = self.joints, 1.0 - contacts.time
@@ -45,6 +49,31 @@ class JointProjection:
             return
         if joints.gaps.worst <= MESH_GAP and not self._leaves_gap(allowed):
             return
+        self._keep_paths()
+        self._project(contacts, allowed)
+        if joints.gaps.worst > STUCK_JOINT_GAP:
+            self._take_back_speeds()
+
+    def _keep_paths(self) -> None:
+        bodies = self.context.bodies
+        self._members.clear()
+        self._members.extend(self.solver.slots)
+        self._motions.clear()
+        for slot in self._members:
+            self._motions.append(bodies[slot].motion)
+
+    def _take_back_speeds(self) -> None:
+        """Joints that cannot be met may undo a body's path in every step, while its speed grows unchecked."""
+        context = self.context
+        for index in range(len(self._members)):
+            slot, was = self._members[index], self._motions[index]
+            if slot != GROUND and dot(was, was) > 0.0:
+                share = clamped(dot(context.bodies[slot].motion, was) / dot(was, was), 0.0, 1.0)
+                linear = scaled(context.velocities[slot].linear, share)
+                context.velocities[slot] = context.velocities[slot]._replace(linear=linear)
+
+    def _project(self, contacts: ConstraintSet, allowed: float) -> None:
+        joints, span = self.joints, 1.0 - contacts.time
         joints.build(AIM_POSITION, 1.0, inf)
         for _ in range(PROJECTION_ROUNDS):
             before = joints.gaps.squares

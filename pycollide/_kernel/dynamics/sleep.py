@@ -3,9 +3,12 @@
 from pycollide._kernel.bodies.table import Activity
 from pycollide._kernel.dynamics.context import StepContext
 from pycollide._kernel.dynamics.islands import Island, Islands, is_pile
+from pycollide._kernel.math.trigonometry import decay
 from pycollide._kernel.math.tuning import (
     LONGEST_COUNTED_STEP,
     PILE_NOISE,
+    ROCKING_DAMPING,
+    ROCKING_SPEED,
     SPEED_PRECISION,
     STEADY_LOSS,
     STILL_SHARE_OF_FALL,
@@ -13,6 +16,21 @@ from pycollide._kernel.math.tuning import (
     TIME_TO_SLEEP,
 )
 from pycollide._kernel.math.vectors import ZERO, distance_between, dot, is_zero, length_of
+
+
+def damp_rocking(context: StepContext, islands: Islands) -> None:
+    """Call before the velocities are written to the table. A steady spin, and any disc's, is left alone."""
+    kept = decay(ROCKING_DAMPING * min(context.dt, LONGEST_COUNTED_STEP))
+    for island in islands.awake:
+        for place in range(
+            island.first_body, island.end_body if is_pile(island) and not island.is_driven else 0
+        ):
+            slot = islands.bodies[place]
+            body, spin = context.bodies[slot], context.velocities[slot].spin
+            is_slowing = (abs(spin) < abs(context.before[slot].spin)) & (body.swing > 0.0)
+            is_rocking = is_slowing & (abs(spin) * body.swing < ROCKING_SPEED * body.min_extent)
+            if is_rocking & (islands.articulations.number_of(slot) < 0) & (not is_zero(body.fall)):
+                context.velocities[slot] = context.velocities[slot]._replace(spin=spin * kept)
 
 
 def update_activities(context: StepContext, islands: Islands) -> None:

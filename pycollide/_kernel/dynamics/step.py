@@ -20,7 +20,7 @@ from pycollide._kernel.dynamics.depenetration import Depenetration
 from pycollide._kernel.dynamics.hits import HitSolver
 from pycollide._kernel.dynamics.island_solver import IslandSolver
 from pycollide._kernel.dynamics.islands import Islands
-from pycollide._kernel.dynamics.sleep import update_activities
+from pycollide._kernel.dynamics.sleep import damp_rocking, update_activities
 from pycollide._kernel.dynamics.sweeps import PathSweeper
 from pycollide._kernel.dynamics.velocities import VelocitySolver
 from pycollide._kernel.math.boxes import EVERYWHERE
@@ -119,6 +119,7 @@ class Stepper:
         self.report.begin(contacts)
         self.island_solver.solve_all(contacts)
         self.continuous.run(contacts, self.island_solver.is_solved, sweeps_fast)
+        damp_rocking(context, self.islands)
         context.finalize_bodies()
         update_activities(context, self.islands)
         world.response_seconds += self._lap()

@@ -89,6 +89,7 @@ MESH_SOFTNESS = 0.04
 MESH_EASING = 0.5
 MESH_MEMORY = 0.5
 MESH_PASSES = 8
+STUCK_JOINT_GAP = 0.25  # in minimum extents: a joint that projection leaves wider than this cannot be met
 PROJECTION_ROUNDS = 8
 PROJECTION_PRECISION = 1e-2  # as a share of the widest gap: a move that is too small to matter in a round
 SHORTEST_JOINT_STEP = 1e-30  # seconds. A shorter step only pushes overlaps apart
@@ -108,6 +109,7 @@ LONGEST_SWEPT_TURN = 2.0  # radians at a time, as a sweep's cost grows with its 
 MOST_STATIC_HITS = 256
 MOST_KINEMATIC_HITS = 24
 MOST_DYNAMIC_HITS = 48
+LIFTED_SHARE = 1.0 / 16.0  # of a step: how long a pair that keeps sinking in is sent apart for
 PINCHED_HIT = 8  # a hit whose bounces did not come to an end counts as this many
 MOST_SLOW_HITS = 8  # after these, a slow pair is left to overlap a little until the next step
 # In sweeps of two pieces: once a step has made this many, whatever is about to hit something waits.
@@ -121,6 +123,10 @@ TIME_TO_SLEEP = 0.5  # seconds
 LONGEST_COUNTED_STEP = 1.0 / 60.0  # so that a program that counts time in frames still waits 30 of them
 STILL_SHARE_OF_FALL = 0.1  # nothing is still at this share of the speed that gravity adds in a step
 PILE_NOISE = 1e-3  # as a share of the same: a speed that a pile's unconverged solves do not tell from none
+# A body that rocks on a round one in a pile loses nothing, and would keep the whole pile awake. So while its
+# spin slows, below this many minimum extents a second, it is also damped at this rate a second.
+ROCKING_SPEED = 2.0
+ROCKING_DAMPING = 12.0
 STEADY_LOSS = 0.04  # motion that loses less than this share of its speed in a second is steady
 
 # Limits, past which a step is refused
