@@ -284,3 +284,14 @@ def test_a_pyramid_too_tall_for_one_solve_stops_bobbing_and_sleeps():
     for _ in range(900):
         world.step(1 / 60)
     assert world.at_rest and np.abs(boxes.positions - places).max() < 3
+
+
+def test_a_plank_that_rocks_on_a_ball_does_not_keep_a_pile_awake():
+    world = pc.World(gravity=(0, GRAVITY))
+    world.add(pc.Rect(-400, 0, 800, 16), kind="static", friction=0.9)
+    world.add(pc.Rect(-400, -8, 800, 6), friction=0.9, mass=50)
+    world.add_many(BOX, [(40 + 20 * (i % 15), -16 - 16 * (i // 15)) for i in range(30)], friction=0.9)
+    world.add(pc.Circle(0, -20, 20), (-100, -8), friction=0.9)
+    world.add(pc.Rect(-20, -3, 40, 6), (-99.8, -51), rotates=True, friction=0.9)
+    run(world, 20)
+    assert world.at_rest

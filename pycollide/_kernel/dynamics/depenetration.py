@@ -1,5 +1,7 @@
 """Pushes apart what overlaps at the start of a step. That adds no speed, and takes nothing into a wall."""
 
+from typing import NamedTuple
+
 from pycollide._kernel.bodies.memory import IdPair
 from pycollide._kernel.bodies.query_filters import QueryFilter
 from pycollide._kernel.characters.mover import Mover
@@ -7,6 +9,7 @@ from pycollide._kernel.contacts.pair_rules import may_collide, pair_rule
 from pycollide._kernel.contacts.table import NO_IMPULSES, ContactTable
 from pycollide._kernel.dialect import Int64, inf, resize
 from pycollide._kernel.dynamics.constraints import (
+    TIER_DYNAMIC,
     TIER_KINEMATIC,
     TIER_STATIC,
     ConstraintSet,
@@ -22,6 +25,7 @@ from pycollide._kernel.math.sorting import Pair
 from pycollide._kernel.math.tuning import (
     DEEPEST_SINKING,
     EASED_OVERLAP,
+    LIKE_MASSES,
     LINEAR_SLOP,
     MOST_PUSHED_TURN,
     SINKING,
@@ -45,6 +49,11 @@ from pycollide._kernel.queries.places import some_rows_near
 _LEAST_OVERLAP = 1e-7
 
 
+class _InverseMass(NamedTuple):
+    linear: float
+    angular: float
+
+
 class Depenetration:
     """Owns the constraints of one island's position solve."""
 
@@ -58,6 +67,7 @@ class Depenetration:
     _table: ContactTable
     _is_solved: list[bool]  # for its pairs
     _slots: list[int]
+    _masses: list[_InverseMass]  # the true ones of those slots
     _near: list[int]
     _statics: QueryFilter
 
@@ -65,7 +75,7 @@ class Depenetration:
         self.context, self.solver, self.sweeper, self.mover = solver.context, solver, sweeper, mover
         self._constraints, self._pushes = list[ContactConstraint](), list[Velocity]()
         self._is_in_static, self._near, self._statics = list[bool](), list[int](), QueryFilter(None)
-        self._slots = list[int]()
+        self._slots, self._masses = list[int](), list[_InverseMass]()
 
     def _longest_push(self) -> float:
         return self.context.memory.max_push_speed * self.context.dt if self.context.dt > 0.0 else inf
@@ -120,6 +130,8 @@ class Depenetration:
                     self._is_in_static[constraint.a] = True
         solver.prepare(self._constraints, True)
         solver.solve(precision)
+        if self._drives_in(contacts):
+            self._solve_with_like_masses(precision)
         self._table, self._is_solved = table, is_solved
         self._push_all(total)
         for index in range(len(contacts.constraints)):
@@ -132,6 +144,48 @@ class Depenetration:
             self._pushes[constraint.a] = NO_VELOCITY
             self._pushes[constraint.b] = NO_VELOCITY
             self._is_in_static[constraint.a] = False
+
+    def _drives_in(self, contacts: ConstraintSet) -> bool:
+        """Whether the solver's moves would take two dynamic bodies far into each other."""
+        solver, pushes, is_driven_in = self.solver, self._pushes, False
+        for place in range(len(solver.slots)):
+            pushes[solver.slots[place]] = solver.velocity_of(place)
+        for index in range(len(contacts.constraints)):
+            source, constraint = contacts.sources[index], contacts.constraints[index]
+            if source.pair >= 0 and constraint.tier == TIER_DYNAMIC:
+                gaps = plus(source.gaps, parting_speeds(constraint, pushes))
+                deepest = min(source.gaps.x, source.gaps.y, -EASED_OVERLAP * source.min_extent)
+                is_driven_in = is_driven_in or min(gaps.x, gaps.y) < deepest - SINKING * source.min_extent
+        return is_driven_in
+
+    def _solve_with_like_masses(self, precision: float) -> None:
+        """Light bodies that a heavy one squeezes do not converge, and would be pushed through each other."""
+        bodies, lightest, heaviest = self.context.bodies, 0.0, inf
+        self._slots.clear()
+        self._masses.clear()
+        for slot in self.solver.slots:
+            if slot != GROUND:
+                self._slots.append(slot)
+                self._masses.append(_InverseMass(bodies[slot].inverse_mass, bodies[slot].inverse_inertia))
+                lightest, heaviest = (
+                    max(lightest, bodies[slot].inverse_mass),
+                    min(heaviest, bodies[slot].inverse_mass),
+                )
+        if lightest <= LIKE_MASSES * heaviest:
+            return
+        for slot in self._slots:
+            factor = max(1.0, lightest / LIKE_MASSES / bodies[slot].inverse_mass)
+            self._set_mass(
+                slot, _InverseMass(bodies[slot].inverse_mass * factor, bodies[slot].inverse_inertia * factor)
+            )
+        self.solver.prepare(self._constraints, True)
+        self.solver.solve(precision)
+        for index in range(len(self._slots)):
+            self._set_mass(self._slots[index], self._masses[index])
+
+    def _set_mass(self, slot: int, inverses: _InverseMass) -> None:
+        bodies = self.context.bodies
+        bodies[slot] = bodies[slot]._replace(inverse_mass=inverses.linear, inverse_inertia=inverses.angular)
 
     def _push_all(self, total: float) -> None:
         """Make the solver's moves. `total` is all the island's overlaps together."""

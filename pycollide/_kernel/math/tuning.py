@@ -68,6 +68,7 @@ HELD_CLOSING = 0.1  # Each step then closes this share of it,
 KEPT_GAP = 0.01  # down to this many minimum extents
 # In radians: the most that pushing apart turns a body, beyond which its contacts are no longer as they were.
 MOST_PUSHED_TURN = 0.2
+LIKE_MASSES = 16.0  # the greatest ratio of masses in a push that has failed with the true ones
 WAY_OUT_ROUNDS = 16  # each widens the search for a buried body's way out, or bars a way through a wall
 
 # Joints
