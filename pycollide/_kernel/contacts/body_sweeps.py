@@ -123,7 +123,7 @@ class Sweep:
 
 
 def first_impact(a: Sweep, b: Sweep, rule: SweepRule, end: float) -> Impact:
-    """Between times 0 and `end`."""
+    """The first impact of one body on another, between times 0 and `end`."""
     speed, first = largest_part(minus(a.path.motion, b.path.motion)), NO_IMPACT
     leg = _PIECES_A_LEG * min(a.piece_size(), b.piece_size()) + min(
         longer_side(a.bounds()), longer_side(b.bounds())

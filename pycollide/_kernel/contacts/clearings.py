@@ -29,7 +29,7 @@ class Clearings:
     """Owns the latest clearing of each pair of a body and a wall. Two pairs may share a slot."""
 
     table: BodyTable
-    _slots: list[_Clearing]  # a power of two of them
+    _slots: list[_Clearing]  # a hash table, whose length is a power of two
 
     def __init__(self, table: BodyTable) -> None:
         self.table, self._slots = table, list[_Clearing]()

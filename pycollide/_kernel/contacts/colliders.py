@@ -13,7 +13,7 @@ from pycollide._kernel.math.vectors import ZERO, Vec, is_zero, turned
 
 
 def fattened(piece: Piece, skin: float) -> Piece:
-    """With a radius that gives it at least this much thickness."""
+    """The piece, with a radius that gives it at least this much thickness."""
     return Piece(piece.first, piece.corners, max(piece.radius, skin - piece.inner), piece.centre, piece.inner)
 
 
@@ -37,7 +37,7 @@ class Collider:
         self.is_tile_map = traits.geometry.is_grid() and not traits.is_mask
 
     def become_shape(self, geometry: Geometry, placement: Placement, bounds: Box, skin: float) -> None:
-        """For one that is no body."""
+        """As `become`, for a shape that is not a body."""
         self.row, self.geometry, self.placement, self.bounds, self.skin = (
             -1,
             geometry,

@@ -41,7 +41,7 @@ class _Kept(NamedTuple):
 NOT_TOUCHING = Summary(-1.0, Vec(0.0, 1.0), MEASURED)
 UNMEASURED = Summary(0.0, Vec(0.0, 1.0), TO_MEASURE)
 
-_CROWDED = 2  # near pairs a moving body
+_CROWDED = 2  # with more near pairs than this for each moving body, a pass is over a crowd
 
 
 class Detector:
@@ -74,7 +74,7 @@ class Detector:
         CORNERS.clear()
 
     def pieces_of(self, pair: Pair) -> Pieces:
-        """For two convex bodies. They last until the next call."""
+        """Place the pieces of two convex bodies. They last until the next call."""
         del CORNERS[self._kept_corners :]
         is_kept = (
             self._keeps_all
@@ -98,7 +98,7 @@ class Detector:
         return max(self.table.places[pair.a].tolerance, self.table.places[pair.b].tolerance)
 
     def may_be_within(self, pair: Pair, margin: float) -> bool:
-        """By their bounding circles."""
+        """Whether their bounding circles are within the margin."""
         return circles_are_within(self.table.places[pair.a], self.table.places[pair.b], margin)
 
     def are_convex(self, pair: Pair) -> bool:
@@ -128,7 +128,7 @@ class Detector:
         return IdPair(self.table.members.ids[pair.a], self.table.members.ids[pair.b])
 
     def add_row(self, frame: Frame, pair: Pair, summary: Summary, impulse: float, speed: float) -> None:
-        """With the bodies posed as they are now."""
+        """Add a row to a frame, with the bodies posed as they are now."""
         # All is read before anything is written, so that the cache misses overlap.
         ids, at_a, at_b = (
             self.id_pair_of(pair),
@@ -148,6 +148,6 @@ def circles_are_within(a: Place, b: Place, margin: float) -> bool:
 
 
 def depth_of_gap(gap: float, tolerance: float) -> float:
-    """Negative if they do not touch."""
+    """The depth that a row reports for a gap. It is negative if they do not touch."""
     width, limit = both_lanes(gap), both_lanes(tolerance)  # lanes choose with no branch
     return first_lane(where_less(limit, width, both_lanes(-1.0), where_less(width, -limit, -width, NO_LANES)))

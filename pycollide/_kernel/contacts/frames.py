@@ -83,7 +83,7 @@ class Frame:
         reserve(self.seats, bodies + bodies // 8)
 
     def seat_body(self, row: int, transform: Transform) -> int:
-        """For one that is in the frame's lineup."""
+        """Record the pose of a body that is in the frame's lineup, and return its seat."""
         self.seats.append(Seat(row, transform))
         return len(self.seats) - 1
 
@@ -153,7 +153,7 @@ class Frame:
         self.rows[index] = self.rows[index]._replace(source=_WAY_OUT if found.is_exact else INEXACT)
 
     def points_of(self, index: int) -> list[Vec]:
-        """Those of the same answer as the row's depth and normal."""
+        """The contact points that go with the row's depth and normal."""
         row, points, places = self.measured(index), list[Vec](), list[Stretch]()
         tolerance = self._stage(row)
         if row.source != MEASURED or (COMPOSITE_A.is_convex() and COMPOSITE_B.is_convex()):

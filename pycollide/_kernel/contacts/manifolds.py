@@ -49,7 +49,7 @@ class CompositeManifolds:
     own: Collider
     others: list[Collider]  # those past `count` are spare
     count: int
-    flattens: bool  # gentle curves, as the solver wants
+    flattens: bool  # whether a gentle curve under an edge counts as flat, as the solver wants
     own_patch: Patch
     other_patch: Patch
     _contacts: list[PieceContact]
@@ -172,7 +172,7 @@ class CompositeManifolds:
         return (skin_a if a.radius <= skin_a else 0.0) + (skin_b if b.radius <= skin_b else 0.0)
 
     def smoothed(self, contact: PieceContact) -> Manifold:
-        """With the normal that a smoothed mask gives it, if either body is one."""
+        """The manifold, with the normal that a smoothed mask gives it if either body is one."""
         a, b = self.own_patch.parts[contact.own].piece, self.other_patch.parts[contact.other].piece
         if self.other_of(contact).smoothing > 0.0:
             return smoothed_manifold(self.other_of(contact), contact.manifold, a)
@@ -181,7 +181,7 @@ class CompositeManifolds:
         return contact.manifold
 
     def way_out_of(self, other: Collider, tolerance: float) -> WayOut:
-        """Of the whole shapes."""
+        """The shortest way out between the whole shapes, and not between their pieces."""
         mark = len(CORNERS)
         COMPOSITE_A.become(self.own.geometry, self.own.placement, self.own.bounds)
         COMPOSITE_B.become(other.geometry, other.placement, other.bounds)

@@ -99,7 +99,7 @@ class NarrowPhase:
     _pieces: float  # the pairs of them that this pass has found in composite shapes
     _links: list[_WallLink]
     _first_links: list[int]  # for each row; -1 between passes
-    _walled: list[int]  # the rows that have any
+    _walled: list[int]  # the rows that have a link
     _group: list[_WallLink]
     _chosen: list[int]
 

@@ -20,5 +20,5 @@ def passes_one_way(side_a: Vec, side_b: Vec, normal: Vec, gap: float, allowance:
 
 
 def one_way_allowance(min_extent: float, is_standing: bool) -> float:
-    """For a dynamic body."""
+    """How deep a dynamic body may be in a one-way body, and still be held by it."""
     return min_extent * (ONE_WAY_STANDING if is_standing else ONE_WAY_ARRIVING)

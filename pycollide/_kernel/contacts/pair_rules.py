@@ -50,7 +50,7 @@ def is_solid_to(table: BodyTable, memory: Memory, rows: Pair) -> bool:
 
 
 def pair_rule(table: BodyTable, memory: Memory, rows: Pair) -> PairRule:
-    """For a step, in which only a dynamic body is blocked."""
+    """The rule of a pair in a step, in which only a dynamic body is blocked."""
     a, b = table.proxies.of[rows.a], table.proxies.of[rows.b]
     if a.is_sensor or b.is_sensor or (a.kind != DYNAMIC and b.kind != DYNAMIC):
         return PairRule(False, 0.0, 0.0)
@@ -65,6 +65,6 @@ def pair_rule(table: BodyTable, memory: Memory, rows: Pair) -> PairRule:
 
 
 def may_collide(table: BodyTable, memory: Memory, a: int, b: int) -> bool:
-    """By their groups and the ignored pairs."""
+    """Whether their groups, the ignored pairs and the joints let two bodies touch."""
     members = table.members
     return a != b and members.may_touch(a, b) and not memory.ignores(members.ids[a], members.ids[b])

@@ -70,7 +70,7 @@ def speculative_distance(a: Prediction, b: Prediction, min_extent: float, is_cro
 
 
 class Predictions:
-    """Owns one for each row."""
+    """Owns a prediction for each row."""
 
     table: BodyTable
     _of: list[Prediction]

@@ -52,7 +52,7 @@ def summary_of_pair(pair: BodyPair) -> Summary:
 
 
 def _nearest_normal(contacts: ContactTable, pair: BodyPair) -> Vec:
-    """From a to b, for a pair that has contacts."""
+    """The normal of a pair's nearest contact, from a to b."""
     if pair.is_convex:
         return pair.normal
     nearest = contacts.contacts[pair.first].manifold
@@ -63,7 +63,7 @@ def _nearest_normal(contacts: ContactTable, pair: BodyPair) -> Vec:
 
 
 class Report:
-    """Owns what was felt in a step."""
+    """Owns the impulses and the meetings of a step, until they become rows."""
 
     table: BodyTable
     detector: Detector
@@ -108,12 +108,12 @@ class Report:
         self._meetings.append(meeting)
 
     def note_as_posed(self, rows: Pair, kind: int, summary: Summary, impulse: float, speed: float) -> None:
-        """With the bodies where the table has them."""
+        """Note a meeting, with the bodies where the table has them."""
         a, b = self.table.transform_of(rows.a), self.table.transform_of(rows.b)
         self.note(rows, Meeting(kind, 0.0, False, summary, impulse, speed, a, b))
 
     def fill(self, frame: Frame, end: ContactTable, before: Frame, dt: float, rests: bool) -> None:
-        """If `rests`, pairs keep a resting overlap."""
+        """Add the rows of the step. `rests` says whether pairs keep a resting overlap, as under gravity."""
         ids = self.table.members.ids
         self._note_parted(end)
         order_by_ids(self._pairs, ids, self._order)

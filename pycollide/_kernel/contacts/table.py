@@ -78,7 +78,7 @@ class ContactTable:
     pairs: list[BodyPair]
     contacts: list[ContactRecord]
     forces: list[Impulses]  # each contact's impulses over the step's length, kept to warm-start the next
-    clock: Int64  # the bodies' when it was filled
+    clock: Int64  # the body table's clock when it was filled
     has_buried: bool
     is_shared: bool  # with a snapshot, so it may not be filled again
 
@@ -123,7 +123,7 @@ class ContactTable:
 def inherited_forces(
     contact: ContactRecord, old: ContactTable, forces: list[Impulses], place: int, guess: int
 ) -> Impulses:
-    """Those of the same pieces in an earlier table. `guess` is the contact's place in its pair."""
+    """The forces of the same pieces in an earlier table. `guess` is the contact's place in its pair."""
     first, count = old.pairs[place].first, old.pairs[place].contacts
     offset = guess if guess < count else 0
     for _ in range(count):
@@ -135,7 +135,7 @@ def inherited_forces(
 
 
 def carried_forces(manifold: Manifold, old: ContactTable, forces: list[Impulses], index: int) -> Impulses:
-    """Those of an earlier contact, on the points that it has now.
+    """The forces of an earlier contact, on the points that it has now.
 
     Points are in order along the contact, so their features matter only when their number grows.
     """

@@ -310,7 +310,7 @@ def turn_bodies(bundle: Bundle, velocities: list[Velocity], impulse: Lanes) -> N
 def relax_rolling(
     rolling: list[RollingBundle], bundles: list[Bundle], velocities: list[Velocity], share: Lanes
 ) -> float:
-    """As `relax`."""
+    """One pass over the rolling resistances, as `relax` is over the contacts."""
     residual = NO_LANES
     for index in range(len(rolling)):
         each = rolling[index]

@@ -65,7 +65,7 @@ class ContactSource(NamedTuple):
     restitution: float
     slowest_bounce: float
     pull: float  # the speed of closing that gravity added in this step
-    bounced: float  # the impulse
+    bounced: float  # the impulse that restitution has given
 
 
 # What a constraint's second body is. Later tiers are solved later, so that a wall has the last word.
@@ -146,7 +146,7 @@ class ConstraintSet:
         return 0.0 if is_zero(self.context.memory.gravity) else LINEAR_SLOP * min_extent
 
     def add(self, rows: Pair, rule: PairRule, contact: ContactRecord, forces: Impulses, places: Pair) -> None:
-        """Unless the contact is better left to a sweep. `places` are its pair's and its own."""
+        """Add a contact, unless it is better left to a sweep. `places` are its pair's and its own."""
         context, manifold = self.context, contact.manifold
         a, b, normal = context.slot_of(rows.a), context.slot_of(rows.b), manifold.normal
         body_a, body_b = context.bodies[a], context.bodies[b]
@@ -248,7 +248,10 @@ class ConstraintSet:
             self._note_wall(a, rows.b, gap)
 
     def keep_pinches_clear(self, first: int) -> None:
-        """For one pair's, from a place on. A wedge would turn a resting overlap into a long way in."""
+        """Where a pair's contacts, from `first` on, oppose each other, keep a clearance at rest.
+
+        A wedge would turn a resting overlap into a long way in.
+        """
         end, is_pinched = len(self.constraints), False
         for one in range(first + 1, min(end, first + _MOST_PINCHING)):
             for other in range(first, one):
@@ -310,7 +313,7 @@ class ConstraintSet:
                 )
 
     def impulse_of(self, index: int) -> float:
-        """Along the normal, once the set is solved."""
+        """A contact's whole impulse along its normal, once the set is solved."""
         return (
             self.sources[index].bounced
             + self.constraints[index].impulses.first

@@ -22,7 +22,7 @@ from pycollide._kernel.dynamics.bundles import (
 )
 from pycollide._kernel.dynamics.constraints import TIER_DYNAMIC, TIER_STATIC, UNLIMITED, ContactConstraint
 from pycollide._kernel.dynamics.context import GROUND, NO_VELOCITY, StepContext, Velocity
-from pycollide._kernel.dynamics.joint_solver import JointSolver
+from pycollide._kernel.dynamics.joints.solver import JointSolver
 from pycollide._kernel.math.lanes import (
     NO_LANES,
     both_lanes,
@@ -52,7 +52,7 @@ _CLASSES = 4  # one point or two, and with or without an impulse
 class _Progress(NamedTuple):
     """A body's part in the conjugate-gradient step, which spares a second pass over the constraints."""
 
-    before: Velocity  # the latest pass
+    before: Velocity  # before the latest pass
     heading: Velocity
 
 
@@ -72,9 +72,9 @@ class ContactSolver:
     _sources: list[Pair]  # each bundle's constraints; -1 for an idle lane
     _first_static: int  # among the bundles
     _count: int
-    _places: list[int]  # each slot's among its bodies, or -1
-    _ends: list[Pair]  # each constraint's
-    _colours: list[int]  # a bit for each that a body has
+    _places: list[int]  # each slot's place among its bodies, or -1
+    _ends: list[Pair]  # the places of each constraint's bodies
+    _colours: list[int]  # for each body, a bit for each colour that it is in
     _heads: list[int]  # the first constraint of each class of each colour, or -1
     _nexts: list[int]
 
@@ -228,7 +228,7 @@ class ContactSolver:
             relax(self._bundles, self._first_static, velocities, NO_LANES)
 
     def solve_joints(self) -> None:
-        """With the contacts' impulses as they are."""
+        """Solve the joints alone, with the contacts' impulses as they are."""
         self.joints.relax(self._velocities, 0.0)
 
     def _press_on(self, share: float) -> None:

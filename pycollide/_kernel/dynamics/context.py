@@ -50,7 +50,7 @@ class SolverBody(NamedTuple):
     inverse_mass: float
     inverse_inertia: float
     since: float  # the share of the step at which its path began
-    centre: Vec  # then: what it turns about
+    centre: Vec  # what it turns about, at that time
     angle: float
     rotation: Vec
     motion: Vec  # over a whole step
@@ -281,7 +281,7 @@ class StepContext:
         return bounds_of_proxy(self.table.proxies.of[row], self.pose_at(row, time))
 
     def path_box(self, slot: int, time: float) -> Box:
-        """Holds the body from a time to the end of the step."""
+        """A box that holds the body from a time to the end of the step."""
         body = self.bodies[slot]
         box = box_along(
             self.box_at(slot, time), self.path_at(slot, time), 1.0 - time, body.swing, body.min_extent

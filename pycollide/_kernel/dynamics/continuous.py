@@ -145,7 +145,7 @@ class ContinuousCollision:
         return a.travel + b.travel - pair.separation >= min(a.overlap, b.overlap)
 
     def _may_meet(self, place: int, is_solved: bool) -> bool:
-        """By the separation that the narrow phase found."""
+        """Whether a pair needs a sweep, judged by the separation that the narrow phase found."""
         context, contacts, pair = self.context, self._contacts, self._contacts.pairs[place]
         if not pair.rule.blocks:
             return True

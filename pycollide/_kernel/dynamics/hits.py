@@ -90,7 +90,7 @@ class HitSolver:
         return is_over
 
     def _join(self, slot: int) -> None:
-        """With all that it is joined to."""
+        """Make a body a member, with all that it is joined to."""
         articulations = self.islands.articulations
         number = articulations.number_of(slot)
         if self.is_member(slot):
@@ -148,7 +148,7 @@ class HitSolver:
     def _spread_to(self, row: int, other: int, box: Box) -> None:
         context, count, is_new = self.context, len(self._contacts.constraints), not self.is_member(other)
         if is_new and (len(self.members) >= SMALL_ISLAND or is_pile(self.islands.of(other))):
-            return  # a later hit, or the next step, passes the blow on
+            return  # a later hit, or the next step, passes the impulse on
         if boxes_touch(box, grown(context.box_at(other, self._contacts.time), context.bodies[other].skin)):
             self._add_pair(lower_id_first(row, context.bodies[other].row, context.table.members.ids))
             if is_new and len(self._contacts.constraints) > count:
@@ -266,7 +266,7 @@ class HitSolver:
         )
 
     def note_passing(self, rows: Pair, time: float) -> None:
-        """For a fast pair that touches and does not block."""
+        """Report a fast pair that touches and does not block."""
         context, traits, manifolds = self.context, self.context.table.traits, self._manifolds
         a, b = context.slot_of(rows.a), context.slot_of(rows.b)
         manifolds.begin(rows.a, traits[rows.a], context.pose_at(rows.a, time), 0.0)

@@ -42,7 +42,7 @@ class IslandSolver:
     depenetration: Depenetration
     report: Report
     forces: list[Impulses]  # for the table's contacts
-    is_solved: list[bool]  # for its pairs
+    is_solved: list[bool]  # for the table's pairs
     weighted: list[Pair]  # the rows of each of the weights
     _weights: list[_Weight]
     _contacts: ConstraintSet

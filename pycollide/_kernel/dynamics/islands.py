@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from pycollide._kernel.contacts.table import BodyPair, ContactTable, blocking_rows
 from pycollide._kernel.dialect import resize
-from pycollide._kernel.dynamics.articulations import Articulations
 from pycollide._kernel.dynamics.context import GROUND, StepContext
+from pycollide._kernel.dynamics.joints.articulations import Articulations
 from pycollide._kernel.math.sorting import Pair, find_root, make_sets, merge_sets
 from pycollide._kernel.math.tuning import SMALL_ISLAND
 

@@ -17,8 +17,8 @@ from pycollide._kernel.dynamics.constraints import (
 )
 from pycollide._kernel.dynamics.contact_solver import ContactSolver
 from pycollide._kernel.dynamics.context import StepContext, Velocity
-from pycollide._kernel.dynamics.joint_constraints import AIM_BOUNCE, JointSet
-from pycollide._kernel.dynamics.joint_forces import JointForceKeeper
+from pycollide._kernel.dynamics.joints.constraints import AIM_BOUNCE, JointSet
+from pycollide._kernel.dynamics.joints.forces import JointForceKeeper
 from pycollide._kernel.math.tuning import (
     BOUNCE_ROUNDS_A_CONTACT,
     FEWEST_BOUNCE_ROUNDS,

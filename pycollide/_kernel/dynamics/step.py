@@ -40,7 +40,7 @@ class Stepper:
     continuous: ContinuousCollision
     report: Report
     _tables: list[ContactTable]  # to fill in turn
-    _held: list[int]  # rows
+    _held: list[int]  # the rows that are still buried, and stay put in this step
     _dt: float  # these three are as the latest step left them
     _clock: Int64
     _walks: Int64
@@ -155,7 +155,7 @@ class Stepper:
         return new
 
     def _spare_table(self, in_use: ContactTable) -> ContactTable:
-        """The world's own stays as it is, in case the step fails."""
+        """A table to fill. The world's own stays as it is, in case the step fails."""
         for index in range(len(self._tables)):
             if self._tables[index].is_shared:
                 self._tables[index] = ContactTable()
@@ -165,7 +165,7 @@ class Stepper:
         return self._tables[-1]
 
     def _digs_out_buried(self, contacts: ContactTable) -> bool:
-        """Returns whether any body has moved."""
+        """Move the bodies that are deep in static ones along their ways out. Returns whether any was."""
         table, buried = self.world.table, self._held
         buried.clear()
         for place in range(len(contacts.pairs) if contacts.has_buried else 0):
@@ -185,7 +185,7 @@ class Stepper:
         return count > 0
 
     def _remember(self, frame: Frame) -> None:
-        """What characters, drawing and the next step need to know of this one."""
+        """Keep what characters, drawing and the next step need to know of this one."""
         world, context, table, is_quiet = self.world, self.context, self.world.table, len(frame.ended) == 0
         world.longest_shift = 0.0
         for slot in range(1, context.count):
@@ -219,7 +219,7 @@ class Stepper:
             self._quiet_frame = frame
 
     def _keep_joints(self, frame: Frame) -> None:
-        """Their forces, and the end of those that the step has broken."""
+        """Store the joints' forces, and remove those that the step has broken."""
         world, articulations = self.world, self.islands.articulations
         for place in range(len(articulations.forces)):
             joints, left = articulations.joints, articulations.forces[place]

@@ -98,7 +98,7 @@ class PathSweeper:
         return impact
 
     def first_touch(self, rows: Pair, time: float) -> Impact:
-        """For any two bodies, until the end of the step."""
+        """When any two bodies first touch, from `time` until the end of the step."""
         context, traits = self.context, self.context.table.traits
         self._a.become(
             traits[rows.a], context.pose_at(rows.a, time), context.path_at(context.slot_of(rows.a), time), 0.0
@@ -126,7 +126,7 @@ class PathSweeper:
         return time + (length_of(offset) - span) / speed
 
     def _reach_of(self, row: int, slot: int) -> float:
-        """About what it turns on."""
+        """The radius of a circle about its pivot that holds a body at any angle."""
         proxy, body = self.context.table.proxies.of[row], self.context.bodies[slot]
         return (
             proxy.reach

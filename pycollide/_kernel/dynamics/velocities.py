@@ -6,17 +6,17 @@ at rest, so neither closing a gap nor easing an overlap out leaves any speed beh
 
 from pycollide._kernel.dialect import inf
 from pycollide._kernel.dynamics.angular_momentum import keep_angular_momentum
-from pycollide._kernel.dynamics.articulations import Articulations
 from pycollide._kernel.dynamics.constraints import ConstraintSet
 from pycollide._kernel.dynamics.contact_solver import ContactSolver
 from pycollide._kernel.dynamics.contact_targets import aim_contacts
 from pycollide._kernel.dynamics.context import GROUND, StepContext
-from pycollide._kernel.dynamics.geometric_stiffness import GeometricStiffness
-from pycollide._kernel.dynamics.joint_constraints import AIM_HIT, AIM_STEP, JointSet
-from pycollide._kernel.dynamics.joint_forces import JointForceKeeper
-from pycollide._kernel.dynamics.joint_projection import JointProjection
+from pycollide._kernel.dynamics.joints.articulations import Articulations
+from pycollide._kernel.dynamics.joints.constraints import AIM_HIT, AIM_STEP, JointSet
+from pycollide._kernel.dynamics.joints.forces import JointForceKeeper
+from pycollide._kernel.dynamics.joints.geometric_stiffness import GeometricStiffness
+from pycollide._kernel.dynamics.joints.projection import JointProjection
+from pycollide._kernel.dynamics.joints.shake import Shake
 from pycollide._kernel.dynamics.restitution import Restitution
-from pycollide._kernel.dynamics.shake import Shake
 from pycollide._kernel.math.tuning import (
     FEWEST_PATH_PASSES,
     MESH_PASSES,

@@ -5,7 +5,7 @@ square of the step.
 """
 
 from pycollide._kernel.dialect import resize, sqrt
-from pycollide._kernel.dynamics.articulations import Articulations
+from pycollide._kernel.dynamics.joints.articulations import Articulations
 from pycollide._kernel.math.vectors import Vec, clamped, dot, minus
 
 

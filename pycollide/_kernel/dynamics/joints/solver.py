@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from pycollide._kernel.dialect import resize
 from pycollide._kernel.dynamics.context import Velocity
-from pycollide._kernel.dynamics.joint_bundles import JointBundles, JointRow
-from pycollide._kernel.dynamics.joint_frames import joint_speed
+from pycollide._kernel.dynamics.joints.bundles import JointBundles, JointRow
+from pycollide._kernel.dynamics.joints.frames import joint_speed
 from pycollide._kernel.math.lanes import both_lanes
 from pycollide._kernel.math.tuning import DIRECT_WORK, MOST_FACTORINGS
 from pycollide._kernel.math.vectors import ahead, clamped, dot
@@ -116,7 +116,7 @@ class JointSolver:
                 self._factorise(number)
 
     def restart(self) -> None:
-        """Before the passes of a solve."""
+        """Forget the headings of the conjugate-gradient step, before the passes of a solve."""
         for block in self._blocks:
             for index in range(block.first, block.end):
                 self.rows[index] = self.rows[index]._replace(heading=0.0, change=0.0)

@@ -8,8 +8,8 @@ from pycollide._kernel.dialect import inf
 from pycollide._kernel.dynamics.constraints import ConstraintSet, ContactConstraint, parting_speed
 from pycollide._kernel.dynamics.contact_solver import ContactSolver
 from pycollide._kernel.dynamics.context import GROUND, StepContext, Velocity
-from pycollide._kernel.dynamics.joint_constraints import AIM_POSITION, JointSet
-from pycollide._kernel.dynamics.joint_frames import COORDINATE_ANGLE, NO_JOINT_FRAME, jacobian_of
+from pycollide._kernel.dynamics.joints.constraints import AIM_POSITION, JointSet
+from pycollide._kernel.dynamics.joints.frames import COORDINATE_ANGLE, NO_JOINT_FRAME, jacobian_of
 from pycollide._kernel.math.tuning import (
     JOINT_SLOP,
     JOINT_SLOP_IN_PILE,

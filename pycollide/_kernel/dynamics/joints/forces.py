@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from pycollide._kernel.bodies.joints import with_load
-from pycollide._kernel.dynamics.articulations import NO_JOINT_FORCES
-from pycollide._kernel.dynamics.joint_constraints import AIM_STEP, JointSet
+from pycollide._kernel.dynamics.joints.articulations import NO_JOINT_FORCES
+from pycollide._kernel.dynamics.joints.constraints import AIM_STEP, JointSet
 from pycollide._kernel.math.vectors import Vec, ahead, bounded, bounded_vector, is_zero
 
 

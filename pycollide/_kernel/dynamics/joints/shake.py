@@ -9,8 +9,13 @@ from typing import NamedTuple
 from pycollide._kernel.dialect import inf, resize
 from pycollide._kernel.dynamics.contact_solver import ContactSolver
 from pycollide._kernel.dynamics.context import Velocity
-from pycollide._kernel.dynamics.joint_constraints import JointSet
-from pycollide._kernel.dynamics.joint_frames import COORDINATE_ANGLE, NO_JOINT_FRAME, jacobian_of, joint_speed
+from pycollide._kernel.dynamics.joints.constraints import JointSet
+from pycollide._kernel.dynamics.joints.frames import (
+    COORDINATE_ANGLE,
+    NO_JOINT_FRAME,
+    jacobian_of,
+    joint_speed,
+)
 from pycollide._kernel.math.tuning import JOINT_SLOP, SHAKE_ROUNDS
 
 
@@ -21,7 +26,7 @@ class _Bend(NamedTuple):
 
 
 class _BendErrors(NamedTuple):
-    """Of what the targets did not allow for."""
+    """The size of the bends that the targets did not allow for."""
 
     squares: float
     worst: float  # in minimum extents

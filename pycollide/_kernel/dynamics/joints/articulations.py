@@ -98,7 +98,7 @@ class Articulations:
                 self._heads[slot] = 2 * place + side
 
     def _search_from(self, root: int) -> None:
-        """Breadth first."""
+        """List the articulation that a body is in, breadth first."""
         bodies, order, number = self.bodies, self.order, len(self.listed)
         first_body, first_joint, mass = len(bodies), len(order), 0.0
         bodies.append(root)
@@ -128,7 +128,7 @@ class Articulations:
         return breaks_at < inf and length_of(self.forces[place].force) > breaks_at
 
     def tension_of(self, place: int) -> float:
-        """Without that of hits, which is over by the next step."""
+        """The force that a joint bears, without that of hits, which is over by the next step."""
         kind, loads = self.joints[place].kind, self.forces[place].loads
         if kind <= JOINT_WELD:
             return sqrt(loads.first * loads.first + loads.second * loads.second)

@@ -24,11 +24,11 @@ from pycollide._kernel.bodies.joints import (
     load_of,
 )
 from pycollide._kernel.dialect import inf
-from pycollide._kernel.dynamics.articulations import Articulations
 from pycollide._kernel.dynamics.constraints import Arms
 from pycollide._kernel.dynamics.context import StepContext, velocity_at
-from pycollide._kernel.dynamics.joint_bundles import JointRow
-from pycollide._kernel.dynamics.joint_frames import (
+from pycollide._kernel.dynamics.joints.articulations import Articulations
+from pycollide._kernel.dynamics.joints.bundles import JointRow
+from pycollide._kernel.dynamics.joints.frames import (
     COORDINATE_ACROSS,
     COORDINATE_ALONG,
     COORDINATE_ANGLE,
@@ -43,8 +43,8 @@ from pycollide._kernel.dynamics.joint_frames import (
     jacobian_of,
     joint_speed,
 )
-from pycollide._kernel.dynamics.joint_solver import JointSolver
-from pycollide._kernel.dynamics.springs import spring_of
+from pycollide._kernel.dynamics.joints.solver import JointSolver
+from pycollide._kernel.dynamics.joints.springs import spring_of
 from pycollide._kernel.math.boxes import Interval
 from pycollide._kernel.math.sorting import Pair
 from pycollide._kernel.math.tuning import (
@@ -120,7 +120,7 @@ class JointSet:
     has_direct: bool
     gaps: JointGaps  # of the rigid rows
     aim: int
-    _seconds: float  # that are left of the step
+    _seconds: float  # the time that is left of the step
     _strongest: float  # the most impulse with which a kinematic body pulls
     stances: Stances
     _is_alone: bool  # whether the articulation in hand has one joint
@@ -218,7 +218,7 @@ class JointSet:
             )
 
     def _row_of(self, build: _Build, jacobian: Jacobian) -> JointRow:
-        """With no target, no bounds and a rigid joint's compliance."""
+        """A row with no target, no bounds and a rigid joint's compliance."""
         bodies, arms = self.context.bodies, jacobian.arms
         linear_a, linear_b = bodies[build.slots.a].inverse_mass, bodies[build.slots.b].inverse_mass
         spins = Arms(

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from pycollide._kernel.bodies.joints import JointSettings
 from pycollide._kernel.dialect import resize
-from pycollide._kernel.dynamics.articulations import Articulations
 from pycollide._kernel.dynamics.constraints import Arms
 from pycollide._kernel.dynamics.context import GROUND, StepContext, Velocity
+from pycollide._kernel.dynamics.joints.articulations import Articulations
 from pycollide._kernel.math.trigonometry import rotation_of
 from pycollide._kernel.math.vectors import ZERO, Vec, across, cross, dot, is_zero, minus, plus, turned, unit
 
-# Of a against b.
+# The coordinates of a against b.
 COORDINATE_X = 0
 COORDINATE_Y = 1
 COORDINATE_ANGLE = 2
@@ -107,9 +107,8 @@ class Stances:
     def _on_path(self, slot: int) -> Stance:
         context, body = self.context, self.context.bodies[slot]
         angle = body.angle + body.turn * (self._time - body.since)
-        is_known = (
-            angle == body.angle and context.table.proxies.of[body.row].feels_angle
-        )  # a disc's is not kept
+        # The rotation of a disc is not kept, as it changes nothing but where its anchors are.
+        is_known = angle == body.angle and context.table.proxies.of[body.row].feels_angle
         rotation = body.rotation if is_known else rotation_of(angle)
         return Stance(context.centre_at(slot, self._time), body.local_centre, angle, rotation)
 
