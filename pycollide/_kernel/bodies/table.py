@@ -153,8 +153,6 @@ class BodyTable:
         resize(self.trails, rows, NO_TRAIL)
         resize(self.activities, rows, AWAKE)
         resize(self.disturbed, rows, False)
-        resize(self.sleepers.boxes, rows, NOWHERE)
-        self.sleepers.make_room(rows)
         resize(self.previous, rows, Transform(ZERO, 0.0))
         resize(self.written_pages, rows // PAGE_ROWS, True)
         resize(self.stale_occupants, rows // PAGE_ROWS, True)
@@ -291,6 +289,9 @@ class BodyTable:
 
     @cold
     def _index_sleeper(self, row: int, is_asleep: bool) -> None:
+        if row >= len(self.sleepers.boxes):  # a world in which nothing sleeps does without these columns
+            self.sleepers.make_room(self.rows())
+            resize(self.sleepers.boxes, self.rows(), NOWHERE)
         self.sleeper_count += int(is_asleep) - int(self.activities[row].is_asleep)
         self.sleepers.boxes[row] = self._reached_box(row) if is_asleep else NOWHERE
         self.sleepers.hold(row, is_asleep)

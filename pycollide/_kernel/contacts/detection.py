@@ -66,7 +66,6 @@ class Detector:
         self.clearings, self._kept, self._pieces = Clearings(table), list[_Kept](), list[Piece]()
 
     def begin_pass(self) -> None:
-        resize(self._kept, self.table.rows(), _Kept(0, -1))
         self._stamp += 1
         self._pieces.clear()
         self._kept_corners = 0
@@ -83,6 +82,8 @@ class Detector:
         if not is_kept:
             first = self.table.piece_at(pair.a)
             return Pieces(first, self.table.piece_at(pair.b))
+        if max(pair.a, pair.b) >= len(self._kept):
+            resize(self._kept, self.table.rows(), _Kept(0, -1))
         if self._kept[pair.a].stamp != self._stamp:
             self._keep(pair.a)
         if self._kept[pair.b].stamp != self._stamp:

@@ -137,7 +137,8 @@ class Frame:
         return self.rows[index]
 
     @cold
-    def _measure(self, index: int) -> None:
+    def _measure(self, index: int) -> list[Vec]:
+        """Find the way out of the whole shapes. Returns its contact points, which the row does not keep."""
         tolerance, points = self._stage(self.rows[index]), list[Vec]()
         found = way_out(COMPOSITE_A, COMPOSITE_B, tolerance, points)
         if found.depth >= 0.0:
@@ -151,12 +152,15 @@ class Frame:
                 normal = smoothed_normal(_ROW_MANIFOLDS.own, manifold, normal)
             self.rows[index] = self.rows[index]._replace(depth=found.depth, normal=normal)
         self.rows[index] = self.rows[index]._replace(source=_WAY_OUT if found.is_exact else INEXACT)
+        return points
 
     def points_of(self, index: int) -> list[Vec]:
         """The contact points that go with the row's depth and normal."""
-        row, points, places = self.measured(index), list[Vec](), list[Stretch]()
+        is_new, places = self.rows[index].source == TO_MEASURE, list[Stretch]()
+        points = self._measure(index) if is_new else list[Vec]()
+        row = self.rows[index]
         tolerance = self._stage(row)
-        if row.source != MEASURED or (COMPOSITE_A.is_convex() and COMPOSITE_B.is_convex()):
+        if not is_new and (row.source != MEASURED or (COMPOSITE_A.is_convex() and COMPOSITE_B.is_convex())):
             way_out(COMPOSITE_A, COMPOSITE_B, tolerance, points)
         if len(points) == 0:
             # A step reports pairs that pressed on each other, which may since have parted by a hair.
