@@ -46,3 +46,12 @@ def vector_of(lanes: Lanes) -> Vec:
 
 def swapped_lanes(a: Lanes) -> Lanes:
     return Lanes(second_lane(a), first_lane(a))
+
+
+def lane_of(a: Lanes, lane: int) -> float:
+    return second_lane(a) if lane else first_lane(a)
+
+
+def lane_sums(a: Lanes, b: Lanes) -> Lanes:
+    """The sum of the lanes of `a`, beside that of `b`."""
+    return Lanes(first_lane(a), first_lane(b)) + Lanes(second_lane(a), second_lane(b))

@@ -7,6 +7,7 @@ from pycollide._kernel.dynamics.bundles import (
     WideArms,
     WideImpulse,
     WideMass,
+    WideVelocity,
     changed_to,
     gathered,
     pressed_on,
@@ -29,17 +30,15 @@ class JointRow(NamedTuple):
     places: Pair  # theirs among the solver's own bodies
     direction: Vec
     arms: Arms
-    linear_a: float  # the velocity and spin that a unit impulse gives each body
+    linear_a: float  # each body's inverse mass
     linear_b: float
-    spins: Arms
-    response: float  # the speed along the row that it gives
+    angular: Arms  # and inverse inertia
+    response: float  # the speed along the row that a unit impulse gives
     target: float
     softness: float
     low: float
     high: float
     impulse: float
-    heading: float  # these two are as for a contact
-    change: float
     mass: float  # the inverse of the response and softness together
     weight: float  # turns the square of its speed into that of a body's centre
 
@@ -65,14 +64,15 @@ class _JointBundle(NamedTuple):
 
 def _joint_bundle_of(one: JointRow, other: JointRow) -> _JointBundle:
     linear_a, linear_b = Lanes(one.linear_a, other.linear_a), Lanes(one.linear_b, other.linear_b)
+    arms, angular = wide_arms(one.arms, other.arms), wide_arms(one.angular, other.angular)
     return _JointBundle(
         Pair(one.places.a, other.places.a),
         Pair(one.places.b, other.places.b),
         Lanes(one.direction.x, other.direction.x),
         Lanes(one.direction.y, other.direction.y),
-        wide_arms(one.arms, other.arms),
-        WideMass(linear_a, Lanes(one.spins.a, other.spins.a)),
-        WideMass(linear_b, Lanes(one.spins.b, other.spins.b)),
+        arms,
+        WideMass(linear_a, angular.a * arms.a),
+        WideMass(linear_b, angular.b * arms.b),
         Lanes(one.target, other.target),
         Lanes(one.softness, other.softness),
         Lanes(one.mass, other.mass),
@@ -81,6 +81,14 @@ def _joint_bundle_of(one: JointRow, other: JointRow) -> _JointBundle:
         Lanes(one.response, other.response) * (linear_a + linear_b),
         wide_impulse(one.impulse, other.impulse),
     )
+
+
+def _push_bundle(
+    bundle: _JointBundle, a: WideVelocity, b: WideVelocity, impulse: Lanes, velocities: list[Velocity]
+) -> None:
+    x, y = bundle.direction_x * impulse, bundle.direction_y * impulse
+    scatter(velocities, bundle.a, pushed_by(a, bundle.mass_a, x, y, impulse))
+    scatter(velocities, bundle.b, pushed_by(b, bundle.mass_b, -x, -y, -impulse))
 
 
 class JointBundles:
@@ -108,15 +116,18 @@ class JointBundles:
         self._bundles.clear()
         self._sources.clear()
 
-    def prepare(self, bodies: int) -> None:
-        """Call once the rows have their places, among so many bodies."""
+    def warm_start(self, velocities: list[Velocity]) -> None:
+        """Bundle the rows, once they have their places, and apply the impulses that they begin with."""
         self._bundles.clear()
-        self._pair_rows(bodies)
+        self._pair_rows(len(velocities))
         for source in self._sources:
             one, other = self.rows[source.a], self.rows[max(source.a, source.b)]
             if source.b < 0:
                 other = other._replace(places=Pair(0, 0), low=0.0, high=0.0, impulse=0.0)
-            self._bundles.append(_joint_bundle_of(one, other))
+            bundle = _joint_bundle_of(one, other)
+            self._bundles.append(bundle)
+            a, b = gathered(velocities, bundle.a), gathered(velocities, bundle.b)
+            _push_bundle(bundle, a, b, bundle.impulse.total, velocities)
 
     def _pair_rows(self, bodies: int) -> None:
         """A counting sort by front, which leaves each front an even number of lanes."""
@@ -156,11 +167,9 @@ class JointBundles:
             impulse = pressed_on(bundle.impulse, share)
             wanted = impulse.total + (bundle.target - bundle.softness * impulse.total - speed) * bundle.mass
             impulse = changed_to(impulse, lanes_min(lanes_max(wanted, bundle.low), bundle.high))
-            x, y = bundle.direction_x * impulse.change, bundle.direction_y * impulse.change
             residual = residual + impulse.change * impulse.change * bundle.weight
             bundles[index] = bundles[index]._replace(impulse=impulse)
-            scatter(velocities, bundle.a, pushed_by(a, bundle.mass_a, x, y, impulse.change))
-            scatter(velocities, bundle.b, pushed_by(b, bundle.mass_b, -x, -y, -impulse.change))
+            _push_bundle(bundle, a, b, impulse.change, velocities)
         return sum_of_lanes(residual)
 
     def store_impulses(self) -> None:

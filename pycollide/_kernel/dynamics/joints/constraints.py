@@ -221,11 +221,10 @@ class JointSet:
         """A row with no target, no bounds and a rigid joint's compliance."""
         bodies, arms = self.context.bodies, jacobian.arms
         linear_a, linear_b = bodies[build.slots.a].inverse_mass, bodies[build.slots.b].inverse_mass
-        spins = Arms(
-            bodies[build.slots.a].inverse_inertia * arms.a, bodies[build.slots.b].inverse_inertia * arms.b
-        )
+        angular = Arms(bodies[build.slots.a].inverse_inertia, bodies[build.slots.b].inverse_inertia)
         linear = linear_a + linear_b
-        response = (0.0 if is_zero(jacobian.direction) else linear) + spins.a * arms.a + spins.b * arms.b
+        response = 0.0 if is_zero(jacobian.direction) else linear
+        response = response + angular.a * arms.a * arms.a + angular.b * arms.b * arms.b
         compliance = JOINT_COMPLIANCE / build.mass if response > 0.0 else 0.0
         if compliance > 0.0 and is_zero(jacobian.direction):
             compliance *= response / linear
@@ -237,14 +236,12 @@ class JointSet:
             arms,
             linear_a,
             linear_b,
-            spins,
+            angular,
             response,
             0.0,
             softness,
             -inf,
             inf,
-            0.0,
-            0.0,
             0.0,
             0.0,
             0.0,

@@ -53,9 +53,11 @@ class Shake:
             if not errors.squares < last / 4.0:
                 for index in range(len(self._bends)):
                     self._allow_for(index, self._bends[index].earlier)
+                self.joints.solver.load_targets()
                 return
             for index in range(len(self._bends)):
                 self._allow_for(index, self._bends[index].measured)
+            self.joints.solver.load_targets()
             if not errors.worst > JOINT_SLOP:
                 return
             last = errors.squares
