@@ -4,7 +4,8 @@ Any axis that parts two convex pieces makes a true constraint, so the rule only 
 axes. A contact comes through a seam when a neighbouring piece, of whichever shape or body, hides its deepest
 points. It is then measured along an open face of the hidden piece, or dropped if the pair lies beside that
 face or behind an open contact. Either is allowed only along an axis on which the pair overlaps no more than
-an open contact does. So no depth is invented, and a contact that nothing covers stays as it is.
+an open contact does. So no depth is invented. A contact that nothing covers stays as it is, unless it is of a
+sharp tip that has slipped just past a concave corner.
 """
 
 from typing import NamedTuple
@@ -24,6 +25,7 @@ from pycollide._kernel.geometry.pieces import (
     Part,
     Piece,
     after,
+    is_thin,
     normal_of,
     point_of,
     reach_from,
@@ -32,7 +34,19 @@ from pycollide._kernel.geometry.pieces import (
 from pycollide._kernel.math.box_tree import BoxTree
 from pycollide._kernel.math.boxes import Box, box_at, boxes_touch, grown
 from pycollide._kernel.math.tolerances import SAME_PLACE
-from pycollide._kernel.math.vectors import ZERO, Vec, ahead, cross, dot, is_zero, minus, opposite, same
+from pycollide._kernel.math.vectors import (
+    ZERO,
+    Vec,
+    across,
+    ahead,
+    clamped,
+    cross,
+    dot,
+    is_zero,
+    minus,
+    opposite,
+    same,
+)
 
 
 class PieceContact(NamedTuple):
@@ -61,6 +75,10 @@ _NO_FACE_CONTACT = _FaceContact(False, NO_MANIFOLD)
 # In multiples of a patch's slack: how far above a face a point is tested to see whether the face is open.
 # That clears a neighbour which is flush with it.
 _LIFT = 2.0
+# In the same: how far past the end of a face a tip is still held by it, and how deep under it if nothing else
+# holds the tip. A sweep lets one sink about half as far.
+_NEAR_CORNER = 8.0
+_DEEP_IN_CORNER = 24.0
 _FEW_PARTS = 12
 _MOST_PLANES = 16
 _MOST_FACES = 4
@@ -141,9 +159,43 @@ def apply_seam_rule(own: Patch, others: Patch, contacts: list[PieceContact], ski
         else:
             deepest = min(deepest, contact.gap)
             _add_plane(contact.manifold.normal)
+    least, left = deepest - own.slack - skin, 0
     for index in range(len(contacts)):
         if contacts[index].is_hidden:
-            contacts[index] = _uncovered(own, others, contacts[index], deepest - own.slack - skin)
+            contacts[index] = _uncovered(own, others, contacts[index], least)
+            left += int(contacts[index].is_hidden)
+    if left > 0:
+        _cover_by_replacements(own, others, contacts, least)
+
+
+def _cover_by_replacements(own: Patch, others: Patch, contacts: list[PieceContact], least: float) -> None:
+    """Where seams of both sides meet, every contact is hidden, and only a replacement can cover the rest."""
+    for contact in contacts:
+        if contact.manifold.points > 0 and not contact.is_hidden:
+            _add_plane(contact.manifold.normal)
+    for index in range(len(contacts)):
+        contact = contacts[index]
+        if contact.is_hidden:
+            a, b = own.parts[contact.own].piece, others.parts[contact.other].piece
+            found = _FaceContact(_is_behind_plane(a, b, least), NO_MANIFOLD)
+            if not found.is_open and b.radius == 0.0:
+                found = _in_corner(own, contact.own, b, least - _DEEP_IN_CORNER * own.slack)
+            if not found.is_open and a.radius == 0.0:
+                found = _in_corner(others, contact.other, a, least - _DEEP_IN_CORNER * own.slack)
+                found = found._replace(manifold=turned_round(found.manifold))
+            if found.is_open:
+                contacts[index] = _replaced(contact, found.manifold)
+
+
+def _replaced(contact: PieceContact, manifold: Manifold) -> PieceContact:
+    return PieceContact(manifold, contact.own, contact.other, contact.gap, False, False, False)
+
+
+def _is_behind_plane(a: Piece, b: Piece, least: float) -> bool:
+    for plane in _PLANES:  # noqa: SIM110 (the kernel has no generators)
+        if _separation(a, b, plane) >= least:
+            return True
+    return False
 
 
 def _add_plane(normal: Vec) -> None:
@@ -184,12 +236,11 @@ def _uncovered(own: Patch, others: Patch, contact: PieceContact, least: float) -
         found = found._replace(manifold=turned_round(found.manifold))
     if not found.is_open and _is_hidden(own, contact.own, turned_round(contact.manifold)):
         found = _on_open_face(own, contact.own, others, contact.other, least)
-    is_covered, a, b = found.is_open, own.parts[contact.own].piece, others.parts[contact.other].piece
-    for plane in _PLANES:
-        is_covered = is_covered or _separation(a, b, plane) >= least
-    if not is_covered:
-        return contact
-    return PieceContact(found.manifold, contact.own, contact.other, contact.gap, False, False, False)
+    a, b = own.parts[contact.own].piece, others.parts[contact.other].piece
+    if found.manifold.points == 0 and is_thin(b):
+        cornered = _in_corner(own, contact.own, b, least)
+        found = cornered if cornered.is_open else found
+    return _replaced(contact, found.manifold) if found.is_open or _is_behind_plane(a, b, least) else contact
 
 
 def _on_open_face(patch: Patch, part: int, facing: Patch, other: int, least: float) -> _FaceContact:
@@ -202,6 +253,35 @@ def _on_open_face(patch: Patch, part: int, facing: Patch, other: int, least: flo
         manifold = clip_to_edge(a, face.edge, whole_edge(a, face.edge), b, patch.tolerance)
         if _is_open_face(patch, part, face.edge, facing, other, manifold):
             return _FaceContact(True, manifold)
+    return _NO_FACE_CONTACT
+
+
+def _in_corner(patch: Patch, part: int, sharp: Piece, least: float) -> _FaceContact:
+    """The contact of a point, a line's end or a spike that rests in a concave corner of the patch.
+
+    It lies just past both faces, where neither has air above it. Their lines must hold it, or it would slide
+    in along the seam.
+    """
+    piece, face, near = patch.parts[part].piece, _Face(inf, -1), _NEAR_CORNER * patch.slack
+    for _ in range(_MOST_FACES):
+        face = _next_face(piece, sharp, face, least)
+        if face.edge < 0:
+            break
+        normal, origin = normal_of(piece, face.edge), point_of(piece, face.edge)
+        corner, length = support_corner(sharp, opposite(normal), -1), whole_edge(piece, face.edge).high
+        tip = point_of(sharp, corner)
+        place = cross(normal, minus(tip, origin))
+        beyond = near - face.separation
+        if -beyond <= place <= length + beyond and patch.hides(part, tip, ZERO):
+            inset = min(near, length / 2.0)  # even a seam has air above its end at a convex corner
+            for side in range(2):
+                along = clamped(place + (2.0 * near if side else -2.0 * near), inset, length - inset)
+                probe = ahead(ahead(origin, across(normal), along), normal, piece.radius)
+                if patch.is_open_at(part, probe, normal):
+                    lone = ManifoldPoint(
+                        ahead(tip, normal, -face.separation / 2.0), face.separation, 2 * corner + 1
+                    )
+                    return _FaceContact(True, Manifold(normal, 1, lone, lone))
     return _NO_FACE_CONTACT
 
 
