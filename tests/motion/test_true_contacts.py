@@ -210,3 +210,53 @@ def test_a_buried_point_whose_way_out_ends_on_another_wall_takes_it():
     run(world, 1)
     assert point.position == pytest.approx((200, 140), abs=0.01)
     assert not pc.overlaps(point.placed.transformed((0, -0.01)), hill)
+
+
+@pytest.mark.parametrize("x", [-7, 0, 3])
+@pytest.mark.parametrize("lid", [pc.Circle(0, -32, 8), pc.Rect(-60, -30, 120, 4)])
+@pytest.mark.parametrize("shape", [BOX, BALL, TROUGH, pc.Chain([(-15, -5), (0, 0), (15, -5)])])
+def test_a_body_that_is_eased_out_from_under_a_rock_never_turns_back(shape, lid, x):
+    world = pc.World(gravity=(0, GRAVITY), max_push_speed=300)
+    world.add_walls((-160, -300, 160, 40))
+    hill = world.add(pc.Rect(-160, -70, 320, 110), kind="static", friction=1)
+    rock, body = world.add(lid, kind="static"), world.add(shape, (x, 0), friction=1)
+    places = []
+    while depth_between(body, hill) > 0.1:
+        assert all(math.dist(body.position, place) > 1 for place in places[:-1]) and len(places) < 60
+        places.append(body.position)
+        world.step(DT)
+        assert depth_between(body, rock) < 0.1 and math.dist(body.position, places[-1]) < 300 * DT + 0.3
+    assert body.bounds[3] == pytest.approx(-70, abs=0.1)
+
+
+@pytest.mark.parametrize("rotates", [False, True])
+@pytest.mark.parametrize("friction", [0, 0.6])
+@pytest.mark.parametrize(
+    "nail", [pc.Point(0, 0), pc.Segment((0, 0), (0, 60)), pc.Polygon([(0, 0), (1, 60), (-1, 60)])]
+)
+def test_a_body_hangs_by_a_concave_corner_on_a_nail_that_fits_its_seam(nail, friction, rotates):
+    world = pc.World(gravity=(0, GRAVITY))
+    wall = world.add(nail, kind="static", friction=friction)
+    chevron = pc.Polygon([(0, -14), (20, 14), (12, 14), (0, -4), (-12, 14), (-20, 14)])
+    body = world.add(chevron, (1, -2), angle=0.1, rotates=rotates, friction=friction, spin_damping=2)
+    for _ in range(180):
+        world.step(DT)
+        assert depth_between(body, wall) < 0.1
+    assert body.to_world((0, -4)) == pytest.approx((0, 0), abs=1.5 if friction else 0.1)
+
+
+@pytest.mark.parametrize("dt", [DT, 2 * DT])
+@pytest.mark.parametrize("is_first", [False, True])
+@pytest.mark.parametrize(
+    "sharp", [pc.Point(0, 0), pc.Segment((0, 0), (0, -30)), pc.Polygon([(0, 0), (10, -60), (-10, -60)])]
+)
+def test_a_heavy_sharp_body_does_not_cut_through_a_loose_notch_by_its_seams(sharp, is_first, dt):
+    world = pc.World(gravity=(0, GRAVITY))
+    world.add(pc.Rect(-500, 20, 1000, 10), kind="static")
+    outline = pc.Polygon([(-40, -40), (-35, -40), (0, 0), (35, -40), (40, -40), (40, 20), (-40, 20)])
+    adds = [lambda: world.add(outline), lambda: world.add(sharp, (-0.5, -8.3), mass=20)]
+    notch, body = [add() for add in reversed(adds)][::-1] if is_first else [add() for add in adds]
+    for _ in range(60):
+        world.step(dt)
+        assert depth_between(body, notch) < 0.7
+    assert body.position == pytest.approx(notch.position, abs=0.1)

@@ -121,7 +121,7 @@ class ConstraintSet:
     is_pile: bool
     is_in_pile: bool  # it is a hit on a member of one
     lift: float  # a speed of parting that the paths get, and the velocities do not,
-    lifted: int  # at this many of its first contacts
+    lifted: Pair  # at the contacts between these rows
     has_restitution: bool
     has_driven: bool
     mass: float  # of all the bodies that it can move
@@ -137,7 +137,7 @@ class ConstraintSet:
     def begin(self, time: float, is_hit: bool) -> None:
         self.time, self.is_hit, self.has_restitution, self.deepest = time, is_hit, False, 0.0
         self.has_driven = self.is_pile = self.is_in_pile = False
-        self.lift, self.lifted = 0.0, 0
+        self.lift, self.lifted = 0.0, Pair(-1, -1)
         self.constraints.clear()
         self.sources.clear()
 

@@ -65,6 +65,7 @@ class ContactSolver:
     context: StepContext
     joints: JointSolver  # its rows take part in every solve
     slots: list[int]  # of its bodies; GROUND for a wall's copy
+    accelerates: bool  # by the conjugate-gradient step, as it does after each `prepare`
     _velocities: list[Velocity]
     _progress: list[_Progress]
     _bundles: list[Bundle]
@@ -95,6 +96,7 @@ class ContactSolver:
         for slot in self.slots:
             self._places[slot] = -1
         resize(self._places, max(len(self._places), len(self.context.bodies)), -1)
+        self.accelerates = True
         self.slots.clear()
         self._velocities.clear()
         self._ends.clear()
@@ -222,7 +224,8 @@ class ContactSolver:
                 return
             # Fletcher and Reeves's share. It restarts when a pass did worse, and the last two passes only
             # clamp.
-            share, last = residual / last if residual < last and number < passes - 2 else 0.0, residual
+            goes_on = self.accelerates and residual < last and number < passes - 2
+            share, last = residual / last if goes_on else 0.0, residual
             self._press_on(share)
         for _ in range(WALL_PASSES):
             relax(self._bundles, self._first_static, velocities, NO_LANES)

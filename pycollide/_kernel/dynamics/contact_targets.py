@@ -4,6 +4,7 @@ from pycollide._kernel.dialect import Lanes, where_less
 from pycollide._kernel.dynamics.constraints import UNLIMITED, ConstraintSet
 from pycollide._kernel.dynamics.context import StepContext
 from pycollide._kernel.math.lanes import NO_LANES, both_lanes, lanes_max, lanes_min, lanes_of, vector_of
+from pycollide._kernel.math.sorting import is_pair
 from pycollide._kernel.math.tuning import (
     BAUMGARTE,
     CALM_SPEED,
@@ -37,7 +38,7 @@ def aim_contacts(contacts: ConstraintSet) -> None:
             held = _holding(targets, extent * rate, _is_calm(context, constraint.a))
             loads = Lanes(constraint.impulses.first, constraint.impulses.second)
             targets = where_less(NO_LANES, loads, held, targets)
-        if index < contacts.lifted:
+        if contacts.lift > 0.0 and is_pair(contacts.lifted, source.rows.a, source.rows.b):
             targets = targets + both_lanes(contacts.lift)
         contacts.constraints[index] = contacts.constraints[index]._replace(targets=vector_of(targets))
 

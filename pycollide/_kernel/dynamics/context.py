@@ -8,7 +8,7 @@ from pycollide._kernel.bodies.table import AT_ORIGIN, AWAKE, Activity, BodyTable
 from pycollide._kernel.bodies.traits import KINEMATIC, State, Transform
 from pycollide._kernel.contacts.predictions import Prediction, Predictions, box_along
 from pycollide._kernel.contacts.table import BodyPair
-from pycollide._kernel.dialect import resize
+from pycollide._kernel.dialect import resize, sqrt
 from pycollide._kernel.geometry.time_of_impact import Path
 from pycollide._kernel.math.affine import Pose
 from pycollide._kernel.math.boxes import Box, grown, tolerance_in
@@ -78,6 +78,12 @@ STILL_BODY = SolverBody(
 
 def velocity_at(velocity: Velocity, arm: Vec) -> Vec:
     return ahead(velocity.linear, across(arm), velocity.spin)
+
+
+def energy_of(body: SolverBody, velocity: Velocity) -> float:
+    """Its kinetic energy for each unit of mass."""
+    gyration = body.inverse_mass / body.inverse_inertia if body.inverse_inertia > 0.0 else 0.0
+    return (dot(velocity.linear, velocity.linear) + gyration * velocity.spin * velocity.spin) / 2.0
 
 
 class StepContext:
@@ -198,6 +204,21 @@ class StepContext:
         self.bodies[slot] = self.bodies[slot]._replace(
             inverse_mass=0.0, inverse_inertia=0.0, motion=ZERO, turn=0.0, fall=ZERO
         )
+
+    def take_back_work(self, slot: int, share: float, is_joined: bool) -> None:
+        """Take from a body the energy that it was given for a share of the step in which it did not move.
+
+        That is gravity's work, or for a joined body all that it gained. Its velocity is only scaled, so it
+        still goes into nothing that it touches.
+        """
+        body, velocity, before = self.bodies[slot], self.velocities[slot], self.before[slot]
+        energy, work = energy_of(body, velocity), dot(velocity.linear, body.fall)
+        if is_joined:
+            work = energy - energy_of(body, Velocity(before.velocity, before.spin))
+        if work > 0.0:
+            kept = sqrt(1.0 - share * work / energy) if share * work < energy else 0.0
+            spin = velocity.spin * kept if body.inverse_inertia > 0.0 else velocity.spin
+            self.velocities[slot] = Velocity(scaled(velocity.linear, kept), spin)
 
     def is_held(self, slot: int) -> bool:
         return self.bodies[slot].is_dynamic and self.bodies[slot].inverse_mass == 0.0

@@ -37,7 +37,18 @@ from pycollide._kernel.math.tuning import (
     SWEEP_BUDGET,
     SWEEP_BUDGET_A_BODY,
 )
-from pycollide._kernel.math.vectors import ZERO, ahead, bounded, is_zero, largest_part, minus, turned
+from pycollide._kernel.math.vectors import (
+    ZERO,
+    Vec,
+    ahead,
+    bounded,
+    distance_between,
+    dot,
+    is_zero,
+    largest_part,
+    minus,
+    turned,
+)
 from pycollide._kernel.queries.places import rows_near
 
 # What happens at an event.
@@ -62,6 +73,7 @@ class _Tally(NamedTuple):
     on_dynamic: int
     is_waiting: bool
     carrier: int  # what it waits on: GROUND, or a kinematic body that it goes along with
+    stopped_at: float  # the time from which it has waited
 
 
 class _Leeway(NamedTuple):
@@ -109,7 +121,7 @@ class ContinuousCollision:
         self._events.clear()
         self._heap.clear()
         self._tallies.clear()
-        resize(self._tallies, context.count, _Tally(0, 0, 0, 0, False, GROUND))
+        resize(self._tallies, context.count, _Tally(0, 0, 0, 0, False, GROUND, 1.0))
         self._find_leeways()
         for place in range(len(contacts.pairs)):
             if self._exceeds_leeway(contacts.pairs[place]) and self._may_meet(place, is_solved[place]):
@@ -127,6 +139,9 @@ class ContinuousCollision:
         for slot in range(1, context.count if self._has_path_boxes else 1):
             row = context.bodies[slot].row
             context.table.members.set_box(row, context.table.fitted_box(row))
+            if self._tallies[slot].stopped_at < 1.0 and self._tallies[slot].carrier == GROUND:
+                is_joined = self.islands.articulations.number_of(slot) >= 0
+                context.take_back_work(slot, 1.0 - self._tallies[slot].stopped_at, is_joined)
 
     def _find_leeways(self) -> None:
         context = self.context
@@ -142,7 +157,7 @@ class ContinuousCollision:
             self._leeways[self.context.slot_of(pair.rows.a)],
             self._leeways[self.context.slot_of(pair.rows.b)],
         )
-        return a.travel + b.travel - pair.separation >= min(a.overlap, b.overlap)
+        return a.travel + b.travel - pair.separation >= min(a.overlap, b.overlap) * float(pair.is_convex)
 
     def _may_meet(self, place: int, is_solved: bool) -> bool:
         """Whether a pair needs a sweep, judged by the separation that the narrow phase found."""
@@ -174,9 +189,14 @@ class ContinuousCollision:
             activities[first.row].is_crowded and activities[second.row].is_crowded and not is_zero(first.fall)
         )
         in_pile = is_pile(self.islands.of(a)) or is_pile(self.islands.of(b))
-        if is_solved or is_crowd or (in_pile and rule.restitution == 0.0):
-            return EASED_OVERLAP * min(first.min_extent, second.min_extent)
-        return 0.0
+        if not (is_solved or is_crowd or (in_pile and rule.restitution == 0.0)):
+            return 0.0
+        # A corner that got far into a seam would have no true contact to take it out again.
+        proxies = self.context.table.proxies
+        has_seams = not (proxies.of[first.row].is_convex and proxies.of[second.row].is_convex)
+        return (SINKING if has_seams and not in_pile else EASED_OVERLAP) * min(
+            first.min_extent, second.min_extent
+        )
 
     def _has_strayed(self, slot: int) -> bool:
         """Whether the solver has sent a body out of the box whose pairs the table has."""
@@ -262,7 +282,7 @@ class ContinuousCollision:
         )
         if second.is_dynamic:
             tolerated = self._tolerated_overlap(a, b, rule, is_solved)
-            if self._may_overlap(rows, travel, tolerated > 0.0):
+            if self._may_overlap(rows, travel, tolerated):
                 return False
             if is_pile(self.islands.of(a)) and is_pile(self.islands.of(b)) and tolerated > 0.0:
                 sinking = PILE_SINKING
@@ -290,14 +310,14 @@ class ContinuousCollision:
             self._add_event(rows, _RESUMING, time + LONGEST_SWEPT_TURN / turn, False)
         return impact.time < inf or is_long
 
-    def _may_overlap(self, rows: Pair, travel: float, is_crowd: bool) -> bool:
+    def _may_overlap(self, rows: Pair, travel: float, tolerated: float) -> bool:
         """Whether two dynamic bodies can end the step so little in each other that the next may see to it."""
         context, ids = self.context, self.context.table.members.ids
         a, b = context.slot_of(rows.a), context.slot_of(rows.b)
-        room = EASED_OVERLAP * min(context.bodies[a].min_extent, context.bodies[b].min_extent) - travel
-        if room < 0.0 or not (
-            is_crowd or max(self._tallies[a].on_dynamic, self._tallies[b].on_dynamic) >= MOST_SLOW_HITS
-        ):
+        if max(self._tallies[a].on_dynamic, self._tallies[b].on_dynamic) >= MOST_SLOW_HITS:
+            tolerated = EASED_OVERLAP * min(context.bodies[a].min_extent, context.bodies[b].min_extent)
+        room = tolerated - travel
+        if room < 0.0:
             return False
         place = self._contacts.place_of(IdPair(ids[rows.a], ids[rows.b]))
         return place < 0 or -self._contacts.pairs[place].separation <= room
@@ -353,11 +373,20 @@ class ContinuousCollision:
         its hits on that, in every step, and never get on.
         """
         context, a, b = self.context, self.context.slot_of(event.rows.a), self.context.slot_of(event.rows.b)
-        hits = min(self._tallies[a].on_dynamic, self._tallies[b].on_dynamic)
+        hits = self._tallies[a].on_static + self._tallies[a].on_kinematic
+        if context.bodies[b].is_dynamic:
+            hits = min(self._tallies[a].on_dynamic, self._tallies[b].on_dynamic)
         if event.is_arrival or hits < MOST_SLOW_HITS:
             return 0.0
-        turn = min(abs(context.path_at(a, 0.0).turn) + abs(context.path_at(b, 0.0).turn), LONGEST_SWEPT_TURN)
-        return bounded(LIFTED_SHARE * turn * context.travel_between(a, b) / context.dt)
+        # Not by the paths, which closing a wide gap in a joint can make as fast as it likes.
+        one, other, swings = (
+            context.velocities[a],
+            context.velocities[b],
+            Vec(context.bodies[a].swing, context.bodies[b].swing),
+        )
+        spins = Vec(abs(one.spin) if swings.x > 0.0 else 0.0, abs(other.spin) if swings.y > 0.0 else 0.0)
+        speed = distance_between(one.linear, other.linear) + dot(spins, swings)
+        return bounded(LIFTED_SHARE * min((spins.x + spins.y) * context.dt, LONGEST_SWEPT_TURN) * speed)
 
     def _count_hit(self, slot: int, other: int) -> None:
         tally, body = self._tallies[slot], self.context.bodies[other]
@@ -376,8 +405,8 @@ class ContinuousCollision:
             or self._budget < 0.0
         )
         is_waiting = tally.is_waiting or is_spent or on_kinematic >= MOST_KINEMATIC_HITS
-        self._tallies[slot] = _Tally(
-            tally.version, on_static, on_kinematic, on_dynamic, is_waiting, tally.carrier
+        self._tallies[slot] = tally._replace(
+            on_static=on_static, on_kinematic=on_kinematic, on_dynamic=on_dynamic, is_waiting=is_waiting
         )
 
     def _wait(self, slot: int, carrier: int, is_crushed: bool, time: float) -> None:
@@ -385,7 +414,9 @@ class ContinuousCollision:
         context, left, tally = self.context, 1.0 - time, self._tallies[slot]
         if carrier == GROUND and (tally.carrier != GROUND or is_crushed):
             context.bodies[slot] = context.bodies[slot]._replace(is_crushed=True)
-        self._tallies[slot] = tally._replace(is_waiting=True, carrier=carrier)
+        self._tallies[slot] = tally._replace(
+            is_waiting=True, carrier=carrier, stopped_at=min(tally.stopped_at, time)
+        )
         context.set_path(slot, time, ZERO, 0.0)
         if carrier != GROUND and left > 0.0:
             path = context.path_at(carrier, time)

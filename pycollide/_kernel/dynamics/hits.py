@@ -21,7 +21,7 @@ from pycollide._kernel.geometry.manifold import NO_MANIFOLD, flattened, manifold
 from pycollide._kernel.geometry.pieces import CORNERS
 from pycollide._kernel.geometry.time_of_impact import Path
 from pycollide._kernel.math.boxes import Box, boxes_touch, grown, tolerance_in
-from pycollide._kernel.math.sorting import Pair
+from pycollide._kernel.math.sorting import Pair, is_pair
 from pycollide._kernel.math.tuning import (
     LARGEST_HIT_ARTICULATION,
     SEAM_SLACK,
@@ -78,7 +78,7 @@ class HitSolver:
             self._join(b)
             self._add_pair(rows)
         own, place = len(contacts.constraints), 0
-        contacts.lift, contacts.lifted = lift, own
+        contacts.lift, contacts.lifted = lift, rows
         while place < len(self.members):
             self._add_neighbours(place, rows, not in_pile)
             place += 1
@@ -132,7 +132,7 @@ class HitSolver:
             if not context.bodies[other].is_dynamic:
                 self._near[walls] = row
                 walls += 1
-            elif spreads and not (_is_pair(hit, body.row, row) or 0 <= self._place_of(other) < place):
+            elif spreads and not (is_pair(hit, body.row, row) or 0 <= self._place_of(other) < place):
                 self._spread_to(body.row, other, box)
         if walls > 0:
             manifolds.begin(body.row, table.traits[body.row], context.pose_at(body.row, time), body.skin)
@@ -208,7 +208,7 @@ class HitSolver:
             source, impulse = contacts.sources[index], contacts.impulse_of(index)
             contacts.note_support(index)
             if impulse > 0.0:
-                speed, is_own = contacts.speed_of(index), _is_pair(hit, source.rows.a, source.rows.b)
+                speed, is_own = contacts.speed_of(index), is_pair(hit, source.rows.a, source.rows.b)
                 is_new = (
                     (is_own and is_arrival)
                     or source.bounced > 0.0
@@ -295,7 +295,3 @@ class HitSolver:
                 context.transform_at(rows.b, time),
             )
             self.report.note(rows, meeting)
-
-
-def _is_pair(rows: Pair, a: int, b: int) -> bool:
-    return (rows.a == a and rows.b == b) or (rows.a == b and rows.b == a)

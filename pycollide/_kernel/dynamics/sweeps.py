@@ -51,6 +51,8 @@ class PathSweeper:
     ) -> Impact:
         """When, within a span after `time`, a dynamic body enters another. The result counts from `time`."""
         context, proxies = self.context, self.context.table.proxies
+        if self._is_second_thinner(rows):
+            rows = Pair(rows.b, rows.a)
         a, b = context.slot_of(rows.a), context.slot_of(rows.b)
         proxy_a, proxy_b, body_a, body_b = (
             proxies.of[rows.a],
@@ -96,6 +98,13 @@ class PathSweeper:
         )
         del CORNERS[mark:]
         return impact
+
+    def _is_second_thinner(self, rows: Pair) -> bool:
+        """A pair may sink by a share of the first's thickness, which would lose a thin one in a seam."""
+        context, proxies = self.context, self.context.table.proxies
+        first, second = context.bodies[context.slot_of(rows.a)], context.bodies[context.slot_of(rows.b)]
+        has_seams = not (proxies.of[rows.a].is_convex and proxies.of[rows.b].is_convex)
+        return has_seams and second.is_dynamic and second.thinnest < first.thinnest
 
     def first_touch(self, rows: Pair, time: float) -> Impact:
         """When any two bodies first touch, from `time` until the end of the step."""

@@ -4,6 +4,7 @@ The paths come from speculative contacts, which let each point close its gap and
 at rest, so neither closing a gap nor easing an overlap out leaves any speed behind.
 """
 
+from pycollide._kernel.contacts.table import NO_IMPULSES
 from pycollide._kernel.dialect import inf
 from pycollide._kernel.dynamics.angular_momentum import keep_angular_momentum
 from pycollide._kernel.dynamics.constraints import ConstraintSet
@@ -12,6 +13,7 @@ from pycollide._kernel.dynamics.contact_targets import aim_contacts
 from pycollide._kernel.dynamics.context import GROUND, StepContext
 from pycollide._kernel.dynamics.joints.articulations import Articulations
 from pycollide._kernel.dynamics.joints.constraints import AIM_HIT, AIM_STEP, JointSet
+from pycollide._kernel.dynamics.joints.energy_check import EnergyCheck
 from pycollide._kernel.dynamics.joints.forces import JointForceKeeper
 from pycollide._kernel.dynamics.joints.geometric_stiffness import GeometricStiffness
 from pycollide._kernel.dynamics.joints.projection import JointProjection
@@ -24,7 +26,7 @@ from pycollide._kernel.math.tuning import (
     STRONGEST_PULL,
     SWAY_DAMPING,
 )
-from pycollide._kernel.math.vectors import length_of
+from pycollide._kernel.math.vectors import Vec, length_of
 
 
 class VelocitySolver:
@@ -35,6 +37,7 @@ class VelocitySolver:
     joints: JointSet  # those that go with the next set of contacts
     _forces: JointForceKeeper
     _shake: Shake
+    _energy: EnergyCheck
     _restitution: Restitution
     _projection: JointProjection
     _stiffness: GeometricStiffness
@@ -44,13 +47,12 @@ class VelocitySolver:
         self.joints = JointSet(articulations, self.solver.joints)
         self._forces, self._shake = JointForceKeeper(self.joints), Shake(self.solver, self.joints)
         self._restitution = Restitution(self.solver, self._forces)
-        self._stiffness = GeometricStiffness(articulations)
+        self._stiffness, self._energy = GeometricStiffness(articulations), EnergyCheck(self.joints)
         self._projection = JointProjection(self.solver, self.joints)
 
     def solve(self, contacts: ConstraintSet) -> bool:
         """Gives the bodies new paths from the set's time on. Returns whether its bounces came to an end."""
-        solver, joints = self.solver, self.joints
-        has_joints = len(joints.numbers) > 0
+        has_joints = len(self.joints.numbers) > 0
         if len(contacts.constraints) == 0 and not has_joints:
             return True
         self._forces.begin()
@@ -59,20 +61,45 @@ class VelocitySolver:
         is_over = not contacts.has_restitution or self._restitution.apply(contacts)
         aim_contacts(contacts)
         if has_joints:
-            joints.sway_damping = SWAY_DAMPING if len(contacts.constraints) == 0 else 1.0
-            self._stiffness.add(joints.numbers, joints.sway_damping)
-            joints.build(
-                AIM_HIT if contacts.is_hit else AIM_STEP, contacts.time, self._strongest_pull(contacts)
-            )
-        solver.prepare(contacts.constraints, False)
-        if has_joints and joints.has_direct and not contacts.is_hit:
+            self._solve_with_joints(contacts)
+        else:
+            self.solver.prepare(contacts.constraints, False)
+            self._solve_twice(contacts)
+        return is_over
+
+    def _solve_with_joints(self, contacts: ConstraintSet) -> None:
+        joints, has_contacts = self.joints, len(contacts.constraints) > 0
+        joints.sway_damping = 1.0 if has_contacts else SWAY_DAMPING
+        self._stiffness.add(joints.numbers, joints.sway_damping)
+        self._prepare_with_joints(contacts)
+        if has_contacts:
+            self._energy.begin(self.solver.slots)
+        if joints.has_direct and not contacts.is_hit:
             self._shake.apply()
         self._solve_twice(contacts)
-        if has_joints:
-            self._projection.close_gaps(contacts)
-            self._stiffness.remove(joints.numbers)
-            joints.clear()
-        return is_over
+        if has_contacts and self._energy.has_made_energy(contacts):
+            self._solve_from_nothing(contacts)
+        self._forces.store()
+        self._projection.close_gaps(contacts)
+        self._stiffness.remove(joints.numbers)
+        joints.clear()
+
+    def _prepare_with_joints(self, contacts: ConstraintSet) -> None:
+        aim = AIM_HIT if contacts.is_hit else AIM_STEP
+        self.joints.build(aim, contacts.time, self._strongest_pull(contacts))
+        self.solver.prepare(contacts.constraints, False)
+
+    def _solve_from_nothing(self, contacts: ConstraintSet) -> None:
+        """With no warm start, bias, SHAKE or conjugate-gradient step, a pass can only take energy away."""
+        self._energy.restore_velocities()
+        self._forces.forget_loads()
+        for index in range(len(contacts.constraints)):
+            constraint = contacts.constraints[index]
+            targets = Vec(min(constraint.targets.x, 0.0), min(constraint.targets.y, 0.0))
+            contacts.constraints[index] = constraint._replace(targets=targets, impulses=NO_IMPULSES)
+        self._prepare_with_joints(contacts)
+        self.solver.accelerates = False
+        self._solve_twice(contacts)
 
     def _solve_twice(self, contacts: ConstraintSet) -> None:
         context, solver, has_joints = self.context, self.solver, len(self.joints.numbers) > 0
@@ -86,8 +113,6 @@ class VelocitySolver:
             if not has_joints:
                 keep_angular_momentum(context, solver.slots, contacts.time)
         solver.store_impulses(contacts.constraints)
-        if has_joints:
-            self._forces.store()
 
     def _strongest_pull(self, contacts: ConstraintSet) -> float:
         """A kinematic body that drags a joint into a wall gives way, as one does that crushes."""

@@ -164,6 +164,11 @@ def merge_sets(leaders: list[int], a: int, b: int) -> None:
     leaders[max(first, second)] = min(first, second)
 
 
+def is_pair(pair: Pair, a: int, b: int) -> bool:
+    """In either order."""
+    return (pair.a == a and pair.b == b) or (pair.a == b and pair.b == a)
+
+
 def has_pair(pairs: list[Pair], wanted: Pair) -> bool:
     """A linear search, for a short list in no order."""
     for pair in pairs:  # noqa: SIM110 (the kernel has no generators)

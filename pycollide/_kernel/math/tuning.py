@@ -69,7 +69,7 @@ KEPT_GAP = 0.01  # down to this many minimum extents
 # In radians: the most that pushing apart turns a body, beyond which its contacts are no longer as they were.
 MOST_PUSHED_TURN = 0.2
 LIKE_MASSES = 16.0  # the greatest ratio of masses in a push that has failed with the true ones
-WAY_OUT_ROUNDS = 16  # each widens the search for a buried body's way out, or bars a way through a wall
+WAY_OUT_ROUNDS = 16  # each widens the search for a buried body's way out
 
 # Joints
 
@@ -91,10 +91,15 @@ MESH_EASING = 0.5
 MESH_MEMORY = 0.5
 MESH_PASSES = 8
 STUCK_JOINT_GAP = 0.25  # in minimum extents: a joint that projection leaves wider than this cannot be met
+# A solve is made again from nothing if it adds this share to the kinetic energy, on top of the energy of
+# travelling this many minimum extents a step.
+TOLERATED_GAIN = 0.05
+TOLERATED_TRAVEL = 0.1
 PROJECTION_ROUNDS = 8
 PROJECTION_PRECISION = 1e-2  # as a share of the widest gap: a move that is too small to matter in a round
 SHORTEST_JOINT_STEP = 1e-30  # seconds. A shorter step only pushes overlaps apart
 MOST_PROJECTED_TURN = 0.5  # radians a round, beyond which the rows are no longer as they were
+TURN_DAMPING = 8.0  # how many times as hard to turn the bodies are made after a round that has overshot
 LARGEST_HIT_ARTICULATION = 64  # bodies. In a larger one, the next step passes a hit on
 
 # Continuous collision

@@ -41,7 +41,7 @@ class JointForceKeeper:
         rate, is_step = 1.0 / self.joints.context.dt, self.joints.aim == AIM_STEP
         self.joints.solver.store_impulses()
         if is_step:
-            self._forget()
+            self.forget_loads()
         for index in range(len(sources)):
             place, row = sources[index].joint, rows[index]
             self._add(_JointImpulse(place, row.direction, row.impulse), rate)
@@ -51,13 +51,15 @@ class JointForceKeeper:
         for bounce in self._bounces:
             self._add(bounce, rate)
 
-    def _forget(self) -> None:
-        articulations = self.joints.articulations
+    def forget_loads(self) -> None:
+        """A step's solve begins the forces anew as well."""
+        articulations, is_step = self.joints.articulations, self.joints.aim == AIM_STEP
         for number in self.joints.numbers:
-            for entry in range(
-                articulations.listed[number].first_joint, articulations.listed[number].end_joint
-            ):
-                articulations.forces[articulations.order[entry]] = NO_JOINT_FORCES
+            own = articulations.listed[number]
+            for entry in range(own.first_joint, own.end_joint):
+                place = articulations.order[entry]
+                kept = NO_JOINT_FORCES if is_step else articulations.forces[place]
+                articulations.forces[place] = kept._replace(loads=NO_JOINT_FORCES.loads)
 
     def _add(self, given: _JointImpulse, rate: float) -> None:
         forces, place, force = self.joints.articulations.forces, given.joint, bounded(given.impulse * rate)

@@ -20,6 +20,7 @@ from pycollide._kernel.math.tuning import (
     STRONGEST_PULL,
     STRONGEST_PUSH,
     STUCK_JOINT_GAP,
+    TURN_DAMPING,
 )
 from pycollide._kernel.math.vectors import Vec, ahead, bounded, bounded_vector, clamped, dot, is_zero, scaled
 
@@ -88,8 +89,26 @@ class JointProjection:
                 self._move(-share / span)
             if not joints.gaps.squares < before:
                 self._move(-share / span)
-            if not joints.gaps.squares < 0.98 * before:
+            if share < 1.0 and not joints.gaps.squares < before / 4.0:
+                self._damp_turns()
+            elif not joints.gaps.squares < 0.98 * before:
                 return
+
+    def _damp_turns(self) -> None:
+        """Levenberg and Marquardt's remedy for a round that overshot. Only turns are not linear.
+
+        `GeometricStiffness` gives the bodies their true inertias back.
+        """
+        articulations, bodies = self.joints.articulations, self.context.bodies
+        for number in self.joints.numbers:
+            for place in range(
+                articulations.listed[number].first_body, articulations.listed[number].end_body
+            ):
+                slot = articulations.bodies[place]
+                bodies[slot] = bodies[slot]._replace(
+                    inverse_inertia=bodies[slot].inverse_inertia / TURN_DAMPING
+                )
+        self.joints.build(AIM_POSITION, 1.0, inf)
 
     def _leaves_gap(self, allowed: float) -> bool:
         """Whether the paths end with a wider gap in one of the direct rows that they were solved with."""
