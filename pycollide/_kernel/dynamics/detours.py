@@ -45,9 +45,11 @@ class Burial(NamedTuple):
 
 _FAN = 32  # directions
 _LATTICE_FAN = 8  # those among them that are tried from a point of the lattice
-_LATTICES = 4  # each is this many times as coarse as the last, and this many points of it are tried each way
+_LATTICES = 4
+_COARSENING = 4.0  # from one lattice to the next
+_LATTICE_SIDE = 4  # the points that are tried along each axis, half of them on either side of the body
 _FINEST_LATTICE = 1.0 / 256.0  # as a share of the walls' size, for a body that is smaller still
-_MOST_STRIDES = 4096  # in one search, after which the body stays where it is
+_MOST_STRIDES = 4096  # out of one piece each, in one search, after which the body stays where it is
 
 
 def cast_past(mover: Mover, rows: list[int], motion: Vec) -> ShapeHit:
@@ -95,7 +97,7 @@ class Detour:
 
     mover: Mover
     inside: list[int]
-    burial: Burial
+    burial: Burial  # set by its maker, as a constructor cannot take a struct
     _start: Vec
     _strides: int
     _directions: list[Vec]
@@ -131,7 +133,7 @@ class Detour:
                 move = minus(points[entry.item], self._start)
                 if self._is_open(ZERO, move) and not is_zero(self._shortest_from(move)):
                     return move
-            spacing *= float(_LATTICES)
+            spacing *= _COARSENING
         return ZERO
 
     def _spread_fan(self, count: int) -> None:
@@ -144,11 +146,12 @@ class Detour:
                 direction = across(direction)
 
     def _list_points(self, spacing: float, points: list[Vec], order: list[Ranked]) -> None:
-        left, top = floor(self._start.x / spacing) - 1.0, floor(self._start.y / spacing) - 1.0
+        back = float(_LATTICE_SIDE // 2 - 1)
+        left, top = floor(self._start.x / spacing) - back, floor(self._start.y / spacing) - back
         points.clear()
         order.clear()
-        for row in range(_LATTICES):
-            for column in range(_LATTICES):
+        for row in range(_LATTICE_SIDE):
+            for column in range(_LATTICE_SIDE):
                 points.append(scaled(Vec(left + float(column), top + float(row)), spacing))
                 order.append(Ranked(distance_between(points[-1], self._start), len(points) - 1))
         sort_ranked(order)
@@ -160,7 +163,7 @@ class Detour:
         return is_open
 
     def _shortest_from(self, offset: Vec) -> Vec:
-        """Stride on in whichever direction has got least far, until one is clear of the walls."""
+        """Step on in whichever direction has got least far, until the body is clear of the walls."""
         heap = self._heap
         heap.clear()
         for index in range(len(self._directions)):
