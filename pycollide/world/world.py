@@ -36,10 +36,10 @@ def _check_gait(max_slope: Any, snap: Any, step_height: Any) -> None:
 class Snapshot:
     """A world as it was. Only `World.restore` of the same world can use it."""
 
-    __slots__ = ("_moment", "_simulation")
+    __slots__ = ("_saved", "_simulation")
 
-    def __init__(self, simulation: _kernel.Simulation, moment: _kernel.SavedWorld) -> None:
-        self._simulation, self._moment = simulation, moment
+    def __init__(self, simulation: _kernel.Simulation, saved: _kernel.SavedWorld) -> None:
+        self._simulation, self._saved = simulation, saved
 
 
 class World(Queries):
@@ -69,7 +69,7 @@ class World(Queries):
         self.sleep, self.max_push_speed = sleep, max_push_speed
         self._stepper = _kernel.Stepper(self._simulation)
         self._walker = _kernel.Walker(self._simulation, new_move, new_hit, Body)
-        self._archivist = _kernel.SnapshotStore(self._simulation)
+        self._snapshots = _kernel.SnapshotStore(self._simulation)
         self._provider: PairProvider | None = None
         self.art: Any = None
         """What `Canvas.draw_level` draws. `load_level` sets it, and another world may be given it."""
@@ -162,7 +162,7 @@ class World(Queries):
 
     def snapshot(self) -> Snapshot:
         """The world as it is now, for `restore`."""
-        return Snapshot(self._simulation, self._archivist.snapshot())
+        return Snapshot(self._simulation, self._snapshots.snapshot())
 
     def restore(self, saved: Snapshot) -> None:
         """Go back to a snapshot, any number of times. The same Body and Bodies objects stay valid."""
@@ -172,7 +172,7 @@ class World(Queries):
             raise ValueError(
                 "this snapshot belongs to another world; to copy a world, use to_json or copy.deepcopy"
             )
-        self._archivist.restore(saved._moment)
+        self._snapshots.restore(saved._saved)
 
     def state(self) -> bytes:
         """All that steps and moves change, for a network. It has no shapes or settings."""

@@ -254,8 +254,10 @@ def test_a_heavy_sharp_body_does_not_cut_through_a_loose_notch_by_its_seams(shar
     world = pc.World(gravity=(0, GRAVITY))
     world.add(pc.Rect(-500, 20, 1000, 10), kind="static")
     outline = pc.Polygon([(-40, -40), (-35, -40), (0, 0), (35, -40), (40, -40), (40, 20), (-40, 20)])
-    adds = [lambda: world.add(outline), lambda: world.add(sharp, (-0.5, -8.3), mass=20)]
-    notch, body = [add() for add in reversed(adds)][::-1] if is_first else [add() for add in adds]
+    if is_first:
+        body, notch = world.add(sharp, (-0.5, -8.3), mass=20), world.add(outline)
+    else:
+        notch, body = world.add(outline), world.add(sharp, (-0.5, -8.3), mass=20)
     for _ in range(60):
         world.step(dt)
         assert depth_between(body, notch) < 0.7

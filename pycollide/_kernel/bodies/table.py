@@ -3,19 +3,18 @@
 from typing import NamedTuple
 
 from pycollide._kernel.bodies.lineups import PAGE_ROWS, LineupKeeper
-from pycollide._kernel.bodies.proxies import FORM_OTHER, ShapeProxies, bounds_of_proxy, extent_of
+from pycollide._kernel.bodies.proxies import FORM_OTHER, ShapeProxies, extent_of
+from pycollide._kernel.bodies.sleepers import Sleepers, reached_box
 from pycollide._kernel.bodies.traits import STATIC, Handle, State, Traits, Transform
 from pycollide._kernel.broad_phase.members import Members
-from pycollide._kernel.broad_phase.row_index import RowIndex
 from pycollide._kernel.broad_phase.upkeep import Upkeep
 from pycollide._kernel.dialect import Int64, Public, cold, exported, reserve, resize
 from pycollide._kernel.geometry.pieces import Piece, point_piece
 from pycollide._kernel.math.affine import Placement, Pose, posed
-from pycollide._kernel.math.boxes import NOWHERE, Box, box_about, grown, tolerance_in
+from pycollide._kernel.math.boxes import Box, box_about, grown, tolerance_in
 from pycollide._kernel.math.sorting import Pair, Ranked, first_ranked, sort_ranked
 from pycollide._kernel.math.tolerances import LEEWAY
 from pycollide._kernel.math.trigonometry import rotation_of
-from pycollide._kernel.math.tuning import SEAM_SLACK, SKIN_TOLERANCES
 from pycollide._kernel.math.vectors import ZERO, Vec, ahead, is_zero, minus, plus, same, turned
 
 
@@ -82,7 +81,6 @@ class BodyTable:
     places: list[Place]
     trails: list[Trail]
     activities: list[Activity]
-    sleepers: RowIndex
     sleeper_count: int
     # Whether something was written since the latest step that `clock` misses, such as a velocity.
     is_stirred: bool
@@ -97,7 +95,7 @@ class BodyTable:
     _one_way_count: int
     _has_been_still: bool  # whether any body has ever begun to fall asleep
     _turned: list[int]  # scratch space, as long as a column
-    _woken: list[int]
+    _sleepers: Sleepers
     _free: list[int]
     _is_free_listed: list[bool]
     _stale: list[int]
@@ -120,10 +118,10 @@ class BodyTable:
             0,
         )
         self.places, self.trails, self.written_pages = list[Place](), list[Trail](), list[bool]()
-        self.previous, self.activities, self._woken = list[Transform](), list[Activity](), list[int]()
+        self.previous, self.activities = list[Transform](), list[Activity]()
         self._turned, self._has_been_still = list[int](), False
         self.disturbed, self.has_disturbed, self._one_way_count = list[bool](), False, 0
-        self.sleepers, self.sleeper_count, self.is_stirred = RowIndex(list[Box]()), 0, True
+        self._sleepers, self.sleeper_count, self.is_stirred = Sleepers(), 0, True
         self.by_id, self.interrupted, self.stale_occupants = list[Ranked](), list[Ranked](), list[bool]()
         self._free, self._is_free_listed, self._stale, self._is_stale = (
             list[int](),
@@ -289,19 +287,12 @@ class BodyTable:
 
     @cold
     def _index_sleeper(self, row: int, is_asleep: bool) -> None:
-        if row >= len(self.sleepers.boxes):  # a world in which nothing sleeps does without these columns
-            self.sleepers.make_room(self.rows())
-            resize(self.sleepers.boxes, self.rows(), NOWHERE)
+        if is_asleep:
+            self._sleepers.put(row, reached_box(self.proxies.of[row], self.states[row]), self.rows())
+        else:
+            self._sleepers.drop(row)
         self.sleeper_count += int(is_asleep) - int(self.activities[row].is_asleep)
-        self.sleepers.boxes[row] = self._reached_box(row) if is_asleep else NOWHERE
-        self.sleepers.hold(row, is_asleep)
         self.is_stirred = True
-
-    def _reached_box(self, row: int) -> Box:
-        """The row's bounds, grown to touch whatever it may rest on or hold up."""
-        proxy, state = self.proxies.of[row], self.states[row]
-        box = bounds_of_proxy(proxy, Pose(state.position, rotation_of(state.angle)))
-        return grown(box, SEAM_SLACK * proxy.reach + 2.0 * SKIN_TOLERANCES * tolerance_in(box))
 
     def wake(self, row: int) -> None:
         """Wake one row, and restart its sleep timer. The next step wakes the rest of its island."""
@@ -320,9 +311,7 @@ class BodyTable:
     @cold
     def _wake_near(self, row: int) -> None:
         if self.enabled[row] and not self.proxies.of[row].is_sensor:
-            self._woken.clear()
-            self.sleepers.find_touching(self._reached_box(row), self._woken)
-            for sleeper in self._woken:
+            for sleeper in self._sleepers.touching(reached_box(self.proxies.of[row], self.states[row])):
                 self.wake(sleeper)
 
     @exported
@@ -414,6 +403,9 @@ class BodyTable:
         for index in range(count):
             row = self._turned[index]
             self.places[row] = self.places[row]._replace(rotation=rotation_of(self.states[row].angle))
+
+    def are_convex(self, rows: Pair) -> bool:
+        return self.proxies.of[rows.a].is_convex and self.proxies.of[rows.b].is_convex
 
     def has_one_way(self, rows: Pair) -> bool:
         of = self.proxies.of

@@ -9,6 +9,7 @@ from pycollide._kernel.bodies.query_filters import QueryFilter
 from pycollide._kernel.bodies.table import BodyTable, bounds_at
 from pycollide._kernel.bodies.traits import DYNAMIC, STATIC, Traits
 from pycollide._kernel.broad_phase.row_index import RowIndex
+from pycollide._kernel.composite.figures import COMPOSITE_A, COMPOSITE_B
 from pycollide._kernel.contacts.body_sweeps import Sweep, SweepRule, first_impact
 from pycollide._kernel.contacts.manifolds import CompositeManifolds, Margins
 from pycollide._kernel.contacts.one_way import one_way_allowance
@@ -219,6 +220,15 @@ class Mover:
         for row in self.near:
             if not (only_solid and table.proxies.of[row].is_one_way):
                 manifolds.add(row, table.traits[row], table.pose_of(row), self.wall_skin())
+
+    def load_composites(self, reach: float) -> None:
+        """Put the body in COMPOSITE_A, and the solid bodies that block it within `reach` in COMPOSITE_B."""
+        self.gather(reach, True)
+        COMPOSITE_A.clear()
+        COMPOSITE_B.clear()
+        self.manifolds.own.add_to(COMPOSITE_A)
+        for index in range(self.manifolds.count):
+            self.manifolds.others[index].add_to(COMPOSITE_B)
 
     def contacts_within(self, gap: float, only_solid: bool) -> list[PieceContact]:
         self.gather(max(gap, 0.0), only_solid)

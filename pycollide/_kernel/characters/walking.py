@@ -328,14 +328,9 @@ class Walker:
         CORNERS.clear()
         mover.take(row, QueryFilter(None), largest_part(Vec(x, y)))
         mover.traits, mover.position, mover.rotation = traits, Vec(x, y), rotation_of(table.states[row].angle)
-        mover.gather(0.0, True)
+        mover.load_composites(0.0)
         if mover.manifolds.count == 0:
             return True
-        COMPOSITE_A.clear()
-        COMPOSITE_B.clear()
-        mover.manifolds.own.add_to(COMPOSITE_A)
-        for index in range(mover.manifolds.count):
-            mover.manifolds.others[index].add_to(COMPOSITE_B)
         # As much overlap as a walk leaves counts as touching.
         gather_at(COMPOSITE_A, COMPOSITE_B, ZERO, max(2.0 * mover.slop, tolerance_in(COMPOSITE_B.bounds)))
         return MID_PHASE.blocker_at(ZERO).corners == 0

@@ -17,7 +17,7 @@ from pycollide._kernel.composite.touches import (
     touches_of,
 )
 from pycollide._kernel.dialect import inf
-from pycollide._kernel.geometry.cast import cast_point
+from pycollide._kernel.geometry.cast import cast_point, exit_distance
 from pycollide._kernel.geometry.gap import Stretch, gap_to_point
 from pycollide._kernel.geometry.geometry import Geometry
 from pycollide._kernel.geometry.lookup import find_parts, region_in
@@ -121,13 +121,11 @@ def ray_hit_beyond(
         parts.clear()
         find_parts(geometry, by, region_in(grown(box_at(point), clearance)), 0, parts)
         for part in parts:
-            # A piece that holds the point is left where a ray from beyond it, coming back, would enter.
             piece = part.piece
             if gap_to_point(piece, point, tolerance, inf).width <= piece.radius + clearance / 2.0:
                 piece = piece._replace(radius=piece.radius + clearance)
                 far = 2.0 * (longer_side(part.bounds) + 2.0 * clearance)
-                back = cast_point(piece, ahead(point, direction, far), opposite(direction), far, tolerance)
-                onward = max(onward, far - back.travel)
+                onward = max(onward, exit_distance(piece, point, direction, far, tolerance))
         del CORNERS[mark:]
         if not left + onward > left:
             hit = ray_hit(geometry, by, bounds, point, direction, length - left, tolerance)

@@ -10,7 +10,7 @@ from pycollide._kernel.bodies.traits import Traits
 from pycollide._kernel.contacts.colliders import Collider
 from pycollide._kernel.contacts.one_way import passes_one_way
 from pycollide._kernel.dialect import Int64, inf
-from pycollide._kernel.geometry.cast import cast_point, minkowski_difference
+from pycollide._kernel.geometry.cast import exit_distance, minkowski_difference
 from pycollide._kernel.geometry.gap import Gap, gap_between
 from pycollide._kernel.geometry.lookup import Region, region_along, region_in
 from pycollide._kernel.geometry.pieces import CORNERS, Part, Piece, is_thin
@@ -34,7 +34,6 @@ from pycollide._kernel.math.vectors import (
     is_zero,
     largest_part,
     minus,
-    opposite,
     scaled,
     turned,
     unit,
@@ -226,7 +225,6 @@ def depth_along(a: Sweep, b: Sweep, direction: Vec, tolerance: float) -> float:
             ):
                 far = 2.0 * (longer_side(own.bounds) + longer_side(other.bounds))
                 rim = minkowski_difference(own.piece, other.piece)
-                back = cast_point(rim, scaled(direction, far), opposite(direction), far, tolerance)
-                depth = max(depth, far - back.travel)
+                depth = max(depth, exit_distance(rim, ZERO, direction, far, tolerance))
     del CORNERS[mark:]
     return depth

@@ -47,9 +47,8 @@ _CROWDED = 2  # with more near pairs than this for each moving body, a pass is o
 class Detector:
     """Owns one pass over pairs of rows.
 
-    A large piece and its partners are placed once a pass, and so is any in a crowd.
-    Otherwise it is placed for each pair, which
-    costs less than a cache miss.
+    A large piece and its partners are placed once a pass, and so is any in a crowd. Otherwise it is placed
+    for each pair, which costs less than a cache miss.
     """
 
     table: BodyTable
@@ -102,14 +101,11 @@ class Detector:
         """Whether their bounding circles are within the margin."""
         return circles_are_within(self.table.places[pair.a], self.table.places[pair.b], margin)
 
-    def are_convex(self, pair: Pair) -> bool:
-        return self.table.proxies.of[pair.a].is_convex and self.table.proxies.of[pair.b].is_convex
-
     def summary_of(self, pair: Pair) -> Summary:
         if not self.may_be_within(pair, 0.0):
             return NOT_TOUCHING
         tolerance = self.tolerance_of(pair)
-        if not self.are_convex(pair):
+        if not self.table.are_convex(pair):
             return UNMEASURED if self._composites_touch(pair, tolerance) else NOT_TOUCHING
         pieces = self.pieces_of(pair)
         gap = gap_between(pieces.a, pieces.b, tolerance, tolerance)

@@ -139,7 +139,7 @@ class NarrowPhase:
             place = old.skip_to(place, ids)
             earlier, is_walled = place if old.holds_at(place, ids) else -1, has_wall and rule.blocks
             pair = unmeasured_pair(ids, rows, rule, 0)
-            pair = pair._replace(earlier=earlier, is_flipped=is_flipped, is_convex=detector.are_convex(rows))
+            pair = pair._replace(earlier=earlier, is_flipped=is_flipped, is_convex=table.are_convex(rows))
             new.pairs.append(pair)
             if is_walled:
                 self._link_wall(rows.b if is_flipped else rows.a)

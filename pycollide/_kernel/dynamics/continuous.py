@@ -192,11 +192,8 @@ class ContinuousCollision:
         if not (is_solved or is_crowd or (in_pile and rule.restitution == 0.0)):
             return 0.0
         # A corner that got far into a seam would have no true contact to take it out again.
-        proxies = self.context.table.proxies
-        has_seams = not (proxies.of[first.row].is_convex and proxies.of[second.row].is_convex)
-        return (SINKING if has_seams and not in_pile else EASED_OVERLAP) * min(
-            first.min_extent, second.min_extent
-        )
+        is_eased = in_pile or self.context.table.are_convex(Pair(first.row, second.row))
+        return (EASED_OVERLAP if is_eased else SINKING) * min(first.min_extent, second.min_extent)
 
     def _has_strayed(self, slot: int) -> bool:
         """Whether the solver has sent a body out of the box whose pairs the table has."""
@@ -257,14 +254,14 @@ class ContinuousCollision:
         a, b = context.slot_of(rows.a), context.slot_of(rows.b)
         if context.travel_between(a, b) * (1.0 - time) == 0.0:
             return
-        is_fast, proxies = self._is_fast(a, b), context.table.proxies
+        is_fast = self._is_fast(a, b)
         if (is_fast and not self._sweeps_fast) or not (is_fast or rule.blocks):
             return
         if rule.blocks and self._schedules_hit(
             rows if context.bodies[a].is_dynamic else Pair(rows.b, rows.a), rule, time, is_solved
         ):
             return
-        is_passing = not rule.blocks or proxies.of[rows.a].is_one_way or proxies.of[rows.b].is_one_way
+        is_passing = not rule.blocks or context.table.has_one_way(rows)
         if is_fast and is_passing and self.sweeper.time_of_nearing(rows, time) < inf:
             touch = self.sweeper.first_touch(rows, time)
             if touch.time < inf:

@@ -12,7 +12,7 @@ from pycollide._kernel.composite.field import MID_PHASE, gather_at
 from pycollide._kernel.composite.figures import COMPOSITE_A, COMPOSITE_B
 from pycollide._kernel.composite.hits import ray_hit
 from pycollide._kernel.dialect import floor, inf
-from pycollide._kernel.geometry.cast import cast_point
+from pycollide._kernel.geometry.cast import exit_distance
 from pycollide._kernel.geometry.pieces import CORNERS, bounds_of
 from pycollide._kernel.math.boxes import around, box_at, grown, longer_side, tolerance_in
 from pycollide._kernel.math.sorting import Ranked, heap_pop, heap_push, sort_ranked
@@ -81,14 +81,8 @@ def is_open_way(mover: Mover, inside: list[int], burial: Burial, move: Vec) -> b
 
 def pose_with_walls(mover: Mover, reach: float) -> float:
     """Put the body in COMPOSITE_A and the walls within reach in COMPOSITE_B. Returns their tolerance."""
-    manifolds = mover.manifolds
-    mover.gather(reach, True)
-    COMPOSITE_A.clear()
-    COMPOSITE_B.clear()
-    manifolds.own.add_to(COMPOSITE_A)
-    for index in range(manifolds.count):
-        manifolds.others[index].add_to(COMPOSITE_B)
-    searched = tolerance_in(grown(manifolds.own.bounds, 2.0 * reach))
+    mover.load_composites(reach)
+    searched = tolerance_in(grown(mover.manifolds.own.bounds, 2.0 * reach))
     return max(mover.tolerance, min(tolerance_in(COMPOSITE_B.bounds), mover.slop / 8.0), searched)
 
 
@@ -191,7 +185,6 @@ class Detour:
             rim = MID_PHASE.blocker_at(ZERO)
             if rim.corners > 0:
                 far = 2.0 * longer_side(around(bounds_of(rim), box_at(ZERO)))
-                back = cast_point(rim, scaled(direction, far), opposite(direction), far, TOLERANCE * far)
-                stride = max(far - back.travel, 2.0 * tolerance)
+                stride = max(exit_distance(rim, ZERO, direction, far, TOLERANCE * far), 2.0 * tolerance)
         del CORNERS[mark:]
         return stride

@@ -156,9 +156,8 @@ class HitSolver:
 
     def _add_pair(self, rows: Pair) -> None:
         context, traits, time = self.context, self.context.table.traits, self._contacts.time
-        a, b, proxies = context.slot_of(rows.a), context.slot_of(rows.b), context.table.proxies
-        is_convex = proxies.of[rows.a].is_convex and proxies.of[rows.b].is_convex
-        if is_convex and not (proxies.of[rows.a].is_one_way or proxies.of[rows.b].is_one_way):
+        a, b = context.slot_of(rows.a), context.slot_of(rows.b)
+        if context.table.are_convex(rows) and not context.table.has_one_way(rows):
             self._add_convex_pair(rows, a, b)
             return
         self._manifolds.begin(rows.a, traits[rows.a], context.pose_at(rows.a, time), context.bodies[a].skin)

@@ -68,10 +68,10 @@ class PathSweeper:
             return NO_IMPACT
         pose_a, pose_b = context.pose_at(rows.a, time), context.pose_at(rows.b, time)
         tolerance = tolerance_in(grown(bounds_of_proxy(proxy_a, pose_a), body_a.skin))
-        is_one_way = proxy_a.is_one_way or proxy_b.is_one_way
+        is_one_way, is_convex = context.table.has_one_way(rows), context.table.are_convex(rows)
         # A thin body that was laid exactly on a surface has all its skin in it, and has not passed it.
         embedded += (body_a.skin + body_b.skin) / body_a.thinnest
-        if body_b.is_dynamic and proxy_a.is_convex and proxy_b.is_convex:
+        if body_b.is_dynamic and is_convex:
             embedded = (
                 inf  # a crowd may have pressed them together, and must not press them through each other
             )
@@ -85,7 +85,7 @@ class PathSweeper:
             self.one_way_allowance_of(a, b) + body_a.skin if is_one_way else 0.0,
             tolerance,
         )
-        if is_one_way or not (proxy_a.is_convex and proxy_b.is_convex):
+        if is_one_way or not is_convex:
             self._a.become(context.table.traits[rows.a], pose_a, context.path_at(a, time), body_a.skin)
             self._b.become(context.table.traits[rows.b], pose_b, context.path_at(b, time), body_b.skin)
             return first_impact(self._a, self._b, rule, span)
@@ -101,10 +101,9 @@ class PathSweeper:
 
     def _is_second_thinner(self, rows: Pair) -> bool:
         """A pair may sink by a share of the first's thickness, which would lose a thin one in a seam."""
-        context, proxies = self.context, self.context.table.proxies
+        context = self.context
         first, second = context.bodies[context.slot_of(rows.a)], context.bodies[context.slot_of(rows.b)]
-        has_seams = not (proxies.of[rows.a].is_convex and proxies.of[rows.b].is_convex)
-        return has_seams and second.is_dynamic and second.thinnest < first.thinnest
+        return second.is_dynamic and second.thinnest < first.thinnest and not context.table.are_convex(rows)
 
     def first_touch(self, rows: Pair, time: float) -> Impact:
         """When any two bodies first touch, from `time` until the end of the step."""

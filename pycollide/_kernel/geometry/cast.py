@@ -95,6 +95,11 @@ def cast_point(piece: Piece, origin: Vec, direction: Vec, length: float, toleran
     return MISS
 
 
+def exit_distance(piece: Piece, origin: Vec, direction: Vec, far: float, tolerance: float) -> float:
+    """Where a ray leaves a piece, which is where one that comes back from `far` enters. -inf if it misses."""
+    return far - cast_point(piece, ahead(origin, direction, far), opposite(direction), far, tolerance).travel
+
+
 def _entry(piece: Piece, origin: Vec, direction: Vec, tolerance: float) -> Cast:
     """Where a ray from outside meets the piece's sides or rounded corners."""
     side, corner, steepest, radius = MISS, MISS, 0.0, piece.radius

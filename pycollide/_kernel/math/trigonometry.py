@@ -1,7 +1,7 @@
 """Sine, cosine, arctangent and decay from plain arithmetic, so that every platform gets the same bits."""
 
 from pycollide._kernel.dialect import Lanes, cold, first_lane, floor, fmod, second_lane, sqrt, where_less
-from pycollide._kernel.math.lanes import NO_LANES, both_lanes
+from pycollide._kernel.math.lanes import NO_LANES, both_lanes, vector_of
 from pycollide._kernel.math.tolerances import ROUNDING
 from pycollide._kernel.math.vectors import Vec, clamped
 
@@ -30,7 +30,7 @@ def rotation_of(angle: float) -> Vec:
     quartered = Lanes(0.0 - second_lane(near), first_lane(near))
     near = where_less(NO_LANES, both_lanes(float(quadrant & 1)), quartered, near)
     near = where_less(NO_LANES, both_lanes(float(quadrant & 2)), NO_LANES - near, near)
-    return Vec(first_lane(near), second_lane(near))
+    return vector_of(near)
 
 
 @cold
